@@ -1,0 +1,1 @@
+//! The rules that agents follow, free of any engine.

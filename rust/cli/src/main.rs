@@ -1,0 +1,3 @@
+//! The `goap` command.
+
+fn main() {}

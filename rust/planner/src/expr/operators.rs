@@ -1,0 +1,96 @@
+//! What each operator and function means. Every evaluator calls these, so that all agree.
+
+use thiserror::Error;
+
+use super::{Function, Operator};
+use crate::host::Later;
+use crate::model::{Name, TOLERANCE, Value};
+
+/// Why an expression or an effect has no answer in some state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+pub enum NoAnswer {
+    /// It reads or writes this fact through something that is no object.
+    #[error("it reaches for \"{0}\" through something that is null or no object")]
+    ThroughNull(Name),
+    /// It divides by zero or overflows.
+    #[error("its result is not a finite number")]
+    NotFinite,
+    /// It does arithmetic on text, an object or a position.
+    #[error("it uses text, an object or a position as a number")]
+    NotANumber,
+    /// This script function failed.
+    #[error("the script function {0}() gave no answer")]
+    Script(Name),
+    /// Two effects turn out to write this one fact.
+    #[error("it writes \"{0}\" twice")]
+    DoubleWrite(Name),
+    /// The host will answer later.
+    #[error("it is waiting for an answer")]
+    Later,
+}
+
+impl From<Later> for NoAnswer {
+    fn from(_: Later) -> Self {
+        Self::Later
+    }
+}
+
+impl Value {
+    /// Its worth in arithmetic, or why it has none.
+    #[inline]
+    pub fn number(&self) -> Result<f64, NoAnswer> {
+        self.as_number().ok_or(NoAnswer::NotANumber)
+    }
+
+    /// The result of arithmetic, unless it is not finite.
+    #[inline]
+    pub fn finite(number: f64) -> Result<Self, NoAnswer> {
+        if number.is_finite() { Ok(Self::Number(number)) } else { Err(NoAnswer::NotFinite) }
+    }
+}
+
+impl Operator {
+    /// Applies it to two values.
+    #[inline]
+    pub fn apply(self, left: &Value, right: &Value) -> Result<Value, NoAnswer> {
+        let numbers = || Ok::<_, NoAnswer>((left.number()?, right.number()?));
+        let arithmetic =
+            |op: fn(f64, f64) -> f64| numbers().and_then(|(a, b)| Value::finite(op(a, b)));
+        let order = |test: fn(f64) -> bool| numbers().map(|(a, b)| Value::Bool(test(a - b)));
+        match self {
+            Self::Add => arithmetic(|a, b| a + b),
+            Self::Subtract => arithmetic(|a, b| a - b),
+            Self::Multiply => arithmetic(|a, b| a * b),
+            Self::Divide => arithmetic(|a, b| a / b),
+            Self::Remainder => arithmetic(remainder),
+            Self::Equal => Ok(Value::Bool(left.equals(right))),
+            Self::NotEqual => Ok(Value::Bool(!left.equals(right))),
+            Self::Less => order(|excess| excess < -TOLERANCE),
+            Self::LessOrEqual => order(|excess| excess <= TOLERANCE),
+            Self::Greater => order(|excess| excess > TOLERANCE),
+            Self::GreaterOrEqual => order(|excess| excess >= -TOLERANCE),
+        }
+    }
+}
+
+/// Takes the dividend's sign, as in GDScript.
+fn remainder(dividend: f64, divisor: f64) -> f64 {
+    let rest = dividend % divisor;
+    if rest.abs() <= TOLERANCE || divisor.abs() - rest.abs() <= TOLERANCE { 0.0 } else { rest }
+}
+
+impl Function {
+    /// Applies it to as many numbers as the parser allows it.
+    #[inline]
+    pub fn apply(self, arguments: &[f64]) -> f64 {
+        let first = arguments[0];
+        match self {
+            Self::Min => arguments.iter().copied().fold(first, f64::min),
+            Self::Max => arguments.iter().copied().fold(first, f64::max),
+            Self::Abs => first.abs(),
+            Self::Clamp => first.max(arguments[1]).min(arguments[2]),
+            Self::Floor => (first + TOLERANCE).floor(),
+            Self::Ceil => (first - TOLERANCE).ceil() + 0.0,
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Parsed expressions and effects.
+
+use crate::model::{Name, Text, Value};
+
+/// An operator that evaluates both of its sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// A built-in function of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Function {
+    Min,
+    Max,
+    Abs,
+    Clamp,
+    Floor,
+    Ceil,
+}
+
+/// A node of the syntax tree. The parser bounds the depth, so recursion over it is safe.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    /// A literal.
+    Constant(Value),
+    /// `hunger`, or `actor.hunger`.
+    Fact(Name),
+    /// `world.is_night`.
+    WorldFact(Name),
+    /// `holding.kind`: a fact of the object that the node yields.
+    FactOf(Box<Node>, Name),
+    /// `actor`.
+    Actor,
+    /// `target`.
+    Target,
+    /// `it`, the member that the innermost `count` is looking at.
+    It,
+    /// `here`.
+    Here,
+    /// `speed`.
+    Speed,
+    /// `distance`.
+    Distance,
+    /// `delta`, in a sensor's effects.
+    Delta,
+    /// `not a`.
+    Not(Box<Node>),
+    /// `-a`.
+    Negate(Box<Node>),
+    /// `a + b`, `a < b` and the like.
+    Binary(Operator, Box<[Node; 2]>),
+    /// `a and b and c`, left to right, stopping at the first that is false.
+    And(Vec<Node>),
+    /// `a or b or c`, left to right, stopping at the first that is true.
+    Or(Vec<Node>),
+    /// `a if c else b`, stored as `[c, a, b]`.
+    If(Box<[Node; 3]>),
+    /// `min(a, b)` and the like, with a valid number of arguments.
+    Function(Function, Vec<Node>),
+    /// `count("loot", filter)`. The filter of `count("loot")` is `true`.
+    Count(Name, Box<Node>),
+    /// `initial(x)`, with a key that is the text of `x` whatever its spacing.
+    Initial(Text, Box<Node>),
+    /// A call to a method of the node's script.
+    Script(Name, Vec<Node>),
+}
+
+impl Node {
+    /// The nodes directly beneath it.
+    pub fn children(&self) -> &[Node] {
+        match self {
+            Self::FactOf(child, _)
+            | Self::Not(child)
+            | Self::Negate(child)
+            | Self::Count(_, child)
+            | Self::Initial(_, child) => std::slice::from_ref(child),
+            Self::Binary(_, sides) => &sides[..],
+            Self::If(parts) => &parts[..],
+            Self::And(list) | Self::Or(list) | Self::Function(_, list) | Self::Script(_, list) => {
+                list
+            }
+            _ => &[],
+        }
+    }
+
+    /// Visits it and every node beneath it.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Node)) {
+        visitor(self);
+        for child in self.children() {
+            child.visit(visitor);
+        }
+    }
+
+    /// Whether it, or any node beneath it, passes the test.
+    pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
+        test(self) || self.children().iter().any(|child| child.any(test))
+    }
+}
+
+/// An expression with the text that it was parsed from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    /// The text, trimmed.
+    pub text: Text,
+    /// The tree.
+    pub root: Node,
+}
+
+/// How an effect combines its value with the fact's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Assign {
+    /// `=`.
+    Set,
+    /// `+=` and `++`.
+    Add,
+    /// `-=` and `--`.
+    Subtract,
+    /// `*=`.
+    Multiply,
+}
+
+/// A write to one fact.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    /// The whole text, trimmed.
+    pub text: Text,
+    /// The left side: a [`Node::Fact`], [`Node::WorldFact`] or [`Node::FactOf`].
+    pub fact: Expr,
+    /// The operator.
+    pub assign: Assign,
+    /// The right side.
+    pub value: Expr,
+}

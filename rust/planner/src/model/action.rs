@@ -1,0 +1,68 @@
+//! Actions and goals as the planner sees them.
+
+use super::{Name, ObjectId, Text};
+use crate::expr::{Effect, Expr};
+
+/// Where an action's candidate targets come from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Targeting {
+    /// It has no target.
+    #[default]
+    None,
+    /// Each known object in a group.
+    Group(Name),
+    /// The object or position that a fact holds in the state where the step runs.
+    Fact(Expr),
+    /// The smart object that offers the action, if it is known.
+    Object(ObjectId),
+}
+
+/// Something an agent can do.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Action {
+    /// What plans and explanations call it. Two actions may share a name.
+    pub name: Text,
+    /// Conditions that must all hold.
+    pub requires: Vec<Expr>,
+    /// What it changes. Every right side reads the state before the action.
+    pub effects: Vec<Effect>,
+    /// Its cost. Without one: 1, or `1 + distance / speed` if it walks.
+    pub cost: Option<Expr>,
+    /// Its candidate targets.
+    pub targeting: Targeting,
+    /// How many of the nearest qualifying targets to try at first; 0 for all.
+    pub max_targets: u32,
+    /// Whether it takes one of the target's places, and so needs one free.
+    pub claims_target: bool,
+    /// Whether the agent walks to the target first.
+    pub walks: bool,
+    /// How near the walk must come. Without one, the snapshot's default.
+    pub reach: Option<f64>,
+    /// How many lambda preconditions the host holds for it.
+    pub lambdas: u32,
+}
+
+impl Action {
+    /// Every expression in it.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let target = match &self.targeting {
+            Targeting::Fact(fact) => Some(fact),
+            _ => None,
+        };
+        let effects = self.effects.iter().flat_map(|effect| [&effect.fact, &effect.value]);
+        self.requires.iter().chain(effects).chain(&self.cost).chain(target)
+    }
+}
+
+/// A state that an agent wants.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Goal {
+    /// What explanations call it.
+    pub name: Text,
+    /// Conditions that must all hold.
+    pub conditions: Vec<Expr>,
+    /// The longest plan allowed; 0 for any.
+    pub max_steps: u32,
+    /// Whether the closest improving plan will do when no plan is found.
+    pub allow_partial: bool,
+}

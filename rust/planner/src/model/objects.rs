@@ -1,0 +1,101 @@
+//! The table of objects. Snapshots share it in chunks, so a write copies one chunk at most.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Facts, Name, Position, Text};
+
+const CHUNK: usize = 32;
+
+/// Names an object. The generation tells apart objects that have used the same slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObjectId {
+    /// Its place in the table. Slots are dense.
+    pub slot: u32,
+    /// Which of the slot's occupants it is.
+    pub generation: u32,
+}
+
+/// Something that has facts, and that an action may target.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Object {
+    /// What explanations call it. Two objects may share a name.
+    pub name: Text,
+    /// Where it is. One with no position is always within reach.
+    pub position: Option<Position>,
+    /// Its facts.
+    pub facts: Facts,
+    /// Who holds it, in words, while every one of its places is taken.
+    pub claimed_by: Option<Text>,
+    /// Set while it is out of the game: its facts can be read, but it is no target.
+    pub absent: bool,
+}
+
+type Chunk = [Option<(u32, Object)>; CHUNK];
+
+/// Objects by id. A clone costs one reference count.
+#[derive(Clone, Debug, Default)]
+pub struct Objects(Arc<Vec<Arc<Chunk>>>);
+
+impl Objects {
+    /// The object, unless it has been removed.
+    #[inline]
+    pub fn get(&self, id: ObjectId) -> Option<&Object> {
+        let slot = id.slot as usize;
+        let (generation, object) = self.0.get(slot / CHUNK)?[slot % CHUNK].as_ref()?;
+        (*generation == id.generation).then_some(object)
+    }
+
+    /// The object, for writing. Clones of the table keep what they had.
+    pub fn get_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
+        self.get(id)?;
+        self.slot_mut(id).as_mut().map(|(_, object)| object)
+    }
+
+    /// Puts an object in the id's slot.
+    pub fn insert(&mut self, id: ObjectId, object: Object) {
+        *self.slot_mut(id) = Some((id.generation, object));
+    }
+
+    /// Takes an object out.
+    pub fn remove(&mut self, id: ObjectId) -> Option<Object> {
+        self.get(id)?;
+        self.slot_mut(id).take().map(|(_, object)| object)
+    }
+
+    /// Every object, by slot. A game's table holds all its agents, so a search must not walk it.
+    pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
+        let slots = self.0.iter().flat_map(|chunk| chunk.iter());
+        slots.zip(0..).filter_map(|(entry, slot)| {
+            let (generation, object) = entry.as_ref()?;
+            Some((ObjectId { slot, generation: *generation }, object))
+        })
+    }
+
+    fn slot_mut(&mut self, id: ObjectId) -> &mut Option<(u32, Object)> {
+        let slot = id.slot as usize;
+        let chunks = Arc::make_mut(&mut self.0);
+        if chunks.len() <= slot / CHUNK {
+            chunks.resize_with(slot / CHUNK + 1, Arc::default);
+        }
+        &mut Arc::make_mut(&mut chunks[slot / CHUNK])[slot % CHUNK]
+    }
+}
+
+/// The members of each group. Their order breaks ties between targets.
+#[derive(Clone, Debug, Default)]
+pub struct Groups(Arc<FxHashMap<Name, Arc<[ObjectId]>>>);
+
+impl Groups {
+    /// The group's members; none if nobody has set it.
+    #[inline]
+    pub fn members(&self, group: Name) -> &[ObjectId] {
+        self.0.get(&group).map_or(&[], |members| members)
+    }
+
+    /// Replaces the group's members.
+    pub fn set(&mut self, group: Name, members: &[ObjectId]) {
+        Arc::make_mut(&mut self.0).insert(group, members.into());
+    }
+}

@@ -1,0 +1,156 @@
+//! Everything that one agent knows at one moment.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{
+    Action, Facts, Groups, Name, ObjectId, Objects, Owner, Position, Targeting, Text, Value,
+};
+
+/// How the cost of a walk is found.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Travel {
+    /// It is the length of the straight line.
+    #[default]
+    Straight,
+    /// The host is asked.
+    Paths {
+        /// No answer is below this times the straight line. Answers need not be symmetric, nor
+        /// obey the triangle inequality.
+        least_per_unit: f64,
+    },
+}
+
+/// An action that the agent may not use for now.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bar {
+    /// The action's index.
+    pub action: usize,
+    /// The one target that is barred, or `None` for all.
+    pub target: Option<Value>,
+    /// Why, as words that follow the action's name: "is cooling down".
+    pub reason: Text,
+}
+
+/// Why an action cannot use a target, whatever the facts are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unavailable<'a> {
+    /// The value is no object or position, or the object is gone, or it is the actor itself.
+    NoTarget,
+    /// The agent has not noticed it.
+    Unnoticed,
+    /// Others, named here, hold all its places.
+    Claimed(&'a Text),
+    /// The action is barred on it.
+    Barred(&'a Bar),
+}
+
+/// The immutable start of a search. A clone shares nearly everything.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// Every object, the actor among them.
+    pub objects: Objects,
+    /// The groups of the agent's world.
+    pub groups: Groups,
+    /// The world's facts.
+    pub world: Facts,
+    /// The object whose facts are the agent's.
+    pub actor: ObjectId,
+    /// Where the agent stands.
+    pub here: Position,
+    /// The agent's speed.
+    pub speed: f64,
+    /// The reach of actions that give none.
+    pub default_reach: f64,
+    /// How walks are costed.
+    pub travel: Travel,
+    /// The objects that the agent has noticed, or `None` if it knows them all.
+    pub known: Option<Arc<BTreeSet<ObjectId>>>,
+    /// The objects in which this agent holds a place.
+    pub claims: SmallVec<[ObjectId; 2]>,
+    /// The actions that it may not use.
+    pub bars: Vec<Bar>,
+    /// Fixed values of `initial(x)`, by the key of `x`. Any other is `x` in this snapshot.
+    pub initial: SmallVec<[(Text, Value); 1]>,
+}
+
+impl Snapshot {
+    /// The owner's facts; `None` if it is an object that is gone.
+    #[inline]
+    pub fn facts(&self, owner: Owner) -> Option<&Facts> {
+        match owner {
+            Owner::World => Some(&self.world),
+            Owner::Object(id) => self.objects.get(id).map(|object| &object.facts),
+        }
+    }
+
+    /// Whether the agent may plan with the object.
+    #[inline]
+    pub fn knows(&self, id: ObjectId) -> bool {
+        self.known.as_ref().is_none_or(|known| known.contains(&id))
+    }
+
+    /// The members of a group that `count` sees: those known and in the game.
+    pub fn known_members(&self, group: Name) -> impl Iterator<Item = ObjectId> {
+        let in_game = |id| self.objects.get(id).is_some_and(|object| !object.absent);
+        let members = self.groups.members(group).iter().copied();
+        members.filter(move |&id| self.knows(id) && in_game(id))
+    }
+
+    /// Where a target is, if it is anywhere.
+    #[inline]
+    pub fn position_of(&self, target: &Value) -> Option<Position> {
+        match target {
+            Value::Object(id) => self.objects.get(*id)?.position,
+            Value::Position(position) => Some(*position),
+            _ => None,
+        }
+    }
+
+    /// Says whether the action at `index` may use `target`, which is null if it has none.
+    pub fn availability(
+        &self,
+        index: usize,
+        action: &Action,
+        target: &Value,
+    ) -> Result<(), Unavailable<'_>> {
+        match (&action.targeting, target) {
+            (Targeting::None, _) | (Targeting::Fact(_), Value::Position(_)) => {}
+            (targeting, &Value::Object(id)) => {
+                let object =
+                    self.objects.get(id).filter(|object| !object.absent && id != self.actor);
+                let object = object.ok_or(Unavailable::NoTarget)?;
+                if !matches!(targeting, Targeting::Fact(_)) && !self.knows(id) {
+                    return Err(Unavailable::Unnoticed);
+                }
+                if let Some(holders) = &object.claimed_by
+                    && action.claims_target
+                    && !self.claims.contains(&id)
+                {
+                    return Err(Unavailable::Claimed(holders));
+                }
+            }
+            _ => return Err(Unavailable::NoTarget),
+        }
+        let applies =
+            |bar: &&Bar| bar.action == index && bar.target.as_ref().is_none_or(|t| t == target);
+        self.bars.iter().find(applies).map_or(Ok(()), |bar| Err(Unavailable::Barred(bar)))
+    }
+
+    /// A value as an explanation writes it.
+    pub fn describe(&self, value: &Value) -> String {
+        match value {
+            Value::Null => "null".into(),
+            Value::Bool(flag) => flag.to_string(),
+            Value::Number(number) if number.abs() >= 1e12 => format!("{number:e}"),
+            Value::Number(number) => ((number * 1e6).round() / 1e6 + 0.0).to_string(),
+            Value::Text(text) => format!("\"{text}\""),
+            Value::Position(position) => position.to_string(),
+            Value::Object(id) => {
+                self.objects.get(*id).map_or("a freed object", |object| &object.name).into()
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The values that facts hold and expressions compute.
+
+use std::fmt;
+
+use super::{ObjectId, Text};
+
+/// The error that comparisons, `floor`, `ceil` and `%` allow.
+pub const TOLERANCE: f64 = 1e-6;
+
+/// A point in a 2D or 3D world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    /// The first coordinate.
+    pub x: f32,
+    /// The second coordinate; height in 3D.
+    pub y: f32,
+    /// The third coordinate; 0 in 2D.
+    pub z: f32,
+    /// Whether the point lies in a 3D world.
+    pub is_3d: bool,
+}
+
+impl Position {
+    /// A point in 2D.
+    pub const fn new_2d(x: f32, y: f32) -> Self {
+        Self { x, y, z: 0.0, is_3d: false }
+    }
+
+    /// A point in 3D.
+    pub const fn new_3d(x: f32, y: f32, z: f32) -> Self {
+        Self { x, y, z, is_3d: true }
+    }
+
+    /// The length of the straight line to `other`.
+    #[inline]
+    pub fn distance_to(self, other: Self) -> f64 {
+        let along = |a: f32, b: f32| (f64::from(a) - f64::from(b)).powi(2);
+        (along(self.x, other.x) + along(self.y, other.y) + along(self.z, other.z)).sqrt()
+    }
+
+    /// The coordinates' bit patterns, for use as a key.
+    #[inline]
+    pub fn bits(self) -> [u32; 3] {
+        // Adding zero turns -0.0 into 0.0.
+        [self.x, self.y, self.z].map(|coordinate| (coordinate + 0.0).to_bits())
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y, z] = [self.x, self.y, self.z].map(|c| (c * 100.0).round() / 100.0 + 0.0);
+        if self.is_3d { write!(f, "({x}, {y}, {z})") } else { write!(f, "({x}, {y})") }
+    }
+}
+
+/// What a fact holds. `==` on it is exact; [`Value::equals`] is the expression language's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    /// Nothing, which is also what an absent fact reads as.
+    #[default]
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// A finite number.
+    Number(f64),
+    /// Text.
+    Text(Text),
+    /// An object.
+    Object(ObjectId),
+    /// A point.
+    Position(Position),
+}
+
+impl Value {
+    /// Whether it passes as a condition: all but null, false, 0 and empty text do.
+    #[inline]
+    pub fn is_true(&self) -> bool {
+        match self {
+            Self::Null => false,
+            Self::Bool(flag) => *flag,
+            Self::Number(number) => number.abs() > TOLERANCE,
+            Self::Text(text) => !text.is_empty(),
+            Self::Object(_) | Self::Position(_) => true,
+        }
+    }
+
+    /// Its worth in arithmetic, where null and false are 0 and true is 1.
+    #[inline]
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Null => Some(0.0),
+            Self::Bool(flag) => Some(f64::from(u8::from(*flag))),
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// The object that it holds, if any.
+    #[inline]
+    pub fn as_object(&self) -> Option<ObjectId> {
+        match self {
+            Self::Object(id) => Some(*id),
+            _ => None,
+        }
+    }
+
+    /// The expression language's `==`: null equals false and 0, and numbers have a tolerance.
+    #[inline]
+    pub fn equals(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Object(a), Self::Object(b)) => a == b,
+            (Self::Position(a), Self::Position(b)) => a.distance_to(*b) <= TOLERANCE,
+            _ => match (self.as_number(), other.as_number()) {
+                (Some(a), Some(b)) => (a - b).abs() <= TOLERANCE,
+                _ => false,
+            },
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}

@@ -1,0 +1,170 @@
+//! A search, as a value that is started, stepped and finished.
+
+use std::sync::Arc;
+
+use crate::host::Host;
+use crate::model::{Action, Goal, Snapshot, Value};
+
+/// How to search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The cheapest plan, guided by a heuristic.
+    #[default]
+    AStar,
+    /// The cheapest plan, unguided.
+    Dijkstra,
+    /// A plan within the weight of the cheapest.
+    Weighted,
+    /// A quick first plan, refined to the cheapest.
+    Anytime,
+    /// The cheapest plan, by regression from the goal.
+    Backward,
+}
+
+/// The settings of one search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// How to search.
+    pub algorithm: Algorithm,
+    /// The weight of [`Algorithm::Weighted`]; at least 1.
+    pub weight: f64,
+    /// The search gives up after this many expansions.
+    pub max_expansions: u64,
+    /// The search gives up when it holds this many bytes.
+    pub max_memory: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::AStar,
+            weight: 2.0,
+            max_expansions: 50_000_000,
+            max_memory: 1_500 << 20,
+        }
+    }
+}
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The plan reaches the goal.
+    Found,
+    /// The plan only comes closer to the goal.
+    Partial,
+    /// No plan exists.
+    NoPlan,
+    /// The search gave up.
+    Limit,
+}
+
+/// One step of a plan.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// The action's index in the list that the task was compiled from.
+    pub action: usize,
+    /// An object, a position, or null.
+    pub target: Value,
+    /// Its cost where it runs.
+    pub cost: f64,
+    /// Its `distance` where it runs.
+    pub distance: f64,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// How it ended.
+    pub status: Status,
+    /// The plan; empty if there is none, or if the goal already holds.
+    pub steps: Vec<Step>,
+    /// The sum of the steps' costs.
+    pub cost: f64,
+    /// How many states it expanded.
+    pub expansions: u64,
+    /// Without a full plan, the root cause as a clause: "Dine needs stew, and nothing provides stew".
+    pub reason: String,
+}
+
+/// Where a call to [`Search::step`] stopped.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Progress {
+    /// The budget ran out.
+    Paused,
+    /// The host answered `Later`.
+    Waiting,
+    /// An anytime search has a plan cheaper than any before it, and goes on.
+    Improved(Outcome),
+    /// The search is over.
+    Done(Outcome),
+}
+
+/// A node of the tree that says why a goal has no plan. The root is the goal, conditions lie
+/// beneath goals and actions, and the actions that could meet a condition lie beneath it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WhyNot {
+    /// What the node stands for.
+    pub kind: WhyNotKind,
+    /// The goal's or action's name, or the condition's text.
+    pub label: String,
+    /// What is wrong here, if the cause lies here: "nothing provides flint".
+    pub note: String,
+    /// Whether it stands in the goal's way.
+    pub blocked: bool,
+    /// The nodes beneath it.
+    pub children: Vec<WhyNot>,
+}
+
+/// What a [`WhyNot`] node stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum WhyNotKind {
+    Goal,
+    Condition,
+    Action,
+}
+
+/// A goal and the actions that can matter to it, compiled once for any number of searches.
+#[derive(Debug)]
+pub struct Task {}
+
+impl Task {
+    /// Compiles it. The result depends on no snapshot.
+    pub fn compile(_actions: &[Arc<Action>], _goal: &Goal) -> Self {
+        todo!()
+    }
+
+    /// The indices of the actions that can matter to the goal, in order.
+    pub fn relevant_actions(&self) -> &[usize] {
+        todo!()
+    }
+}
+
+/// A search and its buffers, which the next search reuses. It can move between threads.
+#[derive(Debug, Default)]
+pub struct Search {}
+
+impl Search {
+    /// Forgets any earlier search and begins another.
+    pub fn start(&mut self, _task: &Arc<Task>, _snapshot: &Arc<Snapshot>, _options: Options) {
+        todo!()
+    }
+
+    /// Does about `budget` simple expansions' worth of work. Where it pauses changes no result.
+    pub fn step(&mut self, _budget: u32, _host: &mut dyn Host) -> Progress {
+        todo!()
+    }
+
+    /// Why the finished search found no full plan.
+    pub fn why_not(&self) -> Option<WhyNot> {
+        todo!()
+    }
+
+    /// Lets go of the task and the snapshot, and of buffers that have grown large.
+    pub fn release(&mut self) {
+        todo!()
+    }
+}

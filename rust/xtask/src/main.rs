@@ -1,0 +1,3 @@
+//! The logic behind the `just` recipes.
+
+fn main() {}
