@@ -7,6 +7,7 @@ mod host;
 mod model;
 mod search;
 mod simulation;
+mod wording;
 
 pub use search::{Algorithm, Options, Outcome, Status};
 
@@ -18,4 +19,5 @@ pub mod embed {
     pub use crate::model::*;
     pub use crate::search::*;
     pub use crate::simulation::*;
+    pub use crate::wording::nearest_name;
 }

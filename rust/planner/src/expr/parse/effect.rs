@@ -1,0 +1,109 @@
+//! Effects: a fact, an assignment and a value.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::SyntaxError;
+use super::advice::shorten;
+use super::grammar::{Parsed, Parser};
+use super::lexer::Kind;
+use crate::expr::{Assign, Effect, Expr, Node};
+
+impl Parser<'_> {
+    pub(super) fn effect(&mut self) -> Parsed<Effect> {
+        let fact = self.written_fact()?;
+        let (assign, value) = match self.increment() {
+            Some(assign) => (assign, Expr { text: "1".into(), root: Node::Constant(1.0.into()) }),
+            None => (self.assignment(&fact.text)?, self.rest()?),
+        };
+        Ok(Effect { text: self.source_from(0).into(), fact, assign, value })
+    }
+
+    fn written_fact(&mut self) -> Parsed<Expr> {
+        let start = self.peek();
+        if matches!(start.source, "not" | "!") {
+            return Err(self.error(0, "an effect cannot start with `not`. Write `x = false`"));
+        }
+        if start.kind != Kind::Word && start.source != "(" {
+            let message = "an effect starts with the fact that it writes, as in `gold += 1`";
+            return Err(self.error(0, message));
+        }
+        let root = self.path()?.node;
+        let text = self.source_from(0);
+        let message = match root {
+            Node::Fact(_) | Node::WorldFact(_) | Node::FactOf(..) => {
+                return Ok(Expr { text: text.into(), root });
+            }
+            Node::Speed | Node::Here | Node::Distance | Node::Delta | Node::Target => format!(
+                "`{0}` is built in and cannot be written. For a fact of that name, write \
+                 `actor.{0}`",
+                shorten(text)
+            ),
+            _ => format!("`{}` is no fact, so an effect cannot write it", shorten(text)),
+        };
+        Err(self.error(0, message))
+    }
+
+    /// Takes a final `++` or `--`. Anywhere else they are two signs, as in `a--b`.
+    fn increment(&mut self) -> Option<Assign> {
+        let assign = match &self.tokens[self.next..] {
+            [a, b, _end] if a.source == "+" && b.source == "+" => Assign::Add,
+            [a, b, _end] if a.source == "-" && b.source == "-" => Assign::Subtract,
+            _ => return None,
+        };
+        self.next += 2;
+        Some(assign)
+    }
+
+    fn assignment(&mut self, fact: &str) -> Parsed<Assign> {
+        let assign = match self.peek().source {
+            "=" => Assign::Set,
+            "+=" => Assign::Add,
+            "-=" => Assign::Subtract,
+            "*=" => Assign::Multiply,
+            other => return Err(self.error(self.next, not_an_assignment(other, &shorten(fact)))),
+        };
+        self.next += 1;
+        Ok(assign)
+    }
+}
+
+fn not_an_assignment(found: &str, fact: &str) -> String {
+    match found {
+        "" => format!("an effect needs a value. Write `{fact} = true`"),
+        "==" => "`==` compares, and an effect assigns. Write `=`".into(),
+        ":=" | ":" => format!("`{found}` does not assign here. Write `=`"),
+        "/=" | "%=" => {
+            format!("there is no `{found}`. Write `{fact} = {fact} {} ...`", &found[..1])
+        }
+        "+" | "-" | "*" => format!("`{found}` alone changes nothing. Write `{found}=`"),
+        _ => format!("expected `=`, `+=`, `-=`, `*=`, `++` or `--` after `{fact}`"),
+    }
+}
+
+/// Finds an effect that writes the same fact as an earlier one, other than by `+=` and `-=`, and
+/// returns its index with the error.
+pub fn check_writes(effects: &[Effect]) -> Result<(), (usize, SyntaxError)> {
+    let adds = |effect: &Effect| matches!(effect.assign, Assign::Add | Assign::Subtract);
+    let mut first_writes = FxHashMap::<_, SmallVec<[&Effect; 1]>>::default();
+    for (index, effect) in effects.iter().enumerate() {
+        let (Node::Fact(name) | Node::WorldFact(name) | Node::FactOf(_, name)) = effect.fact.root
+        else {
+            continue;
+        };
+        let namesakes = first_writes.entry(name).or_default();
+        match namesakes.iter().find(|earlier| earlier.fact.root == effect.fact.root) {
+            None => namesakes.push(effect),
+            Some(earlier) if adds(earlier) && adds(effect) => {}
+            Some(earlier) => {
+                let message = format!(
+                    "`{}` is already written by `{}`, and only `+=` and `-=` add up. Merge the two",
+                    shorten(&effect.fact.text),
+                    shorten(&earlier.text)
+                );
+                return Err((index, SyntaxError { column: 1, message }));
+            }
+        }
+    }
+    Ok(())
+}

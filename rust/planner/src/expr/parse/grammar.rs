@@ -1,0 +1,217 @@
+//! Operators, by precedence climbing. The levels are GDScript's.
+
+use super::lexer::{Kind, Token, tokens};
+use super::{MAX_DEPTH, Scope, SyntaxError, advice};
+use crate::expr::{Expr, Node, Operator};
+use crate::model::Value;
+
+pub(super) type Parsed<T> = Result<T, SyntaxError>;
+
+/// How tightly an operator binds, loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Level {
+    Conditional,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Sign,
+}
+
+/// A node, with the number of levels in it.
+pub(super) struct Tree {
+    pub node: Node,
+    pub height: usize,
+}
+
+impl From<Node> for Tree {
+    fn from(node: Node) -> Self {
+        Self { node, height: 0 }
+    }
+}
+
+pub(super) struct Parser<'a> {
+    pub text: &'a str,
+    pub scope: Scope,
+    /// Built-in names that are read as facts.
+    pub shadowed: &'a [&'a str],
+    pub tokens: Vec<Token<'a>>,
+    /// The index of the next token. It never passes the last.
+    pub next: usize,
+    /// Whether a `count` has given `it` a meaning.
+    pub in_count: bool,
+    pub in_initial: bool,
+    nesting: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, scope: Scope, shadowed: &'a [&'a str]) -> Parsed<Self> {
+        let tokens = tokens(text)?;
+        let (next, nesting) = (0, 0);
+        let (in_count, in_initial) = (false, false);
+        Ok(Self { text, scope, shadowed, tokens, next, in_count, in_initial, nesting })
+    }
+
+    pub fn peek(&self) -> &Token<'a> {
+        &self.tokens[self.next]
+    }
+
+    /// Takes the next token if it is spelt `source`.
+    pub fn eat(&mut self, source: &str) -> bool {
+        let matches = self.peek().source == source;
+        self.next += usize::from(matches);
+        matches
+    }
+
+    /// An error at the token with this index.
+    pub fn error(&self, token: usize, message: impl Into<String>) -> SyntaxError {
+        SyntaxError::at(self.text, self.tokens[token].offset, message)
+    }
+
+    /// The text from the token with this index to the last one taken.
+    pub fn source_from(&self, first: usize) -> &'a str {
+        let last = &self.tokens[self.next - 1];
+        &self.text[self.tokens[first].offset..last.offset + last.source.len()]
+    }
+
+    /// Parses all that is left as one expression.
+    pub fn rest(&mut self) -> Parsed<Expr> {
+        let first = self.next;
+        let root = self.expression(Level::Conditional)?.node;
+        if self.peek().kind != Kind::End {
+            return Err(self.error(self.next, advice::after_value(self.peek())));
+        }
+        Ok(Expr { text: self.source_from(first).into(), root })
+    }
+
+    /// Parses for as long as the operators bind at least as tightly as `least`.
+    pub fn expression(&mut self, least: Level) -> Parsed<Tree> {
+        if self.nesting > MAX_DEPTH {
+            return Err(self.too_deep());
+        }
+        self.nesting += 1;
+        let mut left = self.prefixed()?;
+        while let Some(level) = level_of(self.peek().source).filter(|&level| level >= least) {
+            left = match level {
+                Level::Conditional => self.conditional(left),
+                Level::Or | Level::And => self.junction(left, level),
+                _ => self.binary(left, level),
+            }?;
+        }
+        self.nesting -= 1;
+        Ok(left)
+    }
+
+    /// A node whose tallest child has `height` levels.
+    pub fn branch(&self, node: Node, height: usize) -> Parsed<Tree> {
+        if height < MAX_DEPTH {
+            Ok(Tree { node, height: height + 1 })
+        } else {
+            Err(self.too_deep())
+        }
+    }
+
+    fn too_deep(&self) -> SyntaxError {
+        let message = format!(
+            "it passes the limit of {MAX_DEPTH} levels of brackets and operators. Split it up"
+        );
+        self.error(self.next, message)
+    }
+
+    fn prefixed(&mut self) -> Parsed<Tree> {
+        if self.eat("not") || self.eat("!") {
+            let inner = self.expression(Level::Not)?;
+            self.branch(Node::Not(Box::new(inner.node)), inner.height)
+        } else if self.eat("-") {
+            let inner = self.expression(Level::Sign)?;
+            match inner.node {
+                Node::Constant(Value::Number(n)) => Ok(Node::Constant((0.0 - n).into()).into()),
+                node => self.branch(Node::Negate(Box::new(node)), inner.height),
+            }
+        } else if self.eat("+") {
+            self.expression(Level::Sign)
+        } else {
+            self.path()
+        }
+    }
+
+    fn conditional(&mut self, then: Tree) -> Parsed<Tree> {
+        self.next += 1;
+        let condition = self.expression(Level::Or)?;
+        if !self.eat("else") {
+            let message = match self.peek().kind {
+                Kind::End => "this `if` has no `else`. Write `a if condition else b`".into(),
+                _ => advice::after_value(self.peek()),
+            };
+            return Err(self.error(self.next, message));
+        }
+        let otherwise = self.expression(Level::Conditional)?;
+        let height = condition.height.max(then.height).max(otherwise.height);
+        self.branch(Node::If(Box::new([condition.node, then.node, otherwise.node])), height)
+    }
+
+    fn junction(&mut self, first: Tree, level: Level) -> Parsed<Tree> {
+        let (mut parts, mut height) = (vec![first.node], first.height);
+        while level_of(self.peek().source) == Some(level) {
+            self.next += 1;
+            let part = self.expression(level.tighter())?;
+            height = height.max(part.height);
+            parts.push(part.node);
+        }
+        self.branch(if level == Level::Or { Node::Or(parts) } else { Node::And(parts) }, height)
+    }
+
+    fn binary(&mut self, left: Tree, level: Level) -> Parsed<Tree> {
+        let (operator, _) = operator_of(self.peek().source).expect("it has a binary level");
+        self.next += 1;
+        let right = self.expression(level.tighter())?;
+        if level == Level::Comparison && level_of(self.peek().source) == Some(level) {
+            let message = "comparisons cannot be chained. Write `a < b and b < c`";
+            return Err(self.error(self.next, message));
+        }
+        let height = left.height.max(right.height);
+        self.branch(Node::Binary(operator, Box::new([left.node, right.node])), height)
+    }
+}
+
+impl Level {
+    fn tighter(self) -> Self {
+        match self {
+            Self::Conditional => Self::Or,
+            Self::Or => Self::And,
+            Self::And => Self::Not,
+            Self::Not => Self::Comparison,
+            Self::Comparison => Self::Sum,
+            Self::Sum => Self::Product,
+            Self::Product | Self::Sign => Self::Sign,
+        }
+    }
+}
+
+fn level_of(source: &str) -> Option<Level> {
+    match source {
+        "if" => Some(Level::Conditional),
+        "or" | "||" => Some(Level::Or),
+        "and" | "&&" => Some(Level::And),
+        _ => operator_of(source).map(|(_, level)| level),
+    }
+}
+
+fn operator_of(source: &str) -> Option<(Operator, Level)> {
+    Some(match source {
+        "==" => (Operator::Equal, Level::Comparison),
+        "!=" => (Operator::NotEqual, Level::Comparison),
+        "<" => (Operator::Less, Level::Comparison),
+        "<=" => (Operator::LessOrEqual, Level::Comparison),
+        ">" => (Operator::Greater, Level::Comparison),
+        ">=" => (Operator::GreaterOrEqual, Level::Comparison),
+        "+" => (Operator::Add, Level::Sum),
+        "-" => (Operator::Subtract, Level::Sum),
+        "*" => (Operator::Multiply, Level::Product),
+        "/" => (Operator::Divide, Level::Product),
+        "%" => (Operator::Remainder, Level::Product),
+        _ => return None,
+    })
+}

@@ -1,0 +1,81 @@
+//! Reads expressions and effects: `lexer` cuts the text into tokens, `grammar` and `atoms` build
+//! the tree, and `advice` words what went wrong.
+
+mod advice;
+mod atoms;
+mod effect;
+mod grammar;
+mod lexer;
+
+use thiserror::Error;
+
+use super::{Effect, Expr};
+pub use effect::check_writes;
+use grammar::Parser;
+
+/// The longest expression, in bytes.
+const MAX_LENGTH: usize = 65_536;
+
+/// The most levels of brackets and operators, which makes recursion over a tree safe.
+const MAX_DEPTH: usize = 200;
+
+/// Which built-in names an expression may use where it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// In a goal or a `target_fact`: no `target` and no `distance`.
+    Goal,
+    /// In an action that has no target: the same names as in a goal.
+    Action,
+    /// In an action that has a target.
+    TargetedAction,
+    /// In a sensor: a goal's names, and `delta`.
+    Sensor,
+}
+
+/// What is wrong with an expression's text.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("column {column}: {message}")]
+pub struct SyntaxError {
+    /// Where, in characters from 1.
+    pub column: usize,
+    /// The cause and the likely fix.
+    pub message: String,
+}
+
+impl SyntaxError {
+    fn at(text: &str, offset: usize, message: impl Into<String>) -> Self {
+        Self { column: text[..offset].chars().count() + 1, message: message.into() }
+    }
+}
+
+impl Expr {
+    /// Parses a condition, a cost or a utility.
+    pub fn parse(text: &str, scope: Scope) -> Result<Self, SyntaxError> {
+        Self::parse_shadowed(text, scope, &[])
+    }
+
+    /// Parses it with the built-in names in `facts` read as ordinary facts.
+    pub(crate) fn parse_shadowed(
+        text: &str,
+        scope: Scope,
+        facts: &[&str],
+    ) -> Result<Self, SyntaxError> {
+        Parser::new(text, scope, facts)?.rest()
+    }
+}
+
+impl Effect {
+    /// Parses an effect.
+    pub fn parse(text: &str, scope: Scope) -> Result<Self, SyntaxError> {
+        Self::parse_shadowed(text, scope, &[])
+    }
+
+    /// Parses it with the built-in names in `facts` read as ordinary facts.
+    pub(crate) fn parse_shadowed(
+        text: &str,
+        scope: Scope,
+        facts: &[&str],
+    ) -> Result<Self, SyntaxError> {
+        Parser::new(text, scope, facts)?.effect()
+    }
+}

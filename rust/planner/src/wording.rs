@@ -1,0 +1,51 @@
+//! Quotes and suggests names in messages.
+
+use std::borrow::Cow;
+
+/// The most characters of a user's text that a message repeats.
+const QUOTED: usize = 60;
+
+/// The candidate that `wrong` is most likely a misspelling of, if any is close.
+///
+/// Of equally close candidates the alphabetically first wins, so their order does not matter.
+pub fn nearest_name<'a>(
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let folded = wrong.to_lowercase();
+    let length = folded.chars().count();
+    if length > QUOTED {
+        return None;
+    }
+    let allowed = ((length + 1) / 3).min(3);
+    candidates
+        .into_iter()
+        .filter(|name| *name != wrong && name.chars().count().abs_diff(length) <= allowed)
+        .map(|name| (strsim::osa_distance(&folded, &name.to_lowercase()), name))
+        .filter(|&(edits, _)| edits <= allowed)
+        .min()
+        .map(|(_, name)| name)
+}
+
+/// The text, cut to a length that suits a message.
+pub(crate) fn shorten(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(QUOTED) {
+        Some((end, _)) => format!("{}...", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::nearest_name;
+
+    #[test]
+    fn a_slip_or_a_wrong_case_finds_its_name_and_a_stranger_finds_none() {
+        let names = ["hunger", "thirst", "has_axe", "x"];
+        assert_eq!(nearest_name("hungr", names), Some("hunger"));
+        assert_eq!(nearest_name("thrist", names), Some("thirst"));
+        assert_eq!(nearest_name("HasAxe", names), Some("has_axe"));
+        assert_eq!(nearest_name("gold", names), None);
+        assert_eq!(nearest_name("y", names), None);
+    }
+}
