@@ -1,0 +1,5 @@
+extends TestCase
+
+
+func test_unknown_name():
+	check(no_such_name)

@@ -1,0 +1,43 @@
+extends Logger
+## Keeps the errors and warnings that the engine logs, from any thread.
+
+
+class Entry:
+	var is_warning: bool
+	var text: String
+	var is_expected := false
+
+
+var _entries: Array[Entry] = []
+var _mutex := Mutex.new()
+
+
+func entries() -> Array[Entry]:
+	_mutex.lock()
+	var copy := _entries.duplicate()
+	_mutex.unlock()
+	return copy
+
+
+func clear() -> void:
+	_mutex.lock()
+	_entries.clear()
+	_mutex.unlock()
+
+
+func _log_error(
+	_function: String,
+	_file: String,
+	_line: int,
+	code: String,
+	rationale: String,
+	_editor_notify: bool,
+	error_type: int,
+	_script_backtraces: Array[ScriptBacktrace]
+) -> void:
+	var entry := Entry.new()
+	entry.is_warning = error_type == ERROR_TYPE_WARNING
+	entry.text = rationale if rationale else code
+	_mutex.lock()
+	_entries.append(entry)
+	_mutex.unlock()

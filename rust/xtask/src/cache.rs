@@ -1,0 +1,44 @@
+//! The private folder that tools are installed into, shared by a user's checkouts.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+fn folder() -> Result<PathBuf> {
+    let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let base = set("XDG_CACHE_HOME").or_else(|| set("LOCALAPPDATA"));
+    let base = base.or_else(|| Some(env::home_dir()?.join(".cache")));
+    let folder = set("GOAP_CACHE").or(base.map(|base| base.join("goap")));
+    Ok(std::path::absolute(folder.context("no home folder: set GOAP_CACHE")?)?)
+}
+
+/// The folder of the tool called `name`, which `install` fills unless an earlier run finished it.
+pub fn ensure(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    ensure_in(&folder()?, name, install)
+}
+
+fn ensure_in(
+    cache: &Path,
+    name: &str,
+    install: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    fs::create_dir_all(cache).with_context(|| format!("creating {}", cache.display()))?;
+    // Another checkout may be installing the same tool.
+    let lock = File::create(cache.join(format!("{name}.lock")))?;
+    lock.lock()?;
+
+    let tool = cache.join(name);
+    let complete = tool.join(".complete");
+    if !complete.exists() {
+        eprintln!("Installing {name} into {}", tool.display());
+        if tool.exists() {
+            fs::remove_dir_all(&tool)?;
+        }
+        fs::create_dir(&tool)?;
+        install(&tool).with_context(|| format!("installing {name}"))?;
+        File::create(complete)?;
+    }
+    Ok(tool)
+}

@@ -1,0 +1,126 @@
+//! Debian's Godot, unpacked into a private folder.
+//!
+//! Debian 12 and 13 carry only Godot 3. The next release has Godot 4, built against a newer libc,
+//! so its libraries are unpacked too and the binaries are pointed at them. Apt checks the
+//! signatures. Nothing needs root, and the system's packages stay as they are.
+
+use std::env::consts::ARCH;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::{cache, layout, process};
+
+const SUITE: &str = "forky";
+const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
+const BINARIES: [&str; 3] = ["godot", "godot-template-debug", "godot-template-release"];
+const SUPPORT: [&str; 4] = ["patchelf", "libgl1", "libgl1-mesa-dri", "libglx-mesa0"];
+
+pub fn editor() -> Result<PathBuf> {
+    let prefix = cache::ensure("godot-debian", |prefix| {
+        let work = prefix.join("apt");
+        for package in download(&work)? {
+            process::run(Command::new("dpkg-deb").arg("--extract").arg(package).arg(prefix))?;
+        }
+        fs::remove_dir_all(work)?;
+        relocate(prefix)?;
+        process::run(Command::new(prefix.join("usr/bin/godot")).args(["--headless", "--version"]))
+    });
+    Ok(prefix.context("set GODOT to use a Godot of your own")?.join("usr/bin/godot"))
+}
+
+/// Fetches the packages and all that they depend on, with an apt state of their own.
+fn download(work: &Path) -> Result<Vec<PathBuf>> {
+    let mut targets = Command::new("apt-get");
+    targets.args(["indextargets", "--no-release-info", "--format", "$(REPO_URI)"]);
+    let sources = process::output(&mut targets)?;
+    let mirror = mirror(&sources).context("apt's sources name no Debian mirror")?;
+
+    for folder in ["lists/partial", "cache/archives/partial", "none"] {
+        fs::create_dir_all(work.join(folder))?;
+    }
+    layout::write(&work.join("status"), "")?;
+    let source = format!("deb [signed-by={KEYRING}] {mirror} {SUITE} main\n");
+    layout::write(&work.join("sources.list"), source)?;
+
+    let user = process::output(Command::new("id").arg("-un"))?;
+    let apt_get = || {
+        let mut command = Command::new("apt-get");
+        command.arg("-qq").arg(format!("-oAPT::Sandbox::User={}", user.trim()));
+        for (option, path) in [
+            ("Etc::sourcelist", "sources.list"),
+            ("Etc::sourceparts", "none"),
+            ("Etc::preferences", "no-preferences"),
+            ("Etc::preferencesparts", "none"),
+            ("State::lists", "lists"),
+            ("State::status", "status"),
+            ("Cache", "cache"),
+        ] {
+            command.arg(format!("-oDir::{option}={}", work.join(path).display()));
+        }
+        command
+    };
+    process::run(apt_get().arg("update"))?;
+    let fetch = ["install", "--yes", "--download-only", "--no-install-recommends"];
+    process::run(apt_get().args(fetch).args(BINARIES).args(SUPPORT))?;
+
+    let mut packages = layout::entries(&work.join("cache/archives"))?;
+    packages.retain(|path| layout::has_extension(path, "deb"));
+    Ok(packages)
+}
+
+/// The main archive among apt's sources. Cloud images reach it through a list of mirrors.
+fn mirror(sources: &str) -> Option<&str> {
+    let mut addresses = sources.lines().map(|line| line.trim_end_matches('/'));
+    addresses
+        .find(|address| {
+            let is_direct = address.ends_with("/debian") && address.matches('/').count() == 3;
+            is_direct || address.ends_with("/debian.list")
+        })
+        .or_else(|| sources.lines().find(|address| address.ends_with("/debian/")))
+}
+
+/// Points the binaries at the private loader and libraries.
+fn relocate(prefix: &Path) -> Result<()> {
+    let libraries = prefix.join(format!("usr/lib/{ARCH}-linux-gnu"));
+    let files = layout::files(&libraries)?;
+    let loader = files.iter().find(|path| layout::name(path).starts_with("ld-linux"));
+    let loader = loader.context("the packages hold no loader")?;
+    let patchelf = || {
+        let mut command = Command::new(loader);
+        command.arg("--library-path").arg(&libraries).arg(prefix.join("usr/bin/patchelf"));
+        command
+    };
+
+    // A library with a run path of its own would look past the private folder.
+    for library in files.iter().filter(|path| layout::name(path).contains(".so")) {
+        let run_path = process::output(patchelf().arg("--print-rpath").arg(library));
+        if run_path.is_ok_and(|path| !path.trim().is_empty()) {
+            process::run(patchelf().arg("--remove-rpath").arg(library))?;
+        }
+    }
+    let run_path = format!("{0}:{0}/pulseaudio", libraries.display());
+    for binary in BINARIES {
+        let mut patch = patchelf();
+        patch.arg("--set-interpreter").arg(loader).args(["--force-rpath", "--set-rpath"]);
+        process::run(patch.arg(&run_path).arg(prefix.join("usr/bin").join(binary)))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_main_archive_is_told_from_security_and_third_party_sources() {
+        let others = "http://a.test/debian-security/\nhttps://b.test/linux/debian/\n";
+        let sources = format!("{others}http://a.test/debian/\n");
+        assert_eq!(mirror(&sources), Some("http://a.test/debian"));
+        assert_eq!(mirror("http://a.test/pub/debian/"), Some("http://a.test/pub/debian/"));
+        assert_eq!(mirror("mirror+file:/etc/debian.list/"), Some("mirror+file:/etc/debian.list"));
+        assert_eq!(mirror("https://b.test/apt/"), None);
+    }
+}

@@ -1,0 +1,9 @@
+//! Finding, installing and running Godot.
+
+mod debian;
+mod locate;
+mod log;
+mod project;
+
+pub use log::{Echo, run};
+pub use project::Project;

@@ -1,0 +1,61 @@
+//! The platforms that the addon has a library for.
+
+use std::env::consts::{ARCH, OS};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use crate::layout;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Platform {
+    LinuxX86_64,
+    LinuxArm64,
+    WindowsX86_64,
+    Macos,
+}
+
+impl Platform {
+    pub fn host() -> Result<Self> {
+        Ok(match (OS, ARCH) {
+            ("linux", "x86_64") => Self::LinuxX86_64,
+            ("linux", "aarch64") => Self::LinuxArm64,
+            ("windows", "x86_64") => Self::WindowsX86_64,
+            ("macos", _) => Self::Macos,
+            _ => bail!("the addon has no library for {OS} on {ARCH}"),
+        })
+    }
+
+    /// Its key under `[libraries]` in the addon's manifest.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::LinuxX86_64 => "linux.x86_64",
+            Self::LinuxArm64 => "linux.arm64",
+            Self::WindowsX86_64 => "windows.x86_64",
+            Self::Macos => "macos",
+        }
+    }
+
+    /// The name that cargo gives the library.
+    pub fn cargo_file(self) -> &'static str {
+        match self {
+            Self::LinuxX86_64 | Self::LinuxArm64 => "libgoap_godot.so",
+            Self::WindowsX86_64 => "goap_godot.dll",
+            Self::Macos => "libgoap_godot.dylib",
+        }
+    }
+
+    /// Where Godot looks for the library.
+    pub fn library(self) -> Result<PathBuf> {
+        Ok(layout::addon().join(manifest_value(self.key())?))
+    }
+}
+
+/// A value from the addon's manifest, which is the one place that names files and symbols.
+pub fn manifest_value(key: &str) -> Result<String> {
+    let manifest = layout::read(&layout::addon().join("goap.gdextension"))?;
+    let mut entries = manifest.lines().filter_map(|line| line.split_once('='));
+    let entry = entries.find(|(name, _)| name.trim() == key);
+    let (_, value) = entry.with_context(|| format!("goap.gdextension has no {key}"))?;
+    Ok(value.trim().trim_matches('"').to_owned())
+}

@@ -1,0 +1,45 @@
+//! `just bench` and `just soak`: the long runs, on the optimised library.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::godot::{self, Echo, Project};
+use crate::library::Build;
+use crate::report::Report;
+use crate::{layout, process};
+
+const PLANNER: &str = "planner";
+const BENCH_LIMIT: Duration = Duration::from_secs(60 * 60);
+const SOAK_LIMIT: Duration = Duration::from_secs(4 * 60 * 60);
+
+/// Runs the benchmark called `only`, or all when it is empty.
+pub fn run(only: &str, arguments: &[&str]) -> Result<()> {
+    let mut names = layout::scene_names("benchmarks")?;
+    names.insert(0, PLANNER.to_owned());
+    let known = names.join(", ");
+    names.retain(|name| only.is_empty() || name == only);
+    ensure!(!names.is_empty(), "no benchmark \"{only}\"; there are: {known}");
+
+    let mut report = Report::new("");
+    for name in names {
+        report.check(&name, || {
+            if name != PLANNER {
+                return run_scene("benchmarks", &name, arguments, BENCH_LIMIT);
+            }
+            let mut cargo = process::cargo("run --release --manifest-path rust/bench/Cargo.toml");
+            process::run(cargo.arg("--").args(arguments))
+        });
+    }
+    report.finish()
+}
+
+pub fn soak(arguments: &[&str]) -> Result<()> {
+    run_scene("tests", "soak", arguments, SOAK_LIMIT)
+}
+
+fn run_scene(folder: &str, name: &str, arguments: &[&str], limit: Duration) -> Result<()> {
+    let scene = Project::scene(folder, name)?;
+    let mut godot = Project::ready(Build::Optimised)?.headless();
+    godot::run(godot.args([&scene, "--"]).args(arguments), limit, Echo::Always).map(drop)
+}
