@@ -2,14 +2,18 @@
 
 #![forbid(unsafe_code)]
 
+mod api;
 mod expr;
 mod host;
 mod model;
+mod problem;
 mod search;
 mod simulation;
 mod wording;
 
-pub use search::{Algorithm, Options, Outcome, Status};
+pub use api::{ActionBuilder, FactValue, Plan, PlanStep, Planner, Problem, ProblemBuilder};
+pub use problem::Error;
+pub use search::{Algorithm, Options, Status};
 
 /// What an engine binding needs. It serves the addon's own crates, and may change in any release.
 #[doc(hidden)]
@@ -17,6 +21,9 @@ pub mod embed {
     pub use crate::expr::*;
     pub use crate::host::*;
     pub use crate::model::*;
+    pub use crate::problem::{
+        ALGORITHMS, Answers, Decision, Expect, MAX_FILE_BYTES, Recorder, Replay, export, lint,
+    };
     pub use crate::search::*;
     pub use crate::simulation::*;
     pub use crate::wording::nearest_name;

@@ -1,7 +1,5 @@
 //! Quotes and suggests names in messages.
 
-use std::borrow::Cow;
-
 /// The most characters of a user's text that a message repeats.
 const QUOTED: usize = 60;
 
@@ -27,12 +25,19 @@ pub fn nearest_name<'a>(
         .map(|(_, name)| name)
 }
 
-/// The text, cut to a length that suits a message.
-pub(crate) fn shorten(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(QUOTED) {
-        Some((end, _)) => format!("{}...", &text[..end]).into(),
-        None => text.into(),
-    }
+/// The question that suggests the nearest name, if there is one.
+pub(crate) fn did_you_mean<'a>(
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    nearest_name(wrong, candidates).map(|name| format!("Did you mean \"{}\"?", shorten(name)))
+}
+
+/// The text, on one line and cut to a length that suits a message.
+pub(crate) fn shorten(text: &str) -> String {
+    let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = characters.by_ref().take(QUOTED).collect();
+    if characters.next().is_some() { start + "..." } else { start }
 }
 
 #[cfg(test)]

@@ -1,0 +1,240 @@
+//! Finds what is legal in a problem but probably a slip.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::Decision;
+use crate::expr::{Expr, Node, Operator};
+use crate::model::{Action, Facts, Name, Targeting, Value};
+use crate::wording::{did_you_mean, nearest_name, shorten};
+
+/// The most suspects of one kind that are looked into, since each is compared with every name.
+const MAX_SUSPECTS: usize = 20;
+
+/// A fact's name, and whether it is the world's. The agent's facts and those of objects are pooled,
+/// since an expression may reach either through a fact.
+type Fact = (bool, &'static str);
+
+/// Who first mentions something: an action, or else the goal.
+type Mentions<'a, T> = IndexMap<T, Option<&'a Action>>;
+
+#[derive(Default)]
+struct Usage<'a> {
+    declared: BTreeSet<Fact>,
+    read: Mentions<'a, Fact>,
+    written: Mentions<'a, Fact>,
+    groups: Mentions<'a, Name>,
+    functions: Mentions<'a, Name>,
+    compared_texts: Mentions<'a, &'a str>,
+    stored_texts: BTreeSet<&'a str>,
+}
+
+/// A sentence for each likely mistake in a decision.
+pub fn lint(decision: &Decision) -> Vec<String> {
+    let usage = Usage::of(decision);
+    let mut warnings = Vec::new();
+    warnings.extend(usage.unknown_facts());
+    warnings.extend(usage.stray_facts());
+    warnings.extend(usage.unknown_texts());
+    warnings.extend(usage.empty_groups(decision));
+    warnings.extend(usage.unanswered_functions(decision));
+    warnings.extend(odd_actions(decision).take(MAX_SUSPECTS));
+    warnings
+}
+
+impl<'a> Usage<'a> {
+    fn of(decision: &'a Decision) -> Self {
+        let mut usage = Self::default();
+        usage.declare(true, &decision.snapshot.world);
+        for (_, object) in decision.snapshot.objects.iter() {
+            usage.declare(false, &object.facts);
+        }
+        for condition in &decision.goal.conditions {
+            usage.read(condition, None);
+        }
+        for action in &decision.actions {
+            usage.action(action);
+        }
+        usage
+    }
+
+    fn declare(&mut self, is_world: bool, facts: &'a Facts) {
+        for (name, value) in facts.iter() {
+            self.declared.insert((is_world, name.as_str()));
+            if let Value::Text(text) = value {
+                self.stored_texts.insert(text);
+            }
+        }
+    }
+
+    fn action(&mut self, action: &'a Action) {
+        let who = Some(action);
+        for expr in action.requires.iter().chain(&action.cost) {
+            self.read(expr, who);
+        }
+        match &action.targeting {
+            Targeting::Group(group) => _ = self.groups.entry(*group).or_insert(who),
+            Targeting::Fact(fact) => self.read(fact, who),
+            Targeting::None | Targeting::Object(_) => {}
+        }
+        for effect in &action.effects {
+            if let Some(fact) = fact_of(&effect.fact.root) {
+                self.written.entry(fact).or_insert(who);
+            }
+            for holder in effect.fact.root.children() {
+                holder.visit(&mut |node| self.note(node, who));
+            }
+            self.read(&effect.value, who);
+            effect.value.root.visit(&mut |node| self.stored_texts.extend(text_of(node)));
+        }
+    }
+
+    fn read(&mut self, expr: &'a Expr, who: Option<&'a Action>) {
+        expr.root.visit(&mut |node| self.note(node, who));
+    }
+
+    fn note(&mut self, node: &'a Node, who: Option<&'a Action>) {
+        if let Some(fact) = fact_of(node) {
+            self.read.entry(fact).or_insert(who);
+        }
+        match node {
+            Node::Count(group, _) => _ = self.groups.entry(*group).or_insert(who),
+            Node::Script(function, _) => _ = self.functions.entry(*function).or_insert(who),
+            Node::Binary(Operator::Equal | Operator::NotEqual, sides) => {
+                for text in sides.iter().filter_map(text_of) {
+                    self.compared_texts.entry(text).or_insert(who);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn exists(&self, fact: &Fact) -> bool {
+        self.declared.contains(fact) || self.written.contains_key(fact)
+    }
+
+    fn unknown_facts(&self) -> impl Iterator<Item = String> {
+        let unknown = self.read.iter().filter(|(fact, _)| !self.exists(fact));
+        unknown.take(MAX_SUSPECTS).map(|(&(is_world, name), who)| {
+            let known = self.declared.iter().chain(self.written.keys());
+            let advice = if self.exists(&(!is_world, name)) {
+                format!("Did you mean {}?", quoted((!is_world, name)))
+            } else {
+                did_you_mean(name, known.filter(|fact| fact.0 == is_world).map(|fact| fact.1))
+                    .unwrap_or_else(|| "It is always false, 0 or null".into())
+            };
+            let fact = quoted((is_world, name));
+            format!("{} reads {fact}, which nothing declares or writes. {advice}", subject(who))
+        })
+    }
+
+    /// A fact that is only declared, or only written, beside a near twin that is read but lacks
+    /// just that.
+    fn stray_facts(&self) -> impl Iterator<Item = String> {
+        let declared = self.declared.iter().filter(|fact| !self.written.contains_key(*fact));
+        let written = self.written.keys().filter(|fact| !self.declared.contains(fact));
+        let strays = declared.map(|fact| (fact, true)).chain(written.map(|fact| (fact, false)));
+        let strays = strays.filter(|(fact, _)| !self.read.contains_key(*fact)).take(MAX_SUSPECTS);
+        strays.filter_map(|(&stray, is_declared)| {
+            let lacks_it = |fact: &&Fact| {
+                fact.0 == stray.0
+                    && self.declared.contains(fact) != is_declared
+                    && self.written.contains_key(*fact) == is_declared
+            };
+            let twin = nearest_name(stray.1, self.read.keys().filter(lacks_it).map(|fact| fact.1))?;
+            let how = if is_declared { "declared" } else { "written" };
+            is_slip(stray.1, twin).then(|| {
+                format!("{} is {how} but never read. Did you mean \"{twin}\"?", quoted(stray))
+            })
+        })
+    }
+
+    fn unknown_texts(&self) -> impl Iterator<Item = String> {
+        let unknown = self.compared_texts.iter().filter(|it| !self.stored_texts.contains(it.0));
+        unknown.take(MAX_SUSPECTS).filter_map(|(text, who)| {
+            let advice = did_you_mean(text, self.stored_texts.iter().copied())?;
+            Some(format!(
+                "{} compares with \"{text}\", which no fact holds. {advice}",
+                subject(who)
+            ))
+        })
+    }
+
+    fn empty_groups(&self, decision: &Decision) -> impl Iterator<Item = String> {
+        let empty =
+            self.groups.iter().filter(|it| decision.snapshot.groups.members(*it.0).is_empty());
+        empty.take(MAX_SUSPECTS).map(|(group, who)| {
+            let group = shorten(group.as_str());
+            format!("{} uses the group \"{group}\", which has no members", subject(who))
+        })
+    }
+
+    fn unanswered_functions(&self, decision: &Decision) -> impl Iterator<Item = String> {
+        const BUILT_IN: [&str; 8] =
+            ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
+        let answered: FxHashSet<_> = decision.answers.calls.keys().map(|it| it.function).collect();
+        let unanswered = self.functions.iter().filter(move |it| !answered.contains(it.0));
+        unanswered.take(MAX_SUSPECTS).map(|(function, who)| {
+            let advice = did_you_mean(function.as_str(), BUILT_IN);
+            let advice = advice.as_deref().unwrap_or("List its answers under `calls`");
+            let function = shorten(function.as_str());
+            format!("{} calls {function}(), which is not built in. {advice}", subject(who))
+        })
+    }
+}
+
+fn odd_actions(decision: &Decision) -> impl Iterator<Item = String> {
+    let actor = decision.snapshot.objects.get(decision.snapshot.actor);
+    let speed_fact = actor.and_then(|actor| actor.facts.get(Name::new("speed")));
+    let speed = decision.snapshot.speed;
+    let mut names = FxHashSet::default();
+    decision.actions.iter().filter_map(move |action| {
+        let is_offered = matches!(action.targeting, Targeting::Object(_));
+        let is_timed = action.walks && action.cost.is_none();
+        let fault = if !is_offered && !names.insert(&action.name) {
+            "shares its name with an earlier action, so a plan cannot tell them apart. Rename one"
+        } else if action.effects.is_empty() && !action.walks {
+            "has no effects, so no plan needs it"
+        } else if is_timed && speed <= 0.0 {
+            "walks, but `speed` is not above 0"
+        } else if is_timed && speed == 1.0 && speed_fact.is_some_and(|it| *it != 1.0.into()) {
+            "walks at speed 1. To change that, move `speed` out of `state`, to the top level"
+        } else {
+            return None;
+        };
+        Some(format!("{} {fault}", subject(&Some(action))))
+    })
+}
+
+/// Whether two near names differ as a slip does, and not as `room_a` and `room_b` do.
+fn is_slip(a: &str, b: &str) -> bool {
+    let mut differing = a.split('_').zip(b.split('_')).filter(|(a, b)| a != b);
+    let is_word = |part: &str| part.chars().count() > 2 && !part.contains(char::is_numeric);
+    let one_edit = strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase()) <= 1;
+    one_edit && differing.all(|(a, b)| is_word(a) && is_word(b))
+}
+
+fn fact_of(node: &Node) -> Option<Fact> {
+    match node {
+        Node::Fact(name) | Node::FactOf(_, name) => Some((false, name.as_str())),
+        Node::WorldFact(name) => Some((true, name.as_str())),
+        _ => None,
+    }
+}
+
+fn text_of(node: &Node) -> Option<&str> {
+    match node {
+        Node::Constant(Value::Text(text)) => Some(text),
+        _ => None,
+    }
+}
+
+fn quoted((is_world, name): Fact) -> String {
+    format!("\"{}{}\"", if is_world { "world." } else { "" }, shorten(name))
+}
+
+fn subject(who: &Option<&Action>) -> String {
+    who.map_or("the goal".into(), |action| format!("action \"{}\"", shorten(&action.name)))
+}

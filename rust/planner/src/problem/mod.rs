@@ -1,0 +1,60 @@
+//! The problem file: one decision as JSON, with the answers that its search was given.
+
+mod answers;
+mod error;
+mod lint;
+mod read;
+mod replay;
+mod write;
+
+use std::sync::Arc;
+
+use crate::model::{Action, Goal, Snapshot};
+use crate::search::{Algorithm, Options};
+pub use answers::{Answers, Recorder};
+pub use error::Error;
+pub use lint::lint;
+pub use read::MAX_FILE_BYTES;
+pub(crate) use read::format;
+pub use replay::Replay;
+pub use write::export;
+
+/// The version of the format that is read and written.
+const FORMAT: u64 = 1;
+
+/// What files and the command call each algorithm.
+pub const ALGORITHMS: [(&str, Algorithm); 5] = [
+    ("astar", Algorithm::AStar),
+    ("dijkstra", Algorithm::Dijkstra),
+    ("weighted", Algorithm::Weighted),
+    ("anytime", Algorithm::Anytime),
+    ("backward", Algorithm::Backward),
+];
+
+/// What a file says that planning should find.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expect {
+    /// A plan of this cost.
+    Cost(f64),
+    /// A proof that there is no plan.
+    Unsolvable,
+}
+
+/// All that a problem file holds.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    /// The file's `name`; it may be empty.
+    pub name: String,
+    /// The actions, in the file's order.
+    pub actions: Vec<Arc<Action>>,
+    /// The goal.
+    pub goal: Goal,
+    /// The start.
+    pub snapshot: Arc<Snapshot>,
+    /// How to search.
+    pub options: Options,
+    /// What paths cost and what script says, for a [`Replay`].
+    pub answers: Answers,
+    /// The known result.
+    pub expect: Option<Expect>,
+}

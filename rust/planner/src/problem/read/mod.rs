@@ -1,0 +1,121 @@
+//! From bytes to a decision: `encoding` finds the text, `json` reads it into the shapes of `format`,
+//! and `Loader` checks their meaning.
+
+mod actions;
+mod answers;
+mod encoding;
+pub(crate) mod format;
+mod json;
+mod objects;
+#[cfg(test)]
+mod schema;
+mod shapes;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::error::{Error, Place};
+use super::{ALGORITHMS, Decision, Expect};
+use crate::model::{Goal, ObjectId};
+use crate::search::Options;
+use crate::wording::{did_you_mean, shorten};
+use format::{ExpectEntry, File, SearchEntry};
+
+/// The size of the largest file that is read.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+type Loaded<T> = Result<T, Error>;
+
+/// What the parts of a file need to know of each other.
+struct Loader<'a> {
+    file: &'a File,
+    ids: FxHashMap<&'a str, ObjectId>,
+    /// The built-in names that facts in `state` have taken.
+    shadowed: Vec<&'static str>,
+}
+
+impl Decision {
+    /// Reads a problem file.
+    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        let text = encoding::decode(bytes)?;
+        Self::from_file(&json::parse(&text)?).map_err(|error| json::locate(error, &text))
+    }
+
+    pub(crate) fn from_file(file: &File) -> Loaded<Self> {
+        let loader = Loader { file, ids: objects::ids(file)?, shadowed: shadowed(file) };
+        let mut snapshot = loader.snapshot()?;
+        let actions = loader.actions(&mut snapshot.bars)?;
+        let goal = Goal {
+            name: file.goal_name.as_deref().unwrap_or("the goal").into(),
+            conditions: loader.goal()?,
+            max_steps: file.max_steps.map_or(0, |steps| steps.saturated()),
+            allow_partial: file.allow_partial.unwrap_or(false),
+        };
+        let answers = loader.answers(&mut snapshot)?;
+        Ok(Self {
+            name: file.name.clone().unwrap_or_default(),
+            actions: actions.into_iter().map(Arc::new).collect(),
+            goal,
+            snapshot: Arc::new(snapshot),
+            options: file.search.as_deref().map_or(Ok(Options::default()), options)?,
+            answers,
+            expect: file.expect.as_deref().map_or(Ok(None), expect)?,
+        })
+    }
+}
+
+fn shadowed(file: &File) -> Vec<&'static str> {
+    let uses = [
+        ("speed", file.speed.is_some()),
+        ("here", file.here.is_some()),
+        // The parser keeps these two wherever they have a meaning.
+        ("target", false),
+        ("it", false),
+    ];
+    let taken = uses.into_iter().filter(|&(name, used)| !used && file.state.contains_key(name));
+    taken.map(|(name, _)| name).collect()
+}
+
+fn options(entry: &SearchEntry) -> Loaded<Options> {
+    let place = Place::top("search");
+    let mut options = Options::default();
+    if let Some(wanted) = &entry.algorithm {
+        let found = ALGORITHMS.iter().find(|(name, _)| name == wanted).ok_or_else(|| {
+            let names = ALGORITHMS.map(|(name, _)| name);
+            let advice = did_you_mean(wanted, names)
+                .unwrap_or_else(|| format!("Choose from {}", names.join(", ")));
+            let message = format!("there is no algorithm \"{}\". {advice}", shorten(wanted));
+            Error::new(place.key("algorithm"), message)
+        })?;
+        options.algorithm = found.1;
+    }
+    options.weight = entry.weight.map_or(options.weight, |weight| weight.0);
+    if options.weight < 1.0 {
+        return Err(Error::new(place.key("weight"), "the weight must be 1 or more"));
+    }
+    options.max_expansions = entry.max_expansions.map_or(options.max_expansions, |most| most.0);
+    if let Some(bytes) = entry.max_memory {
+        options.max_memory = bytes.0.try_into().unwrap_or(usize::MAX);
+    }
+    Ok(options)
+}
+
+fn expect(entry: &ExpectEntry) -> Loaded<Option<Expect>> {
+    let place = Place::top("expect");
+    match (entry.cost, entry.unsolvable) {
+        (Some(_), Some(true)) => {
+            Err(Error::new(place, "it has a `cost` and is `unsolvable`. Remove one"))
+        }
+        (Some(cost), _) => Ok(Some(Expect::Cost(not_negative(cost.0, place.key("cost"))?))),
+        (None, unsolvable) => Ok(unsolvable.filter(|&is| is).map(|_| Expect::Unsolvable)),
+    }
+}
+
+fn not_negative(number: f64, place: Place<'_>) -> Loaded<f64> {
+    if number >= 0.0 {
+        Ok(number)
+    } else {
+        Err(Error::new(place, format!("{number:?} is negative. Write 0 or more")))
+    }
+}

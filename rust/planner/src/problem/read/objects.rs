@@ -1,0 +1,137 @@
+//! Loads the start: facts, objects, groups and what the agent knows of them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
+
+use super::format::{Datum, File, ObjectEntry, Spot, Table};
+use super::{Error, Loaded, Loader, Place, not_negative};
+use crate::model::{Facts, Groups, Name, Object, ObjectId, Snapshot, Value};
+use crate::wording::{did_you_mean, shorten};
+
+/// Numbers the objects in the file's order. An actor that is not listed comes last.
+pub(super) fn ids(file: &File) -> Loaded<FxHashMap<&str, ObjectId>> {
+    let id = |slot: usize| ObjectId { slot: slot as u32, generation: 0 };
+    let mut ids = FxHashMap::default();
+    for (index, object) in file.objects.iter().enumerate() {
+        if ids.insert(object.name.as_str(), id(index)).is_some() {
+            let message =
+                format!("two objects are named \"{}\". Rename one", shorten(&object.name));
+            return Err(Error::new(Place::top("objects").index(index).key("name"), message));
+        }
+    }
+    ids.entry(actor_name(file)).or_insert(id(file.objects.len()));
+    Ok(ids)
+}
+
+fn actor_name(file: &File) -> &str {
+    file.actor.as_deref().unwrap_or("actor")
+}
+
+impl Loader<'_> {
+    pub(super) fn snapshot(&self) -> Loaded<Snapshot> {
+        let file = self.file;
+        let mut snapshot = Snapshot {
+            actor: self.ids[actor_name(file)],
+            world: self.facts(&file.world, Place::top("world"))?,
+            groups: self.groups()?,
+            speed: file.speed.map_or(1.0, |speed| speed.0),
+            default_reach: not_negative(file.reach.map_or(0.0, |it| it.0), Place::top("reach"))?,
+            initial: self.initial()?.into(),
+            known: self.known().map(Arc::new),
+            ..Snapshot::default()
+        };
+        for (index, entry) in file.objects.iter().enumerate() {
+            self.add_object(entry, Place::top("objects").index(index), &mut snapshot)?;
+        }
+        let listed = snapshot.objects.remove(snapshot.actor);
+        let mut actor =
+            listed.unwrap_or_else(|| Object { name: actor_name(file).into(), ..Object::default() });
+        actor.facts = self.facts(&file.state, Place::top("state"))?;
+        let first_position = || file.objects.iter().find_map(|object| object.position);
+        snapshot.here.is_3d = first_position().is_some_and(|point| point.0.is_3d);
+        snapshot.here = file.here.map(|here| here.0).or(actor.position).unwrap_or(snapshot.here);
+        snapshot.objects.insert(snapshot.actor, actor);
+        Ok(snapshot)
+    }
+
+    fn add_object(&self, entry: &ObjectEntry, place: Place<'_>, into: &mut Snapshot) -> Loaded<()> {
+        let id = self.ids[entry.name.as_str()];
+        if id == into.actor && !entry.facts.is_empty() {
+            let message = "this object is the actor. Move its facts to `state`";
+            return Err(Error::new(place.key("facts"), message));
+        }
+        let object = Object {
+            name: entry.name.as_str().into(),
+            position: entry.position.map(|point| point.0),
+            facts: self.facts(&entry.facts, place.key("facts"))?,
+            claimed_by: entry.claimed_by.as_deref().map(Into::into),
+            absent: entry.absent == Some(true),
+        };
+        if entry.freed != Some(true) {
+            into.objects.insert(id, object);
+        }
+        if entry.claimed_by_actor == Some(true) {
+            into.claims.push(id);
+        }
+        Ok(())
+    }
+
+    fn known(&self) -> Option<BTreeSet<ObjectId>> {
+        let objects = self.file.objects.iter().filter(|object| object.unnoticed == Some(true));
+        let unnoticed: BTreeSet<_> = objects.map(|object| self.ids[object.name.as_str()]).collect();
+        let noticed = self.ids.values().copied().filter(|id| !unnoticed.contains(id));
+        (!unnoticed.is_empty()).then(|| noticed.collect())
+    }
+
+    fn groups(&self) -> Loaded<Groups> {
+        let mut members = IndexMap::<&str, IndexSet<ObjectId>>::new();
+        for (group, names) in self.file.groups.iter() {
+            for (index, name) in names.iter().enumerate() {
+                let id = self.object(name, Place::top("groups").key(group).index(index))?;
+                members.entry(group).or_default().insert(id);
+            }
+        }
+        for object in self.file.objects.iter() {
+            for group in object.groups.iter() {
+                members.entry(group).or_default().insert(self.ids[object.name.as_str()]);
+            }
+        }
+        let mut groups = Groups::default();
+        for (group, ids) in members {
+            groups.set(Name::new(group), &Vec::from_iter(ids));
+        }
+        Ok(groups)
+    }
+
+    pub(super) fn facts(&self, table: &Table<Datum>, place: Place<'_>) -> Loaded<Facts> {
+        let entries = table.iter();
+        entries
+            .map(|(name, datum)| Ok((Name::new(name), self.value(datum, place.key(name))?)))
+            .collect()
+    }
+
+    pub(super) fn value(&self, datum: &Datum, place: Place<'_>) -> Loaded<Value> {
+        match datum {
+            Datum::Plain(value) => Ok(value.clone()),
+            Datum::Object(name) => self.object(name, place).map(Value::Object),
+        }
+    }
+
+    pub(super) fn spot(&self, spot: &Spot, place: Place<'_>) -> Loaded<Value> {
+        match spot {
+            Spot::Point(position) => Ok(Value::Position(*position)),
+            Spot::Object(name) => self.object(name, place).map(Value::Object),
+        }
+    }
+
+    pub(super) fn object(&self, name: &str, place: Place<'_>) -> Loaded<ObjectId> {
+        self.ids.get(name).copied().ok_or_else(|| {
+            let advice = did_you_mean(name, self.ids.keys().copied());
+            let advice = advice.as_deref().unwrap_or("Add it to `objects`");
+            Error::new(place, format!("there is no object \"{}\". {advice}", shorten(name)))
+        })
+    }
+}

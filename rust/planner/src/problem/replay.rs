@@ -1,0 +1,96 @@
+//! Answers a search's questions from a file.
+//!
+//! Another algorithm asks other questions than the one that was recorded. A missing script answer
+//! counts as a refusal, so that no plan relies on it, and a missing walk as a straight line.
+
+use std::collections::BTreeSet;
+
+use super::Decision;
+use super::answers::{Call, Question, ends};
+use crate::host::{Caller, Host, Later, Leg};
+use crate::model::{Name, Travel, Value};
+use crate::simulation::Simulation;
+
+/// The host of a problem file.
+#[derive(Clone, Debug)]
+pub struct Replay<'a> {
+    decision: &'a Decision,
+    guessed_a_walk: bool,
+    unanswered_functions: BTreeSet<&'static str>,
+    /// Indices of actions.
+    unanswered_lambdas: BTreeSet<usize>,
+}
+
+impl<'a> Replay<'a> {
+    /// A host that answers as the decision's did.
+    pub fn new(decision: &'a Decision) -> Self {
+        let (unanswered_functions, unanswered_lambdas) = Default::default();
+        Self { decision, guessed_a_walk: false, unanswered_functions, unanswered_lambdas }
+    }
+
+    /// A sentence for each kind of question that the file could not answer, and what was assumed.
+    pub fn assumptions(&self) -> Vec<String> {
+        let walks = self.guessed_a_walk.then(|| {
+            "`distances` lacks some walks that this search tried. Each was costed as a listed walk \
+             between the same places, or else as a straight line"
+                .to_owned()
+        });
+        let functions = self.unanswered_functions.iter().map(|function| {
+            format!("`calls` lacks some answers of {function}(). Those calls were taken to fail")
+        });
+        let lambdas = self.unanswered_lambdas.iter().map(|&action| {
+            let name = &self.decision.actions[action].name;
+            format!("the `lambdas` of {name} lack some states. They were taken to refuse those")
+        });
+        walks.into_iter().chain(functions).chain(lambdas).collect()
+    }
+}
+
+impl Host for Replay<'_> {
+    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
+        let listed =
+            |from, to| self.decision.answers.walks.get(&ends(from, to)).into_iter().flatten();
+        let either_way = || listed(leg.from, leg.to).chain(listed(leg.to, leg.from));
+        let answer = listed(leg.from, leg.to)
+            .find(|walk| walk.only == Some((leg.reach, leg.is_first)))
+            .or_else(|| either_way().find(|walk| walk.only.is_none()));
+        if let Some(walk) = answer {
+            return Ok(walk.distance);
+        }
+        self.guessed_a_walk = true;
+        let per_unit = match self.decision.snapshot.travel {
+            Travel::Paths { least_per_unit } => least_per_unit.max(1.0),
+            Travel::Straight => 1.0,
+        };
+        let straight = leg.from.distance_to(leg.to) * per_unit;
+        Ok(listed(leg.from, leg.to).next().map_or(Some(straight), |walk| walk.distance))
+    }
+
+    fn call(
+        &mut self,
+        caller: Caller,
+        function: Name,
+        arguments: &[Value],
+    ) -> Result<Option<Value>, Later> {
+        let answer = self.decision.answers.calls.get(&Call::new(caller, function, arguments));
+        if answer.is_none() {
+            self.unanswered_functions.insert(function.as_str());
+        }
+        Ok(answer.cloned().flatten())
+    }
+
+    fn allows(
+        &mut self,
+        action: usize,
+        lambda: u32,
+        state: &Simulation<'_>,
+        target: &Value,
+    ) -> Result<bool, Later> {
+        let question = Question::new(action, lambda, state, target);
+        let answer = self.decision.answers.verdicts.get(&question);
+        if answer.is_none() {
+            self.unanswered_lambdas.insert(action);
+        }
+        Ok(answer == Some(&true))
+    }
+}
