@@ -1,0 +1,96 @@
+//! `goap plan`.
+
+use goap_planner::embed::{Decision, Step, Value};
+use goap_planner::{Algorithm, Status};
+use serde_json::{Value as Json, json};
+
+use crate::run::{Run, counted, decimal, run};
+use crate::{Exit, arguments, file, print, report};
+
+pub fn plan(arguments: &arguments::Plan) -> Exit {
+    let Some(mut decision) = file::load(&arguments.file) else { return Exit::BadInput };
+    let options = &mut decision.options;
+    options.algorithm = arguments.algorithm.unwrap_or(options.algorithm);
+    options.weight = arguments.weight.unwrap_or(options.weight);
+    options.max_expansions = arguments.max_expansions.unwrap_or(options.max_expansions);
+    decision.goal.allow_partial |= arguments.partial;
+    if arguments.weight.is_some() && options.algorithm != Algorithm::Weighted {
+        report("warning", "--weight changes nothing without --algorithm weighted");
+    }
+
+    let run = run(&decision, arguments.repeat);
+    for assumption in &run.assumptions {
+        report("note", assumption);
+    }
+    if arguments.json {
+        print(&as_json(&decision, &run).to_string());
+    } else {
+        print_for_people(&decision, &run);
+    }
+    match run.outcome.status {
+        Status::Found | Status::Partial => Exit::Success,
+        Status::NoPlan => Exit::Failure,
+        Status::Limit => Exit::Limit,
+    }
+}
+
+fn as_json(decision: &Decision, run: &Run) -> Json {
+    let outcome = &run.outcome;
+    let (status, has_plan) = match outcome.status {
+        Status::Found => ("found", true),
+        Status::Partial => ("partial", true),
+        Status::NoPlan => ("no_plan", false),
+        Status::Limit => ("limit", false),
+    };
+    let name = |step: &Step| &*decision.actions[step.action].name;
+    let steps = outcome.steps.iter().map(|step| {
+        let target = match &step.target {
+            Value::Null => Json::Null,
+            Value::Position(at) if at.is_3d => json!([at.x, at.y, at.z]),
+            Value::Position(at) => json!([at.x, at.y]),
+            object => decision.snapshot.describe(object).into(),
+        };
+        json!({"action": name(step), "target": target, "cost": number(step.cost)})
+    });
+    json!({
+        "status": status,
+        "plan": Json::from_iter(outcome.steps.iter().map(name)),
+        "cost": has_plan.then(|| number(outcome.cost)),
+        "expansions": outcome.expansions,
+        "reason": outcome.reason,
+        "micros": run.time.as_nanos() as f64 / 1e3,
+        "steps": Json::from_iter(steps),
+        "assumptions": run.assumptions,
+    })
+}
+
+/// Writes `5` and not `5.0`, as people do in `expect`.
+fn number(cost: f64) -> Json {
+    if cost.fract() == 0.0 && cost < 1e15 { (cost as u64).into() } else { cost.into() }
+}
+
+fn print_for_people(decision: &Decision, run: &Run) {
+    let outcome = &run.outcome;
+    let label = |step: &Step| match (&decision.actions[step.action].name, &step.target) {
+        (name, Value::Null) => name.to_string(),
+        (name, target) => format!("{name} -> {}", decision.snapshot.describe(target)),
+    };
+    let labels: Vec<_> = outcome.steps.iter().map(label).collect();
+    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0).min(60);
+    let digits = labels.len().to_string().len();
+    for ((number, label), step) in (1..).zip(&labels).zip(&outcome.steps) {
+        print(&format!("{number:digits$}. {label:width$}  {}", decimal(step.cost)));
+    }
+    let size = format!("{}, cost {}", counted(labels.len() as u64, "step"), decimal(outcome.cost));
+    let verdict = match outcome.status {
+        Status::Found if labels.is_empty() => "The goal already holds: cost 0".into(),
+        Status::Found => format!("Found a plan: {size}"),
+        Status::Partial => format!("Found a partial plan: {size}"),
+        Status::NoPlan => "No plan exists".into(),
+        Status::Limit => "Gave up at a limit".into(),
+    };
+    print(&format!("{verdict} ({})", run.effort()));
+    if !outcome.reason.is_empty() {
+        print(&format!("Reason: {}", outcome.reason));
+    }
+}
