@@ -7,6 +7,7 @@ mod expr;
 mod host;
 mod model;
 mod problem;
+mod report;
 mod search;
 mod simulation;
 mod wording;

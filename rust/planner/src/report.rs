@@ -1,9 +1,6 @@
-//! A search, as a value that is started, stepped and finished.
+//! What a search is told, and what it answers.
 
-use std::sync::Arc;
-
-use crate::host::Host;
-use crate::model::{Action, Goal, Snapshot, Value};
+use crate::model::{ObjectId, Value};
 
 /// How to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,9 +84,11 @@ pub struct Outcome {
     pub expansions: u64,
     /// Without a full plan, the root cause as a clause: "Dine needs stew, and nothing provides stew".
     pub reason: String,
+    /// Without a full plan, the objects that it skipped only because others hold them.
+    pub claimed: Vec<ObjectId>,
 }
 
-/// Where a call to [`Search::step`] stopped.
+/// Where a call to `Search::step` stopped.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Progress {
     /// The budget ran out.
@@ -125,46 +124,4 @@ pub enum WhyNotKind {
     Goal,
     Condition,
     Action,
-}
-
-/// A goal and the actions that can matter to it, compiled once for any number of searches.
-#[derive(Debug)]
-pub struct Task {}
-
-impl Task {
-    /// Compiles it. The result depends on no snapshot.
-    pub fn compile(_actions: &[Arc<Action>], _goal: &Goal) -> Self {
-        todo!()
-    }
-
-    /// The indices of the actions that can matter to the goal, in order.
-    pub fn relevant_actions(&self) -> &[usize] {
-        todo!()
-    }
-}
-
-/// A search and its buffers, which the next search reuses. It can move between threads.
-#[derive(Debug, Default)]
-pub struct Search {}
-
-impl Search {
-    /// Forgets any earlier search and begins another.
-    pub fn start(&mut self, _task: &Arc<Task>, _snapshot: &Arc<Snapshot>, _options: Options) {
-        todo!()
-    }
-
-    /// Does about `budget` simple expansions' worth of work. Where it pauses changes no result.
-    pub fn step(&mut self, _budget: u32, _host: &mut dyn Host) -> Progress {
-        todo!()
-    }
-
-    /// Why the finished search found no full plan.
-    pub fn why_not(&self) -> Option<WhyNot> {
-        todo!()
-    }
-
-    /// Lets go of the task and the snapshot, and of buffers that have grown large.
-    pub fn release(&mut self) {
-        todo!()
-    }
 }
