@@ -7,12 +7,11 @@
 //! are added up.
 
 use std::array::from_fn;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use goap_planner::embed::{Operator, Value};
 
 use super::Solver;
+use super::buckets::Buckets;
 use super::flat::{self, Fact, Flat};
 
 pub const NAME: &str = "bitset A*";
@@ -54,8 +53,7 @@ struct Search<const W: usize> {
     nodes: Vec<Node<W>>,
     /// Open addressing; each slot holds a node's index plus one.
     table: Vec<u32>,
-    /// The estimate, and then the node's index inverted, so that the newest wins a tie.
-    open: BinaryHeap<Reverse<u64>>,
+    open: Buckets,
 }
 
 /// `None` unless every fact is a flag, or text, which takes one flag for each value.
@@ -134,7 +132,7 @@ fn packed<const W: usize>(flat: &Flat, actions: &[&flat::Action], bits: &[Litera
         shares: goals().map(least_share).collect(),
         nodes: Vec::new(),
         table: vec![0; 256],
-        open: BinaryHeap::new(),
+        open: Buckets::default(),
     };
     let start = pattern(&mut flat.start.iter().map(|(&fact, value)| (fact, value))).bits;
     Box::new(move || Some(std::hint::black_box(search.run(start))?.1.into()))
@@ -160,14 +158,13 @@ impl<const W: usize> Search<W> {
         }
         self.open.clear();
         self.reach(Node { state: start, cost: 0, parent: 0, action: 0, slot: 0 });
-        while let Some(Reverse(key)) = self.open.pop() {
-            let parent = !(key as u32);
+        while let Some((total, parent)) = self.open.pop() {
             let Node { state, cost, .. } = self.nodes[parent as usize];
             if self.goal.holds(&state) {
                 return Some((self.plan(parent), cost));
             }
             // A cheaper way here has been expanded since.
-            if cost + self.estimate(&state) < (key >> 32) as u32 {
+            if cost + self.estimate(&state) < total {
                 continue;
             }
             for index in 0..self.actions.len() {
@@ -208,7 +205,7 @@ impl<const W: usize> Search<W> {
             _ => return,
         }
         let total = node.cost + self.estimate(&node.state);
-        self.open.push(Reverse(u64::from(total) << 32 | u64::from(!(self.table[slot] - 1))));
+        self.open.push(total, self.table[slot] - 1);
         if self.nodes.len() * 4 > self.table.len() {
             self.grow();
         }

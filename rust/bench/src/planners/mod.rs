@@ -1,6 +1,7 @@
 //! The planners that are measured, each set up from the same problem file.
 
 pub mod bitset;
+mod buckets;
 mod dogoap;
 pub mod flat;
 mod goap;
