@@ -16,6 +16,18 @@ demo name="mailroom" *args:
 build:
     @{{ xtask }} build
 
+# Write the addon's zip to dist, with every library that has been built
+package:
+    @{{ xtask }} package
+
+# On Linux x86_64, build and test the libraries for Windows and Linux arm64, or one: windows, arm64
+cross filter="":
+    @{{ xtask }} cross {{ filter }}
+
+# Write the addon's third-party notices afresh, after a change of dependencies
+notices:
+    @{{ xtask }} notices
+
 # Run every check, or one stage: lint, rust, godot, demos, processes, outside
 test stage="" filter="":
     @{{ xtask }} test {{ stage }} {{ filter }}
@@ -24,7 +36,7 @@ test stage="" filter="":
 test-godot filter="":
     @{{ xtask }} test-godot {{ filter }}
 
-# Run the linters, or one: rustfmt, clippy, gdformat, gdlint, uids, types
+# Run the linters, or one: rustfmt, clippy, gdformat, gdlint, uids, notices, actionlint, types
 lint filter="":
     @{{ xtask }} lint {{ filter }}
 

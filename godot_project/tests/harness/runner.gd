@@ -1,8 +1,9 @@
 extends SceneTree
 ## Runs every `test_*` method of every `*_test.gd`, and exits with 1 if any fails.
 ##
-## After `--`: `--filter=TEXT` keeps the tests whose `path::method` contains the text, and
-## `--folder=PATH` looks elsewhere than in `res://tests`.
+## After `--`: `--filter=TEXT` keeps the tests whose `path::method` contains the text,
+## `--folder=PATH` looks elsewhere than in `res://tests`, and `--share=2/3` runs the second of every
+## three files.
 
 const LogRecorder := preload("log_recorder.gd")
 const ScriptFinder := preload("script_finder.gd")
@@ -25,9 +26,12 @@ func _initialize() -> void:
 	if not GDExtensionManager.is_extension_loaded(EXTENSION):
 		_report(EXTENSION, ["the library is not loaded"])
 	var folder := ScriptFinder.option("folder", "res://tests")
-	for path in ScriptFinder.find(folder, "_test.gd"):
-		await _run_file(path, path.trim_prefix(folder + "/"))
-	if _passed == 0 and _failed.is_empty():
+	var paths := ScriptFinder.find(folder, "_test.gd")
+	var share := ScriptFinder.option("share", "1/1").split("/")
+	var first := int(share[0]) - 1
+	for index in range(first, paths.size(), int(share[1])):
+		await _run_file(paths[index], paths[index].trim_prefix(folder + "/"))
+	if first == 0 and _passed == 0 and _failed.is_empty():
 		_report(folder, ['no test matches "%s"' % _filter])
 	OS.remove_logger(_recorder)
 

@@ -25,20 +25,22 @@ var _has_failed := false
 
 
 func _initialize():
-	_expect_failure("runner.gd", FAILING, RUNNER_SAYS)
-	_expect_failure("runner.gd", "--filter=no such test", ["no test matches"])
-	_expect_failure("type_check.gd", FAILING, ["FAIL res://tests/harness/failing/untyped.gd"])
+	_expect_failure("runner.gd", [FAILING], RUNNER_SAYS)
+	_expect_failure("runner.gd", [FAILING, "--share=1/2"], ["\n0 passed, 14 failed"])
+	_expect_failure("runner.gd", [FAILING, "--share=2/2"], ["\n0 passed, 1 failed"])
+	_expect_failure("runner.gd", ["--filter=no such test"], ["no test matches"])
+	_expect_failure("type_check.gd", [FAILING], ["FAIL res://tests/harness/failing/untyped.gd"])
 	quit(1 if _has_failed else 0)
 
 
-func _expect_failure(script, option, phrases):
+func _expect_failure(script, options, phrases):
 	var arguments = ["--headless", "--path", ProjectSettings.globalize_path("res://")]
-	arguments += ["--fixed-fps", "60", "--script", "res://tests/harness/" + script, "--", option]
+	arguments += ["--fixed-fps", "60", "--script", "res://tests/harness/" + script, "--"] + options
 	var output = []
 	var code = OS.execute(OS.get_executable_path(), arguments, output, true)
 	var missing = phrases.filter(func(phrase): return phrase not in output[0])
 	if code == 1 and missing.is_empty():
-		print("ok   %s %s fails as it should" % [script, option])
+		print("ok   %s %s fails as it should" % [script, " ".join(options)])
 	else:
 		_has_failed = true
 		print("%s\nFAIL %s exited with %d, and did not say %s" % [output[0], script, code, missing])

@@ -6,9 +6,15 @@ use anyhow::{Context, Result, ensure};
 
 use crate::process;
 
-/// Installs `packages` unless every one of `programs` is on the PATH. Never asks for a password.
-pub fn ensure_programs(programs: &[&str], packages: &[&str]) -> Result<()> {
-    if programs.iter().all(|program| process::on_path(program).is_some()) {
+/// A virtual display, through `xvfb-run`.
+pub fn ensure_display() -> Result<()> {
+    ensure(&["xvfb-run", "xauth"], &["xvfb", "xauth"])
+}
+
+/// Installs `packages` unless all that is `needed` is there, each a program on the PATH or an
+/// absolute path. Never asks for a password.
+pub fn ensure(needed: &[&str], packages: &[&str]) -> Result<()> {
+    if needed.iter().all(|file| process::on_path(file).is_some()) {
         return Ok(());
     }
     let advice = format!("this needs the system packages {}", packages.join(", "));

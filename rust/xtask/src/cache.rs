@@ -2,16 +2,26 @@
 
 use std::env;
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-fn folder() -> Result<PathBuf> {
-    let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+use crate::{layout, process};
+
+pub fn folder() -> Result<PathBuf> {
+    let set = |name| process::setting(name).map(PathBuf::from);
     let base = set("XDG_CACHE_HOME").or_else(|| set("LOCALAPPDATA"));
     let base = base.or_else(|| Some(env::home_dir()?.join(".cache")));
     let folder = set("GOAP_CACHE").or(base.map(|base| base.join("goap")));
     Ok(std::path::absolute(folder.context("no home folder: set GOAP_CACHE")?)?)
+}
+
+/// `name` with a suffix that changes with `key`.
+pub fn keyed(name: &str, key: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    key.hash(&mut hasher);
+    format!("{name}-{:08x}", hasher.finish() as u32)
 }
 
 /// The folder of the tool called `name`, which `install` fills unless an earlier run finished it.
@@ -19,7 +29,7 @@ pub fn ensure(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<P
     ensure_in(&folder()?, name, install)
 }
 
-fn ensure_in(
+pub fn ensure_in(
     cache: &Path,
     name: &str,
     install: impl FnOnce(&Path) -> Result<()>,
@@ -33,10 +43,7 @@ fn ensure_in(
     let complete = tool.join(".complete");
     if !complete.exists() {
         eprintln!("Installing {name} into {}", tool.display());
-        if tool.exists() {
-            fs::remove_dir_all(&tool)?;
-        }
-        fs::create_dir(&tool)?;
+        layout::empty_folder(&tool)?;
         install(&tool).with_context(|| format!("installing {name}"))?;
         File::create(complete)?;
     }

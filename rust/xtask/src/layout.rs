@@ -83,3 +83,25 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let written = folders.and_then(|()| fs::write(path, contents));
     written.with_context(|| format!("writing {}", path.display()))
 }
+
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    write(to, fs::read(from).with_context(|| format!("reading {}", from.display()))?)
+}
+
+/// Makes a folder, or removes all that is in it.
+pub fn empty_folder(folder: &Path) -> Result<()> {
+    let removed = if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) };
+    let made = removed.and_then(|()| fs::create_dir_all(folder));
+    made.with_context(|| format!("emptying {}", folder.display()))
+}
+
+/// Windows goes by a file's name, and needs nothing.
+pub fn make_executable(path: &Path) -> Result<()> {
+    let permissions = fs::metadata(path)?.permissions();
+    #[cfg(unix)]
+    let permissions = {
+        use std::os::unix::fs::PermissionsExt;
+        fs::Permissions::from_mode(permissions.mode() | 0o111)
+    };
+    Ok(fs::set_permissions(path, permissions)?)
+}

@@ -1,12 +1,14 @@
 //! Builds the library and puts it where the addon's manifest says.
 
+use std::env::consts::ARCH;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use crate::platform::Platform;
-use crate::{layout, process};
+use crate::{layout, process, zig};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Build {
@@ -14,11 +16,13 @@ pub enum Build {
     Any,
     Debug,
     Optimised,
+    /// Optimised, and linked so that it loads wherever official Godot does.
+    Portable,
 }
 
 /// A ready-made library that stands in for cargo's build.
-pub fn ready_made() -> Option<PathBuf> {
-    env::var_os("GOAP_LIBRARY").filter(|path| !path.is_empty()).map(PathBuf::from)
+fn ready_made() -> Option<PathBuf> {
+    process::setting("GOAP_LIBRARY").map(PathBuf::from)
 }
 
 pub fn install(build: Build) -> Result<()> {
@@ -31,9 +35,49 @@ pub fn install(build: Build) -> Result<()> {
         Build::Any if host.library()?.exists() => return Ok(()),
         Build::Any | Build::Debug => (process::cargo("build --package goap-godot"), "debug"),
         Build::Optimised => (process::cargo("build --package goap-godot --release"), "release"),
+        Build::Portable => return place(&build_portable(host)?, host),
     };
     process::run(&mut cargo)?;
     place(&layout::target().join(profile).join(host.cargo_file()), host)
+}
+
+/// Changes only the last step of the optimised build, so that the two share their dependencies.
+fn build_portable(host: Platform) -> Result<PathBuf> {
+    let mut cargo = process::cargo("rustc --package goap-godot --release --");
+    match host {
+        Platform::LinuxX86_64 | Platform::LinuxArm64 => {
+            cargo.arg(format!("-Clinker={}", zig::linker(ARCH)?.display()))
+        }
+        // Players need not have the Visual C++ runtime.
+        Platform::WindowsX86_64 => cargo.arg("-Ctarget-feature=+crt-static"),
+        Platform::Macos => return build_universal(),
+    };
+    process::run(&mut cargo)?;
+    Ok(layout::target().join("release").join(host.cargo_file()))
+}
+
+/// One library for Intel and Apple processors.
+fn build_universal() -> Result<PathBuf> {
+    let file = Platform::Macos.cargo_file();
+    let universal = layout::target().join(file);
+    let mut lipo = Command::new("lipo");
+    lipo.args(["-create", "-output"]).arg(&universal);
+    for target in Platform::Macos.targets() {
+        if !has_target(target)? {
+            process::run(Command::new("rustup").args(["target", "add", target]))?;
+        }
+        process::run(process::cargo("build --package goap-godot --release --target").arg(target))?;
+        lipo.arg(layout::target().join(target).join("release").join(file));
+    }
+    process::run(&mut lipo)?;
+    Ok(universal)
+}
+
+/// Whether the Rust on the PATH has a standard library for `target`.
+pub fn has_target(target: &str) -> Result<bool> {
+    let mut rustc = Command::new("rustc");
+    let folder = process::output(rustc.args(["--print", "target-libdir", "--target", target]))?;
+    Ok(Path::new(folder.trim()).exists())
 }
 
 /// Copies a built library into the addon.

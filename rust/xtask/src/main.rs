@@ -2,7 +2,10 @@
 //! what they share.
 
 mod apt;
+mod archive;
+mod binary;
 mod cache;
+mod conda;
 mod godot;
 mod layout;
 mod library;
@@ -11,6 +14,7 @@ mod process;
 mod python;
 mod recipes;
 mod report;
+mod zig;
 
 use std::process::ExitCode;
 
@@ -34,9 +38,12 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
     match word(0) {
         "bench" => recipes::bench::run(word(1), from(2)),
         "build" => library::install(library::Build::Optimised),
+        "cross" => recipes::cross::run(word(1)),
         "demo" => recipes::demo::run(word(1), from(2)),
         "fmt" => recipes::lint::format(),
         "lint" => recipes::lint::run(word(1)),
+        "notices" => recipes::notices::write(),
+        "package" => recipes::package::run(),
         "soak" => recipes::bench::soak(from(1)),
         "test" => recipes::test::run(word(1), word(2)),
         "test-godot" => recipes::test::run_gdscript(word(1)),

@@ -16,6 +16,9 @@ pub enum Platform {
 }
 
 impl Platform {
+    pub const ALL: [Self; 4] =
+        [Self::LinuxX86_64, Self::LinuxArm64, Self::WindowsX86_64, Self::Macos];
+
     pub fn host() -> Result<Self> {
         Ok(match (OS, ARCH) {
             ("linux", "x86_64") => Self::LinuxX86_64,
@@ -33,6 +36,16 @@ impl Platform {
             Self::LinuxArm64 => "linux.arm64",
             Self::WindowsX86_64 => "windows.x86_64",
             Self::Macos => "macos",
+        }
+    }
+
+    /// The Rust targets that a release is built for. Windows is cross-built with MinGW.
+    pub fn targets(self) -> &'static [&'static str] {
+        match self {
+            Self::LinuxX86_64 => &["x86_64-unknown-linux-gnu"],
+            Self::LinuxArm64 => &["aarch64-unknown-linux-gnu"],
+            Self::WindowsX86_64 => &["x86_64-pc-windows-gnu"],
+            Self::Macos => &["aarch64-apple-darwin", "x86_64-apple-darwin"],
         }
     }
 

@@ -1,6 +1,5 @@
 //! Tools from PyPI, each in a private virtual environment.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -16,10 +15,8 @@ pub fn gdtoolkit(program: &str) -> Result<Command> {
 }
 
 /// The folder of programs of an environment that holds `requirements`.
-fn environment(name: &str, requirements: &[&str]) -> Result<PathBuf> {
-    let mut pins = DefaultHasher::new();
-    requirements.hash(&mut pins);
-    let folder = cache::ensure(&format!("{name}-{:08x}", pins.finish() as u32), |folder| {
+pub fn environment(name: &str, requirements: &[&str]) -> Result<PathBuf> {
+    let folder = cache::ensure(&cache::keyed(name, requirements), |folder| {
         let names = if cfg!(windows) { ["python", "py"] } else { ["python3", "python"] };
         let python = names.into_iter().find_map(process::on_path);
         let python = python.context("Python 3 is not on the PATH")?;

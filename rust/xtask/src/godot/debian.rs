@@ -18,6 +18,12 @@ const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 const BINARIES: [&str; 3] = ["godot", "godot-template-debug", "godot-template-release"];
 const SUPPORT: [&str; 4] = ["patchelf", "libgl1", "libgl1-mesa-dri", "libglx-mesa0"];
 
+/// Debian itself: the systems derived from it have neither its mirrors nor its keys.
+pub fn is_host() -> bool {
+    let release = fs::read_to_string("/etc/os-release").unwrap_or_default();
+    release.lines().any(|line| line == "ID=debian")
+}
+
 pub fn editor() -> Result<PathBuf> {
     let prefix = cache::ensure("godot-debian", |prefix| {
         let work = prefix.join("apt");

@@ -20,8 +20,9 @@ const SYMPTOMS: [&str; 6] = [
     "Resource still in use:",
     "Orphan StringName:",
 ];
-/// Said by any windowed run on a virtual display.
-const HARMLESS: [&str; 1] = ["Could not set V-Sync mode"];
+/// Said on a virtual display, by any windowed run and by an editor that finds no Vulkan. Looked for
+/// in the message, and in the place that the next line names.
+const HARMLESS: [&str; 2] = ["Could not set V-Sync mode", "rendering_context_driver_vulkan.cpp"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Echo {
@@ -55,11 +56,16 @@ pub fn run(command: &mut Command, limit: Duration, echo: Echo) -> Result<Vec<Str
 fn problems(log: &[String]) -> Vec<&str> {
     let lines = log.iter().map(|line| line.trim_start());
     let (excuses, rest): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with(EXPECTED));
-    let mut problems: Vec<&str> = rest.into_iter().filter(|line| is_problem(line)).collect();
+    let is_harmless = |index: usize| {
+        let place = rest.get(index + 1).filter(|line| line.starts_with("at: "));
+        place.into_iter().chain([&rest[index]]).any(|line| contains_any(line, &HARMLESS))
+    };
+    let indices = (0..rest.len()).filter(|&index| is_problem(rest[index]) && !is_harmless(index));
+    let mut problems: Vec<&str> = indices.map(|index| rest[index]).collect();
     let mut excuses: Vec<&str> = excuses.iter().map(|line| &line[EXPECTED.len()..]).collect();
     // A short excuse must not use up the only line that a longer one fits.
     excuses.sort_by_key(|excuse| std::cmp::Reverse(excuse.len()));
-    for excuse in excuses {
+    for excuse in excuses.into_iter().filter(|excuse| !excuse.is_empty()) {
         if let Some(index) = problems.iter().position(|problem| problem.contains(excuse)) {
             problems.remove(index);
         }
@@ -68,9 +74,11 @@ fn problems(log: &[String]) -> Vec<&str> {
 }
 
 fn is_problem(line: &str) -> bool {
-    let contains_any = |texts: &[&str]| texts.iter().any(|text| line.contains(text));
-    let is_prefixed = PREFIXES.iter().any(|prefix| line.starts_with(prefix));
-    (is_prefixed || contains_any(&SYMPTOMS)) && !contains_any(&HARMLESS)
+    PREFIXES.iter().any(|prefix| line.starts_with(prefix)) || contains_any(line, &SYMPTOMS)
+}
+
+fn contains_any(line: &str, texts: &[&str]) -> bool {
+    texts.iter().any(|text| line.contains(text))
 }
 
 fn without_colours(line: &str) -> String {
@@ -105,6 +113,19 @@ mod tests {
     #[test]
     fn ordinary_output_is_no_problem() {
         assert_eq!(count("ok   test_a_script_error_fails_its_step\n3 passed, 0 failed"), 0);
+    }
+
+    #[test]
+    fn a_virtual_display_excuses_its_own_complaints_and_no_others() {
+        let place = "   at: initialize (drivers/vulkan/rendering_context_driver_vulkan.cpp:928)";
+        assert_eq!(count(&format!("ERROR: Condition is true.\n{place}")), 0);
+        assert_eq!(count("ERROR: Condition is true.\n   at: add_child (node.cpp:1)"), 1);
+        assert_eq!(count("ERROR: no fact\nWARNING: Could not set V-Sync mode"), 1);
+    }
+
+    #[test]
+    fn an_empty_expectation_excuses_nothing() {
+        assert_eq!(count("ERROR: no fact\nEXPECTED: "), 1);
     }
 
     #[test]

@@ -3,7 +3,8 @@
 mod debian;
 mod locate;
 mod log;
+mod official;
 mod project;
 
 pub use log::{Echo, run};
-pub use project::Project;
+pub use project::{Project, use_home};

@@ -1,4 +1,4 @@
-//! The checkout's Godot project, made ready to run.
+//! A Godot project made ready to run: the checkout's, or another.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -41,12 +41,26 @@ impl Project {
         Ok(project)
     }
 
+    /// The project in `folder`, run by the same Godot.
+    pub fn elsewhere(&self, folder: &Path) -> Self {
+        Self { editor: self.editor.clone(), folder: folder.to_owned() }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn release_template(&self) -> Result<PathBuf> {
+        locate::release_template(&self.editor)
+    }
+
     pub fn import(&self) -> Result<()> {
         eprintln!("Importing {}", self.folder.display());
         // Without this list, the first import finds the extension late and aborts on exit.
         let extensions = self.folder.join(".godot/extension_list.cfg");
         layout::write(&extensions, "res://addons/goap/goap.gdextension\n")?;
         let mut import = self.godot();
+        use_home(&mut import, "main");
         run(import.args(["--headless", "--import"]), IMPORT_LIMIT, Echo::OnFailure)
             .context("importing the project")?;
         layout::write(&self.stamp(), self.fingerprint()?)
@@ -62,6 +76,7 @@ impl Project {
     pub fn headless(&self) -> Command {
         let mut command = self.godot();
         command.args(["--headless", "--fixed-fps", "60"]);
+        use_home(&mut command, "main");
         command
     }
 
@@ -95,6 +110,18 @@ impl Project {
         }
         Ok(hasher.finish().to_string())
     }
+}
+
+/// Keeps `user://` and the editor's settings apart from the developer's, from other checkouts' and
+/// from those of runs under another `name`.
+pub fn use_home(godot: &mut Command, name: &str) {
+    let home = layout::target().join("godot-home").join(name);
+    let variables: &[&str] = match std::env::consts::OS {
+        "windows" => &["APPDATA"],
+        "macos" => &["HOME"],
+        _ => &["XDG_CONFIG_HOME", "XDG_DATA_HOME"],
+    };
+    godot.envs(variables.iter().map(|variable| (variable, &home)));
 }
 
 fn link_addon(link: &Path) -> Result<()> {

@@ -1,6 +1,5 @@
 //! `just demo`: opens a demo, or lets it check itself when there is no display.
 
-use std::env;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -38,7 +37,7 @@ pub fn ensure_all_sorted(log: &[String]) -> Result<()> {
 }
 
 fn has_display() -> bool {
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_set = |name| process::setting(name).is_some();
     !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 

@@ -1,14 +1,16 @@
 //! `just lint` and `just fmt`.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::notices;
 use crate::godot::{self, Echo, Project};
 use crate::library::Build;
 use crate::report::Report;
-use crate::{layout, process, python};
+use crate::{conda, layout, process, python};
 
 const KINDS_WITH_UID: [&str; 4] = ["gd", "gdshader", "gdshaderinc", "gdextension"];
 const TYPE_CHECK_LIMIT: Duration = Duration::from_secs(300);
@@ -38,6 +40,12 @@ pub fn check_sources(report: &mut Report) {
         ensure!(problems.is_empty(), "{}", problems.join("; "));
         Ok(())
     });
+    report.check("notices", notices::check);
+    if process::on_path("actionlint").is_some() || conda::is_available() {
+        report.check("actionlint", actionlint);
+    } else {
+        println!("The workflow is not linted: neither actionlint nor micromamba is on the PATH");
+    }
 }
 
 /// Compiles all GDScript outside the tests, with an untyped declaration as an error.
@@ -61,6 +69,15 @@ fn cargo_in_workspaces(arguments: &str, tool_arguments: &[&str]) -> Result<()> {
         outcome = outcome.and(process::run(&mut cargo));
     }
     outcome
+}
+
+fn actionlint() -> Result<()> {
+    let program = match process::on_path("actionlint") {
+        Some(program) => program,
+        None => conda::environment("actionlint", &["actionlint=1.7.12"])?.join("actionlint"),
+    };
+    let workflows = layout::entries(&layout::root().join(".github/workflows"))?;
+    process::run(Command::new(program).args(workflows))
 }
 
 fn gdtoolkit(program: &str, arguments: &[&str]) -> Result<()> {

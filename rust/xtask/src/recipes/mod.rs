@@ -1,6 +1,10 @@
 //! One module for each recipe or family of recipes.
 
 pub mod bench;
+pub mod cross;
 pub mod demo;
 pub mod lint;
+pub mod notices;
+pub mod outside;
+pub mod package;
 pub mod test;

@@ -1,17 +1,18 @@
 //! `just test` and `just test-godot`.
 
 use std::env::consts::EXE_SUFFIX;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{demo, lint};
+use super::{demo, lint, outside};
 use crate::godot::{self, Echo, Project};
 use crate::library::Build;
 use crate::report::Report;
 use crate::{apt, layout, process};
 
-const STAGES: [&str; 5] = ["lint", "rust", "godot", "demos", "processes"];
+const STAGES: [&str; 6] = ["lint", "rust", "godot", "demos", "processes", "outside"];
 const GDSCRIPT_LIMIT: Duration = Duration::from_secs(20 * 60);
 const PROCESS_LIMIT: Duration = Duration::from_secs(10 * 60);
 
@@ -36,7 +37,8 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
         return report.finish();
     }
 
-    let opened = if only.is_empty() { Project::open } else { Project::ready }(Build::Optimised);
+    let build = if wanted("outside") { Build::Portable } else { Build::Optimised };
+    let opened = if only.is_empty() { Project::open } else { Project::ready }(build);
     let project = match opened {
         Ok(project) => project,
         Err(error) => return report.abandon(error),
@@ -58,6 +60,9 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
     if wanted("processes") {
         processes(&project, &mut report)?;
     }
+    if wanted("outside") {
+        outside::check(&project, &mut report);
+    }
     report.finish()
 }
 
@@ -66,13 +71,28 @@ pub fn run_gdscript(filter: &str) -> Result<()> {
     gdscript(&Project::ready(Build::Debug)?, filter)
 }
 
+/// A full run shares the files between two processes, and prints the second's log after the first's.
 fn gdscript(project: &Project, filter: &str) -> Result<()> {
+    if !filter.is_empty() {
+        return run_tests(project, "main", &format!("--filter={filter}"), Echo::Always).map(drop);
+    }
+    thread::scope(|scope| {
+        let second = scope.spawn(|| run_tests(project, "second", "--share=2/2", Echo::OnFailure));
+        let first = run_tests(project, "main", "--share=1/2", Echo::Always);
+        let second = second.join().expect("running tests does not panic");
+        first.and(second.map(|log| println!("{}", log.join("\n"))))
+    })
+}
+
+fn run_tests(project: &Project, home: &str, option: &str, echo: Echo) -> Result<Vec<String>> {
     let mut godot = project.headless();
-    godot.args(["--script", "res://tests/harness/runner.gd", "--", &format!("--filter={filter}")]);
-    let log = godot::run(&mut godot, GDSCRIPT_LIMIT, Echo::Always)?;
+    godot::use_home(&mut godot, home);
+    godot.args(["--script", "res://tests/harness/runner.gd", "--", option]);
+    let log = godot::run(&mut godot, GDSCRIPT_LIMIT, echo)?;
     let finished = log.iter().any(|line| line.ends_with(" passed, 0 failed"));
-    ensure!(finished, "Godot quit before the last test");
-    Ok(())
+    let last = log.iter().rev().find_map(|line| line.strip_prefix("ok   ")).unwrap_or("none");
+    ensure!(finished, "Godot quit before the end; the last test to pass was {last}");
+    Ok(log)
 }
 
 /// Runs each script of `tests/processes` as the main loop of a Godot of its own.
@@ -84,7 +104,7 @@ fn processes(project: &Project, report: &mut Report) -> Result<()> {
             let source = layout::read(script)?;
             let mut godot = project.headless();
             if cfg!(target_os = "linux") && source.contains("xvfb-run") {
-                apt::ensure_programs(&["xvfb-run", "xauth"], &["xvfb", "xauth"])?;
+                apt::ensure_display()?;
             }
             if source.contains("GOAP_COMMAND") {
                 process::run(&mut process::cargo("build --quiet --package goap-cli"))?;

@@ -1,0 +1,130 @@
+//! The zip, in projects of its own.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::scratch;
+use crate::godot::{self, Echo, Project};
+use crate::platform::Platform;
+use crate::recipes::{demo, package};
+use crate::{apt, archive, layout};
+
+const OPEN_EDITOR: &str = include_str!("files/open_editor.gd");
+const WATCH_EDITOR_CODE: &str = include_str!("files/watch_editor_code.gd");
+const PLUGIN: &str = "[plugin]\nname=\"Visitor\"\ndescription=\"\"\nauthor=\"\"\nversion=\"1\"\n\
+                      script=\"open_editor.gd\"\n";
+const SETTINGS: &str = "config_version=5\n[editor_plugins]\n\
+                        enabled=PackedStringArray(\"res://addons/visitor/plugin.cfg\")\n";
+
+/// The editor opens, the tutorial runs, and nothing is left once the addon is removed.
+pub fn empty_project(checkout: &Project) -> Result<()> {
+    let project = new_project(checkout, "tutorial", &[], SETTINGS)?;
+    let folder = project.folder();
+    open_editor(&project).context("opening the editor")?;
+    demo::check(&project, "tutorial", &[]).context("running the tutorial")?;
+
+    let settings = layout::read(&folder.join("project.godot"))?;
+    let is_trace = |line: &&str| line.to_lowercase().contains("goap");
+    let traces: Vec<_> = settings.lines().filter(is_trace).collect();
+    ensure!(traces.is_empty(), "the addon leaves this in project.godot: {}", traces.join(" "));
+    // The addon as its README says to remove it, and this test's own scenes and plugin.
+    fs::remove_file(folder.join(".godot/extension_list.cfg"))?;
+    fs::remove_dir_all(folder.join("addons"))?;
+    fs::remove_dir_all(folder.join("demos"))?;
+    let kept = settings.lines().filter(|line| !line.contains("res://"));
+    layout::write(&folder.join("project.godot"), kept.collect::<Vec<_>>().join("\n"))?;
+    godot::run(project.headless().arg("--import"), demo::LIMIT, Echo::OnFailure)
+        .context("importing without the addon")
+        .map(drop)
+}
+
+/// The Mailroom, exported with the release template, sorts its loot and loads no editor code.
+pub fn exported_mailroom(checkout: &Project) -> Result<()> {
+    let settings = layout::read(&checkout.folder().join("project.godot"))?
+        + "\n[autoload]\nWatchEditorCode=\"res://watch_editor_code.gd\"\n"
+        // An export for Apple's processors is refused without this.
+        + "[rendering]\ntextures/vram_compression/import_etc2_astc=true\n";
+    let project = new_project(checkout, "mailroom", &["demos/common"], &settings)?;
+    let folder = project.folder();
+    // What the settings may name, such as an icon.
+    for path in layout::entries(checkout.folder())?.iter().filter(|path| path.is_file()) {
+        let copy = folder.join(layout::name(path));
+        if !copy.exists() {
+            layout::copy(path, &copy)?;
+        }
+    }
+    layout::write(&folder.join("watch_editor_code.gd"), WATCH_EDITOR_CODE)?;
+
+    let (platform, architecture, exported, program) = match Platform::host()? {
+        Platform::LinuxX86_64 => ("Linux", "x86_64", "game", "game"),
+        Platform::LinuxArm64 => ("Linux", "arm64", "game", "game"),
+        Platform::WindowsX86_64 => ("Windows Desktop", "x86_64", "game.exe", "game.exe"),
+        Platform::Macos => ("macOS", "universal", "game.app", "game.app/Contents/MacOS/game"),
+    };
+    let template = project.release_template()?.to_string_lossy().replace('\\', "/");
+    let preset = format!(
+        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\n\
+         export_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
+         [preset.0.options]\ncustom_template/release=\"{template}\"\n\
+         binary_format/architecture=\"{architecture}\"\napplication/modify_resources=false\n\
+         application/bundle_identifier=\"test.goap.game\"\n\
+         codesign/entitlements/disable_library_validation=true\n"
+    );
+    layout::write(&folder.join("export_presets.cfg"), preset)?;
+    project.import()?;
+
+    let output = scratch("exported")?;
+    let mut export = project.headless();
+    export.args(["--export-release", "game"]).arg(output.join(exported));
+    godot::run(&mut export, demo::LIMIT, Echo::OnFailure).context("exporting")?;
+
+    let mut game = Command::new(output.join(program));
+    game.current_dir(&output).args(["--headless", "--fixed-fps", "60"]);
+    godot::use_home(&mut game, "main");
+    let log = godot::run(&mut game, demo::LIMIT, Echo::Always).context("running the export")?;
+    ensure_said(&log, "looked for editor code")?;
+    demo::ensure_all_sorted(&log)
+}
+
+/// A project of the unpacked zip, one demo as its main scene, and `more` folders of the checkout's.
+fn new_project(checkout: &Project, demo: &str, more: &[&str], settings: &str) -> Result<Project> {
+    let scene = Project::scene("demos", demo)?;
+    let scratch = scratch(demo)?;
+    let folder = scratch.join("project");
+    archive::unpack(&package::write(&[Platform::host()?], &scratch)?, &folder)?;
+
+    for name in [&[format!("demos/{demo}").as_str()], more].concat() {
+        for path in layout::files(&checkout.folder().join(name))? {
+            layout::copy(&path, &folder.join(path.strip_prefix(checkout.folder())?))?;
+        }
+    }
+    let application = format!("[application]\nconfig/name=\"game\"\nrun/main_scene=\"{scene}\"\n");
+    layout::write(&folder.join("project.godot"), format!("{settings}\n{application}"))?;
+    Ok(checkout.elsewhere(&folder))
+}
+
+/// The project's very first opening: in a real window on Linux, and headless elsewhere.
+fn open_editor(project: &Project) -> Result<()> {
+    let plugin = project.folder().join("addons/visitor");
+    layout::write(&plugin.join("plugin.cfg"), PLUGIN)?;
+    layout::write(&plugin.join("open_editor.gd"), OPEN_EDITOR)?;
+    let mut editor = project.headless();
+    if cfg!(target_os = "linux") {
+        apt::ensure_display()?;
+        let godot = project.godot();
+        editor = Command::new("xvfb-run");
+        editor.arg("--auto-servernum").arg(godot.get_program()).args(godot.get_args());
+        editor.args(["--display-driver", "x11", "--audio-driver", "Dummy"]);
+        editor.args(["--rendering-method", "gl_compatibility", "--rendering-driver", "opengl3"]);
+        godot::use_home(&mut editor, "main");
+    }
+    editor.arg("--editor");
+    ensure_said(&godot::run(&mut editor, demo::LIMIT, Echo::OnFailure)?, "the editor is working")
+}
+
+fn ensure_said(log: &[String], line: &str) -> Result<()> {
+    ensure!(log.iter().any(|said| said == line), "Godot did not print \"{line}\"");
+    Ok(())
+}
