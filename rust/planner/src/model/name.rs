@@ -1,11 +1,13 @@
 //! Names, which are interned for good, and text values, which are not.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 /// The name of a fact, a group or a script function.
 ///
@@ -25,6 +27,7 @@ impl Name {
     /// The name spelt `text`.
     pub fn new(text: &str) -> Self {
         Self::existing(text).unwrap_or_else(|| {
+            let text = &*composed(text);
             let mut interner = INTERNER.write();
             if let Some(&name) = interner.names.get(text) {
                 return name;
@@ -39,13 +42,18 @@ impl Name {
 
     /// The name spelt `text`, if anything has used it.
     pub fn existing(text: &str) -> Option<Self> {
-        INTERNER.read().names.get(text).copied()
+        INTERNER.read().names.get(&*composed(text)).copied()
     }
 
     /// Its spelling.
     pub fn as_str(self) -> &'static str {
         INTERNER.read().texts[self.0 as usize]
     }
+}
+
+/// Editors write `é` as one character or as two, and both look the same.
+fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
 impl fmt::Display for Name {
