@@ -43,7 +43,7 @@ pub struct Plan {
     #[arg(long, value_name = "W", value_parser = weight)]
     pub weight: Option<f64>,
     /// Give up after expanding N states [default: the file's, or else 50000000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole)]
     pub max_expansions: Option<u64>,
     /// When no plan is found, give the one that comes closest to the goal
     #[arg(long)]
@@ -59,6 +59,10 @@ fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
         let found = ALGORITHMS.iter().find(|(name, _)| *name == wanted);
         found.map(|&(_, algorithm)| algorithm).ok_or("there is no such algorithm")
     })
+}
+
+fn whole(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| "it must be a whole number, such as 10000")
 }
 
 fn weight(text: &str) -> Result<f64, &'static str> {

@@ -19,7 +19,7 @@ pub fn check(files: &[PathBuf]) -> Exit {
 }
 
 fn check_file(path: &Path) -> Exit {
-    let name = path.display();
+    let name = file::name(path);
     let Some(mut decision) = file::load(path) else {
         print(&format!("BAD    {name}"));
         return Exit::BadInput;

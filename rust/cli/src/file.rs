@@ -10,7 +10,7 @@ use crate::report;
 
 /// The file's problem; `None`, after an error message, if it has none.
 pub fn load(path: &Path) -> Option<Decision> {
-    let name = path.display();
+    let name = name(path);
     let loaded = read(path)
         .map_err(|error| unreadable(path, &error))
         .and_then(|bytes| Decision::read(&bytes).map_err(|error| error.to_string()));
@@ -19,6 +19,11 @@ pub fn load(path: &Path) -> Option<Decision> {
         report("warning", &format!("{name}: {warning}"));
     }
     Some(decision)
+}
+
+/// What messages call the file.
+pub fn name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
 /// Reads one byte past the limit at most, so that an endless stream is refused too.

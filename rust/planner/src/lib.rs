@@ -1,5 +1,4 @@
-//! An exact goal-oriented action planner for games.
-
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod api;

@@ -2,7 +2,7 @@
 
 use super::Problem;
 use crate::model::Value;
-use crate::problem::format::{ActionEntry, Cost, Datum, File, Record};
+use crate::problem::format::{ActionEntry, Cost, Datum, File, Record, Whole};
 use crate::problem::{Decision, Error};
 
 /// What a fact holds, made from a boolean, a number or text.
@@ -17,6 +17,18 @@ impl From<bool> for FactValue {
 
 impl From<i32> for FactValue {
     fn from(number: i32) -> Self {
+        f64::from(number).into()
+    }
+}
+
+impl From<u32> for FactValue {
+    fn from(number: u32) -> Self {
+        f64::from(number).into()
+    }
+}
+
+impl From<f32> for FactValue {
+    fn from(number: f32) -> Self {
         f64::from(number).into()
     }
 }
@@ -85,6 +97,18 @@ impl ProblemBuilder {
     /// Adds a condition that a plan must make true.
     pub fn goal(mut self, condition: &str) -> Self {
         self.0.goal.get_or_insert_default().0.push(condition.into());
+        self
+    }
+
+    /// Allows only plans of at most that many steps; 0, the default, allows any.
+    pub fn max_steps(mut self, steps: u32) -> Self {
+        self.0.max_steps = Some(Whole(steps.into()));
+        self
+    }
+
+    /// Sets whether the closest improving plan will do when no plan is found.
+    pub fn allow_partial(mut self, allow: bool) -> Self {
+        self.0.allow_partial = Some(allow);
         self
     }
 

@@ -29,6 +29,8 @@ struct Usage<'a> {
     functions: Mentions<'a, Name>,
     compared_texts: Mentions<'a, &'a str>,
     stored_texts: BTreeSet<&'a str>,
+    /// Facts that start as text such as "5" or "false".
+    look_alikes: BTreeSet<(Fact, &'a str)>,
 }
 
 /// A sentence for each likely mistake in a decision.
@@ -38,6 +40,7 @@ pub fn lint(decision: &Decision) -> Vec<String> {
     warnings.extend(usage.unknown_facts());
     warnings.extend(usage.stray_facts());
     warnings.extend(usage.unknown_texts());
+    warnings.extend(usage.quoted_values());
     warnings.extend(usage.empty_groups(decision));
     warnings.extend(usage.unanswered_functions(decision));
     warnings.extend(odd_actions(decision).take(MAX_SUSPECTS));
@@ -65,6 +68,10 @@ impl<'a> Usage<'a> {
             self.declared.insert((is_world, name.as_str()));
             if let Value::Text(text) = value {
                 self.stored_texts.insert(text);
+                let is_flag = matches!(&*text.to_lowercase(), "true" | "false" | "null");
+                if is_flag || text.trim().parse().is_ok_and(f64::is_finite) {
+                    self.look_alikes.insert(((is_world, name.as_str()), text));
+                }
             }
         }
     }
@@ -121,6 +128,8 @@ impl<'a> Usage<'a> {
             let known = self.declared.iter().chain(self.written.keys());
             let advice = if self.exists(&(!is_world, name)) {
                 format!("Did you mean {}?", quoted((!is_world, name)))
+            } else if self.stored_texts.contains(name) {
+                format!("For the text, write '{}'", shorten(name))
             } else {
                 did_you_mean(name, known.filter(|fact| fact.0 == is_world).map(|fact| fact.1))
                     .unwrap_or_else(|| "It is always false, 0 or null".into())
@@ -159,6 +168,16 @@ impl<'a> Usage<'a> {
                 "{} compares with \"{text}\", which no fact holds. {advice}",
                 subject(who)
             ))
+        })
+    }
+
+    fn quoted_values(&self) -> impl Iterator<Item = String> {
+        let suspects = self.look_alikes.iter().filter(|(fact, text)| {
+            self.read.contains_key(fact) && !self.compared_texts.contains_key(text)
+        });
+        suspects.take(MAX_SUSPECTS).map(|&(fact, text)| {
+            let (fact, text) = (quoted(fact), shorten(text));
+            format!("{fact} holds the text \"{text}\". For a number or a flag, remove the quotes")
         })
     }
 

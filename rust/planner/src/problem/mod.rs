@@ -1,6 +1,7 @@
 //! The problem file: one decision as JSON, with the answers that its search was given.
 
 mod answers;
+mod cost;
 mod error;
 mod lint;
 mod read;

@@ -2,7 +2,7 @@
 
 use super::grammar::{Level, Parsed, Parser, Tree};
 use super::lexer::Kind;
-use super::{Scope, advice};
+use super::{MAX_COUNTS, Scope, advice};
 use crate::expr::{Function, Node};
 use crate::model::{Name, Text, Value};
 
@@ -84,11 +84,12 @@ impl Parser<'_> {
             "distance" if has_target => Node::Distance,
             "delta" if self.scope == Scope::Sensor => Node::Delta,
             "it" if self.in_count => return Ok(Node::It),
+            "world" if self.eat(".") => Node::WorldFact(self.fact_after_dot()?),
+            "actor" if self.peek().source == "." => Node::Actor,
             _ if self.shadowed.contains(&word) => Node::Fact(Name::new(word)),
             "actor" => Node::Actor,
             "here" => Node::Here,
             "speed" => Node::Speed,
-            "world" if self.eat(".") => Node::WorldFact(self.fact_after_dot()?),
             _ => match advice::misused_name(word, self.peek(), self.scope, self.in_initial) {
                 Some(message) => return Err(self.error(at, message)),
                 None => Node::Fact(Name::new(word)),
@@ -103,9 +104,15 @@ impl Parser<'_> {
     /// Parses a call whose name is at `at` and whose `(` has been taken.
     fn call(&mut self, at: usize) -> Parsed<Tree> {
         let word = self.tokens[at].source;
-        let outer = (self.in_count, self.in_initial);
+        let outer = (self.in_count, self.in_initial, self.counts);
         match word {
-            "count" => self.in_count = true,
+            "count" if self.counts == MAX_COUNTS => {
+                let message = format!(
+                    "it passes the limit of {MAX_COUNTS} levels of `count`. Keep a count in a fact"
+                );
+                return Err(self.error(at, message));
+            }
+            "count" => (self.in_count, self.counts) = (true, self.counts + 1),
             "initial" => (self.in_count, self.in_initial) = (false, true),
             _ => {}
         }
@@ -118,7 +125,7 @@ impl Parser<'_> {
                 break;
             }
         }
-        (self.in_count, self.in_initial) = outer;
+        (self.in_count, self.in_initial, self.counts) = outer;
         self.close(at + 1)?;
         let node = match word {
             "count" => count(arguments),

@@ -43,15 +43,17 @@ pub(super) struct Parser<'a> {
     /// Whether a `count` has given `it` a meaning.
     pub in_count: bool,
     pub in_initial: bool,
+    /// How many `count`s are open.
+    pub counts: usize,
     nesting: usize,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, scope: Scope, shadowed: &'a [&'a str]) -> Parsed<Self> {
         let tokens = tokens(text)?;
-        let (next, nesting) = (0, 0);
+        let (next, counts, nesting) = (0, 0, 0);
         let (in_count, in_initial) = (false, false);
-        Ok(Self { text, scope, shadowed, tokens, next, in_count, in_initial, nesting })
+        Ok(Self { text, scope, shadowed, tokens, next, in_count, in_initial, counts, nesting })
     }
 
     pub fn peek(&self) -> &Token<'a> {

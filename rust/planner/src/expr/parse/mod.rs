@@ -19,6 +19,9 @@ const MAX_LENGTH: usize = 65_536;
 /// The most levels of brackets and operators, which makes recursion over a tree safe.
 const MAX_DEPTH: usize = 200;
 
+/// The most `count`s around one another. Each multiplies the work by the size of its group.
+const MAX_COUNTS: usize = 2;
+
 /// Which built-in names an expression may use where it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {

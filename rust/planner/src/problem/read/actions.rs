@@ -4,6 +4,7 @@ use super::format::{ActionEntry, Cost};
 use super::{Error, Loaded, Loader, Place, not_negative};
 use crate::expr::{Effect, Expr, Node, Scope, SyntaxError, check_writes};
 use crate::model::{Action, Bar, Name, Targeting, Text, Value};
+use crate::problem::cost;
 use crate::wording::shorten;
 
 impl Loader<'_> {
@@ -97,14 +98,7 @@ impl Loader<'_> {
             }
             _ => return Ok(None),
         };
-        let fault = match &cost.root {
-            Node::Constant(value) => match value.as_number() {
-                Some(number) if number < 0.0 => "is negative",
-                Some(number) if number.is_finite() => return Ok(Some(cost)),
-                _ => "is no finite number",
-            },
-            _ => return Ok(Some(cost)),
-        };
+        let Some(fault) = cost::fault(&cost.root) else { return Ok(Some(cost)) };
         Err(Error::new(place, format!("the cost {} {fault}. Write 0 or more", shorten(&cost.text))))
     }
 

@@ -63,6 +63,7 @@ fn about_syntax(cause: &str, rest: &str) -> String {
     let starts = |starts: &[&str]| starts.iter().any(|start| rest.starts_with(start));
     let fix = match cause {
         _ if starts(&["/", "#"]) => "JSON has no comments, so remove this one",
+        _ if starts(&["```"]) => "Remove the lines with ``` around it",
         _ if starts(&["'", "“", "”", "‘"]) => "Put keys and text in straight double quotes",
         _ if starts(&["True", "False", "None"]) => "Write true, false or null in lower case",
         _ if starts(&["NaN", "Inf", "inf"]) => "Numbers must be finite",

@@ -69,7 +69,9 @@ fn shadowed(file: &File) -> Vec<&'static str> {
     let uses = [
         ("speed", file.speed.is_some()),
         ("here", file.here.is_some()),
-        // The parser keeps these two wherever they have a meaning.
+        ("actor", file.actor.is_some()),
+        // The parser keeps these wherever they have a meaning.
+        ("world", false),
         ("target", false),
         ("it", false),
     ];
@@ -102,12 +104,11 @@ fn options(entry: &SearchEntry) -> Loaded<Options> {
 }
 
 fn expect(entry: &ExpectEntry) -> Loaded<Option<Expect>> {
-    let place = Place::top("expect");
     match (entry.cost, entry.unsolvable) {
         (Some(_), Some(true)) => {
-            Err(Error::new(place, "it has a `cost` and is `unsolvable`. Remove one"))
+            Err(Error::new(Place::top("expect"), "it has a `cost` and is `unsolvable`. Remove one"))
         }
-        (Some(cost), _) => Ok(Some(Expect::Cost(not_negative(cost.0, place.key("cost"))?))),
+        (Some(cost), _) => Ok(Some(Expect::Cost(cost.0))),
         (None, unsolvable) => Ok(unsolvable.filter(|&is| is).map(|_| Expect::Unsolvable)),
     }
 }

@@ -131,9 +131,9 @@ fn action(index: usize, action: &Action, cast: &Cast<'_>, answers: &Sorted<'_>) 
 
 fn cost(cost: &Expr) -> Json {
     match &cost.root {
-        Node::Constant(Value::Number(cost)) if *cost >= 0.0 => number(*cost),
-        // A game only finds such an action unusable, while a file refuses the bare constant.
-        Node::Constant(_) => format!("0 + {}", cost.text).into(),
+        // The call keeps the value, and hides from the reader that it never changes.
+        root if super::cost::fault(root).is_some() => format!("initial({})", cost.text).into(),
+        Node::Constant(Value::Number(cost)) => number(*cost),
         _ => (*cost.text).into(),
     }
 }
