@@ -47,7 +47,8 @@ fn report(kind: &str, message: &str) {
     let _ = writeln!(io::stderr(), "{kind}: {}", printable(message));
 }
 
-/// Keeps a file's names from steering the terminal.
+/// Keeps a file's names from steering the terminal. The escapes are JSON's, so JSON stays exact.
 fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    let escaped = |c: char| format!("\\u{:04x}", u32::from(c));
+    text.chars().map(|c| if c.is_control() { escaped(c) } else { c.into() }).collect()
 }

@@ -28,3 +28,7 @@ pub mod embed {
     pub use crate::simulation::*;
     pub use crate::wording::nearest_name;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/planner-crate.md")]
+mod manual {}

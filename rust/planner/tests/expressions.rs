@@ -48,6 +48,22 @@ fn operators_bind_as_in_gdscript() {
 }
 
 #[test]
+fn the_examples_in_the_manual_have_the_values_shown() {
+    let file = r#"{"format": 1, "state": {"hunger": 7, "at": "home"}, "goal": []}"#;
+    let snapshot = Decision::read(file.as_bytes()).unwrap().snapshot;
+    let (_, examples) =
+        include_str!("../../../docs/expressions.md").split_once("## Examples").unwrap();
+    let rows = examples.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
+    assert!(rows.clone().count() > 5);
+    for (text, shown) in rows {
+        let root = Expr::parse(text, Scope::Goal).unwrap().root;
+        let value = Simulation::new(&snapshot).evaluate(&root, Context::GOAL, &mut NoHost);
+        let value = value.map_or("no answer".into(), |value| snapshot.describe(&value));
+        assert_eq!(value, shown.trim_matches(['`', '|', ' ']), "{text}");
+    }
+}
+
+#[test]
 fn built_in_names_depend_on_the_scope() {
     let root = |text, scope| Expr::parse(text, scope).unwrap().root;
     assert_eq!(root("distance", Scope::TargetedAction), Node::Distance);

@@ -1,0 +1,10 @@
+//! The `goap` command, run as users run it.
+
+mod bad_input;
+mod check;
+mod forms;
+mod manual;
+mod plan;
+#[cfg(unix)]
+mod progress;
+mod support;

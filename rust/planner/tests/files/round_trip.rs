@@ -1,0 +1,74 @@
+//! A decision that is exported, read and planned again gives the same plan and cost.
+
+use goap_planner::embed::*;
+
+use crate::game::{self, Engine};
+use crate::search;
+
+const GAMES: u64 = 600;
+
+pub fn exported(decision: &Decision) -> String {
+    let Decision { name, actions, goal, snapshot, options, answers, .. } = decision;
+    export(name, actions, goal, snapshot, *options, answers)
+}
+
+/// A random decision with the answers that its search was given, and that search's result.
+pub fn played(seed: u64) -> (Decision, Outcome) {
+    let (decision, mut answers) = (game::decision(seed), Answers::default());
+    let outcome =
+        search(&decision, &mut Recorder::new(&mut Engine(&decision.snapshot), &mut answers));
+    (Decision { answers, ..decision }, outcome)
+}
+
+/// The plan, with each target told by what it is, since ids do not survive a file.
+fn told(decision: &Decision, outcome: &Outcome) -> String {
+    let snapshot = &decision.snapshot;
+    let steps = outcome.steps.iter().map(|step| {
+        let object = step.target.as_object().and_then(|id| snapshot.objects.get(id));
+        // Each object's `speed` is a random number of its own.
+        let mark = object.map(|object| object.facts.value(Name::new("speed")));
+        (step.action, mark, snapshot.position_of(&step.target), step.cost, step.distance)
+    });
+    format!("{:?}", (outcome.status, outcome.cost, outcome.expansions, Vec::from_iter(steps)))
+}
+
+#[test]
+fn a_random_decision_plans_the_same_from_its_file() {
+    let keys = ["distances", "calls", "lambdas", "barred", "claimed_by", "initial", "unnoticed"];
+    let mut plans_with_key = keys.map(|_| 0);
+    for seed in 0..GAMES {
+        let (in_game, first) = played(seed);
+        let file = exported(&in_game);
+        let loaded = Decision::read(file.as_bytes()).unwrap_or_else(|it| panic!("{it}\n{file}"));
+        let mut host = Replay::new(&loaded);
+        let second = search(&loaded, &mut host);
+        assert_eq!(told(&loaded, &second), told(&in_game, &first), "{file}");
+        assert_eq!(host.assumptions(), [""; 0], "{file}");
+        for (key, count) in keys.iter().zip(&mut plans_with_key) {
+            *count += usize::from(first.steps.len() > 1 && file.contains(&format!("\"{key}\": ")));
+        }
+    }
+    assert!(plans_with_key.iter().all(|&count| count >= 10), "{keys:?}: {plans_with_key:?}");
+}
+
+#[test]
+fn exporting_a_loaded_file_changes_nothing() {
+    let games = (0..50).map(|seed| exported(&played(seed).0));
+    for file in games.chain(crate::game_cases::files()) {
+        let once = exported(&Decision::read(file.as_bytes()).unwrap());
+        assert_eq!(exported(&Decision::read(once.as_bytes()).unwrap()), once);
+    }
+}
+
+#[test]
+fn objects_that_cannot_matter_are_left_out() {
+    let mut decision = game::decision(0);
+    let bystander = Object { name: "Bystander".into(), ..Object::default() };
+    let id = ObjectId { slot: 500, generation: 0 };
+    std::sync::Arc::make_mut(&mut decision.snapshot).objects.insert(id, bystander);
+    assert!(!exported(&decision).contains("Bystander"));
+    std::sync::Arc::make_mut(&mut decision.snapshot)
+        .world
+        .set(Name::new("boss"), Value::Object(id));
+    assert!(exported(&decision).contains("Bystander"));
+}
