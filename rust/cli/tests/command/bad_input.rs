@@ -99,6 +99,9 @@ fn an_expression_at_the_limit_of_nesting_plans() {
 fn size_past_a_limit_is_refused_and_the_limit_is_stated() {
     let long = "cakes and ".repeat(7_000) + "cakes";
     assert_refused(edited(CAKE, "hunger <= 0", &long), &["goal[0]", "limit of 65536 bytes"]);
+    let many = |count| r#""cakes++","#.repeat(count) + r#""cakes += 2""#;
+    assert_refused(edited(CAKE, r#""cakes += 2""#, &many(10_000)), &["limit of 10000 effects"]);
+    assert_refused(edited(CAKE, r#""hunger <= 0""#, &many(250_000)), &["limit of 250000 entries"]);
     assert_refused(CAKE.to_owned() + &" ".repeat(64 << 20), &["limit of 64 MiB"]);
     assert_refused(edited(CAKE, "state", &"x".repeat(100_000)), &["there is no key"]);
 }

@@ -7,6 +7,9 @@ use crate::model::{Action, Bar, Name, Targeting, Text, Value};
 use crate::problem::cost;
 use crate::wording::shorten;
 
+/// The most effects of one action. Each is compared with the others, to find double writes.
+const MAX_EFFECTS: usize = 10_000;
+
 impl Loader<'_> {
     pub(super) fn goal(&self) -> Loaded<Vec<Expr>> {
         let Some(conditions) = &self.file.goal else {
@@ -103,6 +106,10 @@ impl Loader<'_> {
     }
 
     fn effects(&self, texts: &[String], scope: Scope, place: Place<'_>) -> Loaded<Vec<Effect>> {
+        if texts.len() > MAX_EFFECTS {
+            let message = format!("this passes the limit of {MAX_EFFECTS} effects. Split it up");
+            return Err(Error::new(place, message));
+        }
         let fault = |index: usize, error| in_text(&texts[index], error, place.index(index));
         let effects = texts.iter().enumerate().map(|(index, text)| {
             Effect::parse_shadowed(text, scope, &self.shadowed).map_err(|error| fault(index, error))

@@ -5,13 +5,16 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use indexmap::IndexMap;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor as OneOf;
 
 use crate::model::{Position, Value};
 use crate::wording::shorten;
+
+/// The most entries of a list or a table. An entry in memory is far larger than its text.
+const MAX_ENTRIES: usize = 250_000;
 
 /// Any number.
 #[derive(Clone, Copy, Debug)]
@@ -150,6 +153,15 @@ impl<'de> Deserialize<'de> for Cost {
     }
 }
 
+fn room_after<E: Error>(entries: usize) -> Result<(), E> {
+    if entries < MAX_ENTRIES {
+        return Ok(());
+    }
+    Err(E::custom(format_args!(
+        "this passes the limit of {MAX_ENTRIES} entries. Leave out what the goal cannot need"
+    )))
+}
+
 /// Visits the JSON that a `T` is made from.
 struct Shape<T>(PhantomData<T>);
 
@@ -168,8 +180,13 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Shape<List<T>> {
         input.deserialize_seq(self)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(list)).map(List)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut input: A) -> Result<Self::Value, A::Error> {
+        let mut list = Vec::new();
+        while let Some(entry) = input.next_element()? {
+            room_after(list.len())?;
+            list.push(entry);
+        }
+        Ok(List(list))
     }
 }
 
@@ -194,6 +211,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Shape<Table<T>> {
             if table.contains_key(&name) {
                 return Err(Error::custom(format_args!("duplicate field `{}`", shorten(&name))));
             }
+            room_after(table.len())?;
             table.insert(name, map.next_value()?);
         }
         Ok(Table(table))
