@@ -1,1 +1,42 @@
-//! The rules that agents follow, free of any engine.
+//! The rules by which agents choose goals, run plans and share objects, free of any engine.
+//!
+//! This crate serves the Godot addon, and its interface may change in any release.
+//!
+//! [`Minds`] owns the [`State`] of every agent. What runs no script is a method of [`State`]. What
+//! may run script is a method of [`Session`], which lets go of the state for the length of each
+//! call into the [`Game`], so that script can read and write facts, and free anything.
+
+#![forbid(unsafe_code)]
+
+mod agent;
+mod behavior;
+mod board;
+mod explain;
+mod frame;
+mod host;
+mod ids;
+mod lifecycle;
+mod memory;
+mod news;
+mod plan;
+mod queue;
+mod run;
+mod searching;
+mod session;
+mod settings;
+mod state;
+mod store;
+mod think;
+
+pub use behavior::{
+    ActionSpec, ActionText, GoalSpec, GoalText, Hooks, Manner, SensorSpec, SensorText, Spec,
+};
+pub use host::{
+    Event, Game, Level, MapKey, Message, Path, Performed, Scene, Stride, Terrain, Whereabouts,
+};
+pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
+pub use plan::{Ending, Plan, Step};
+pub use run::is_within_reach;
+pub use session::{Minds, Session};
+pub use settings::{AgentSettings, Settings, default_reach, default_speed};
+pub use state::{State, Stats};

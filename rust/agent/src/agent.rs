@@ -1,0 +1,287 @@
+//! One agent's mind.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use goap_planner::embed::{Name, ObjectId, Position, Text, Value};
+use smallvec::SmallVec;
+
+use crate::behavior::{Play, Repertoire, Subtree};
+use crate::board::{Topic, Topics};
+use crate::ids::{NodeId, WorldId};
+use crate::memory::Memory;
+use crate::plan::{Ending, Plan};
+use crate::run::{Departure, Run, SensorClock};
+use crate::searching::Inquiry;
+use crate::settings::AgentSettings;
+
+/// Why an agent thinks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trigger {
+    Started,
+    Changed(Topic),
+    /// A delay ran out, or it is time to poll script.
+    Timer,
+    StepEnded,
+    SearchEnded,
+    PlaceFreed,
+    ClaimLost,
+    Knowledge,
+    Settings,
+    Replan,
+    /// Its walk needs a new path.
+    Route,
+}
+
+/// The fixed values of `initial(x)`, by the key of `x`.
+pub(crate) type Initial = SmallVec<[(Text, Value); 1]>;
+
+/// The goal that an agent has taken up.
+#[derive(Debug)]
+pub(crate) struct Intent {
+    pub goal: NodeId,
+    pub play: Rc<Play>,
+    pub initial: Initial,
+    /// `None` while it needs a new plan.
+    pub course: Option<Course>,
+    /// Whether it wants a new plan although it has one.
+    pub wants_plan: bool,
+}
+
+/// A plan under way.
+#[derive(Clone, Debug)]
+pub(crate) struct Course {
+    pub plan: Rc<Plan>,
+    /// The step that runs, or is to run next.
+    pub next: usize,
+    /// Each step's `distance`, as last measured.
+    pub distances: SmallVec<[f64; 4]>,
+    /// The objects that the remaining steps rely on.
+    pub objects: SmallVec<[ObjectId; 4]>,
+    pub any_object: bool,
+    /// Whether something that it relies on has changed since it was checked.
+    pub in_doubt: bool,
+    /// Whether the map has changed since its walks were measured.
+    pub is_unmeasured: bool,
+    /// Whether a step after the running one can no longer be taken.
+    pub is_broken: bool,
+    pub adopted_at: f64,
+}
+
+impl Course {
+    pub fn new(plan: Plan, adopted_at: f64) -> Self {
+        Self {
+            distances: plan.steps.iter().map(|step| step.distance).collect(),
+            plan: Rc::new(plan),
+            next: 0,
+            objects: SmallVec::new(),
+            any_object: false,
+            in_doubt: false,
+            is_unmeasured: false,
+            is_broken: false,
+            adopted_at,
+        }
+    }
+}
+
+/// A place that the plan needs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Claim {
+    pub object: ObjectId,
+    pub last_step: usize,
+}
+
+/// The target that an agent walked to, and where that left its actor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standing {
+    pub target: Position,
+    pub actor: Position,
+    /// How far the actor may drift and still be at the target.
+    pub slack: f64,
+    /// Whether it came by a path, and not a straight line.
+    pub is_on_map: bool,
+}
+
+/// The fields that every frame reads come first, and stay there, to share a cache line.
+#[derive(Debug)]
+#[repr(C)]
+pub(crate) struct Agent {
+    /// Its game time.
+    pub clock: f64,
+    /// When it next thinks, if nothing changes.
+    pub wake_at: f64,
+    /// When its next sensor is due.
+    pub sense_at: f64,
+    /// The board's stamp when it last read it.
+    pub seen: u64,
+    /// The bits of the topics that it listens to, or more.
+    pub listens: u64,
+    pub marked: Option<Trigger>,
+    pub in_game: bool,
+    pub is_paused: bool,
+    /// Set from being taken out of play until its step has been stopped.
+    pub is_halting: bool,
+    pub is_active: bool,
+    pub is_manual: bool,
+    pub is_queued: bool,
+    /// Whether its step has been told how it ends.
+    pub has_verdict: bool,
+    pub run: Option<Run>,
+    /// The next step, checked and cleared to start.
+    pub departure: Option<Box<Departure>>,
+    pub settings: AgentSettings,
+    pub node: NodeId,
+    pub actor: ObjectId,
+    pub world: WorldId,
+    pub repertoire: Option<Rc<Repertoire>>,
+    /// Whether its list of subtrees has changed.
+    pub needs_repertoire: bool,
+    /// Its subtrees that hold nothing yet.
+    pub empty_subtrees: Vec<Rc<Subtree>>,
+    pub known: Option<Arc<BTreeSet<ObjectId>>>,
+    pub intent: Option<Intent>,
+    pub inquiry: Option<Box<Inquiry>>,
+    pub memory: Memory,
+    pub sensors: Vec<SensorClock>,
+    /// Its time when it last started afresh.
+    pub started_at: f64,
+    /// Where in their interval its sensors fall, above 0 and up to 1.
+    pub phase: f64,
+    pub claims: SmallVec<[ObjectId; 2]>,
+    pub planned: SmallVec<[Claim; 2]>,
+    /// A place that is kept for it until it has thought.
+    pub offer: Option<ObjectId>,
+    pub waiting_since: Option<u64>,
+    pub standing: Option<Standing>,
+    /// How many plans in a row have proved unusable before any step began, and why the last did.
+    pub rejections: u32,
+    pub rejection: String,
+    /// How many plans in a row it has passed over for a goal that rose during the search.
+    pub detours: u32,
+}
+
+impl Agent {
+    pub fn new(node: NodeId, actor: ObjectId, world: WorldId, settings: AgentSettings) -> Self {
+        Self {
+            clock: 0.0,
+            wake_at: f64::INFINITY,
+            sense_at: f64::INFINITY,
+            seen: 0,
+            listens: 0,
+            marked: None,
+            in_game: false,
+            is_paused: false,
+            is_halting: false,
+            is_active: settings.active,
+            is_manual: settings.manual,
+            is_queued: false,
+            has_verdict: false,
+            run: None,
+            departure: None,
+            settings,
+            node,
+            actor,
+            world,
+            repertoire: None,
+            needs_repertoire: false,
+            empty_subtrees: Vec::new(),
+            known: None,
+            intent: None,
+            inquiry: None,
+            memory: Memory::default(),
+            sensors: Vec::new(),
+            started_at: 0.0,
+            phase: 1.0,
+            claims: SmallVec::new(),
+            planned: SmallVec::new(),
+            offer: None,
+            waiting_since: None,
+            standing: None,
+            rejections: 0,
+            rejection: String::new(),
+            detours: 0,
+        }
+    }
+
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.in_game && self.is_active && !self.is_halting
+    }
+
+    /// Whether frames move it on.
+    #[inline]
+    pub fn is_ticking(&self) -> bool {
+        self.is_live() && !self.is_paused && !self.is_manual
+    }
+
+    pub fn course(&self) -> Option<&Course> {
+        self.intent.as_ref()?.course.as_ref()
+    }
+
+    pub fn course_mut(&mut self) -> Option<&mut Course> {
+        self.intent.as_mut()?.course.as_mut()
+    }
+
+    /// Makes it think at its next turn.
+    #[inline]
+    pub fn mark(&mut self, trigger: Trigger) {
+        if self.marked.is_none_or(|first| first == Trigger::Timer) {
+            self.marked = Some(trigger);
+        }
+    }
+
+    /// Settles how its step ends, unless that is settled already.
+    pub fn decide(&mut self, ending: Ending) {
+        if let Some(run) = &mut self.run {
+            run.verdict.get_or_insert(ending);
+            self.has_verdict = true;
+        }
+    }
+
+    /// Makes it check its plan at its next turn.
+    pub fn doubt(&mut self, trigger: Trigger) {
+        if let Some(course) = self.course_mut() {
+            course.in_doubt = true;
+        }
+        self.mark(trigger);
+    }
+
+    /// Takes in a change to one of its own facts.
+    pub fn hear_own(&mut self, name: Name) {
+        let trigger = Trigger::Changed(Topic::Own(name));
+        if self.repertoire.as_ref().is_some_and(|it| it.scoring.has_own(name)) {
+            self.mark(trigger);
+        }
+        if self.intent.as_ref().is_some_and(|it| it.play.relies_on.has_own(name)) {
+            self.doubt(trigger);
+        }
+        self.hope(|topics| topics.has_own(name).then_some(trigger));
+    }
+
+    /// Takes in a change that may give a plan to a goal without one. `change` says what has
+    /// changed among the topics that a goal depends on.
+    pub fn hope(&mut self, change: impl Fn(&Topics) -> Option<Trigger>) {
+        let mut first = None;
+        for setback in self.memory.setbacks.iter_mut().filter(|setback| setback.may_hurry) {
+            if let Some(trigger) = change(&setback.play.depends_on) {
+                setback.hurry();
+                first.get_or_insert(trigger);
+            }
+        }
+        first.into_iter().for_each(|trigger| self.mark(trigger));
+        if let Some(inquiry) = self.inquiry.as_mut().filter(|it| !it.is_outdated) {
+            inquiry.is_outdated = change(&inquiry.play.depends_on).is_some();
+        }
+    }
+
+    /// Works out [`Self::listens`]. Call it whenever the agent may have come to depend on more.
+    pub fn tune_in(&mut self) {
+        let setbacks = self.memory.setbacks.iter().filter(|setback| setback.may_hurry);
+        let searches = setbacks.map(|it| &it.play).chain(self.inquiry.as_ref().map(|it| &it.play));
+        let plan = self.intent.as_ref().map(|it| it.play.relies_on.mask() | Topic::Presence.bit());
+        self.listens = searches.fold(0, |mask, play| mask | play.depends_on.mask())
+            | plan.unwrap_or(0)
+            | self.repertoire.as_ref().map_or(0, |repertoire| repertoire.mask());
+    }
+}

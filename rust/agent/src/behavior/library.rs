@@ -1,0 +1,224 @@
+//! Every goal, action and sensor that some agent uses, read from its node once until it changes.
+
+use std::cell::Cell;
+use std::hash::Hash;
+use std::rc::{Rc, Weak};
+
+use goap_planner::embed::{Node, SyntaxError};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use weak_table::WeakValueHashMap;
+
+use super::playbook::{Playbook, PlaybookKey};
+use super::repertoire::Repertoire;
+use super::rules::{ActionRules, Field, GoalRules, Parsed, SensorRules, complaint};
+use super::{ActionText, GoalText, Manner, SensorText, Spec, Spelling};
+use crate::host::{Level, Message, Scene};
+use crate::ids::NodeId;
+
+/// Shares one value among all who ask for the same key, for as long as any of them holds it.
+pub(super) type Shared<K, V> = WeakValueHashMap<K, Weak<V>, FxBuildHasher>;
+
+pub(super) fn share<K: Hash + Eq, V>(
+    table: &mut Shared<K, V>,
+    key: K,
+    make: impl FnOnce(&K) -> V,
+) -> Rc<V> {
+    table.get(&key).unwrap_or_else(|| {
+        let value = Rc::new(make(&key));
+        table.insert(key, value.clone());
+        value
+    })
+}
+
+/// The outcome of parsing one text, which many nodes may have.
+#[derive(Debug)]
+pub(crate) struct Entry<R> {
+    rules: Parsed<Rc<R>>,
+    /// Whether a fault has been reported, so that a crowd of one scene reports it once.
+    reported: Cell<bool>,
+}
+
+/// One node, as it was when last read.
+#[derive(Debug)]
+pub(crate) struct Def<R, S> {
+    pub node: NodeId,
+    pub name: Box<str>,
+    pub disabled: bool,
+    pub rules: Parsed<Rc<R>>,
+    pub settings: S,
+    _entry: Rc<Entry<R>>,
+}
+
+impl<R, S> Def<R, S> {
+    /// The rules, if the node is in use.
+    pub fn usable(&self) -> Option<&Rc<R>> {
+        self.rules.as_ref().ok().filter(|_| !self.disabled)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GoalSettings {
+    pub cooldown: f64,
+    pub scripted: bool,
+    pub has_curve: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SensorSettings {
+    pub interval: f64,
+    pub scripted: bool,
+}
+
+pub(crate) type GoalDef = Def<GoalRules, GoalSettings>;
+pub(crate) type ActionDef = Def<ActionRules, Manner>;
+pub(crate) type SensorDef = Def<SensorRules, SensorSettings>;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Behavior {
+    Goal(Rc<GoalDef>),
+    Action(Rc<ActionDef>),
+    Sensor(Rc<SensorDef>),
+}
+
+/// The behaviours beneath one node.
+#[derive(Debug)]
+pub(crate) struct Subtree {
+    pub serial: u64,
+    pub behaviors: Vec<Behavior>,
+    pub is_stale: Cell<bool>,
+}
+
+#[derive(Default)]
+pub(crate) struct Library {
+    /// Each node, with the roots of the subtrees that hold it.
+    nodes: FxHashMap<NodeId, (Behavior, Vec<NodeId>)>,
+    subtrees: Shared<NodeId, Subtree>,
+    goals: Shared<GoalText, Entry<GoalRules>>,
+    actions: Shared<ActionText, Entry<ActionRules>>,
+    sensors: Shared<SensorText, Entry<SensorRules>>,
+    pub(super) playbooks: Shared<PlaybookKey, Playbook>,
+    pub(super) repertoires: Shared<Vec<u64>, Repertoire>,
+    serial: u64,
+    pub spelling: Spelling,
+    pub messages: Vec<Message>,
+}
+
+impl Library {
+    /// Forgets what lies beneath a node, and says whether anybody was using it.
+    pub fn forget_subtree(&mut self, root: NodeId) -> bool {
+        self.subtrees.remove(&root).inspect(|subtree| subtree.is_stale.set(true)).is_some()
+    }
+
+    /// Forgets what a node says, and says whether anybody was using it.
+    pub fn forget_node(&mut self, node: NodeId) -> bool {
+        let Some((_, roots)) = self.nodes.remove(&node) else { return false };
+        roots.into_iter().filter(|&root| self.forget_subtree(root)).count() > 0
+    }
+
+    pub fn next_serial(&mut self) -> u64 {
+        self.serial += 1;
+        self.serial
+    }
+
+    pub fn subtree(&mut self, root: NodeId, scene: &dyn Scene) -> Rc<Subtree> {
+        if let Some(subtree) = self.subtrees.get(&root) {
+            return subtree;
+        }
+        let nodes = scene.behaviors(root).into_iter();
+        let behaviors = nodes.filter_map(|node| self.behavior(node, root, scene)).collect();
+        let subtree = Subtree { serial: self.next_serial(), behaviors, is_stale: Cell::new(false) };
+        let subtree = Rc::new(subtree);
+        self.subtrees.insert(root, subtree.clone());
+        subtree
+    }
+
+    fn behavior(&mut self, node: NodeId, root: NodeId, scene: &dyn Scene) -> Option<Behavior> {
+        if !self.nodes.contains_key(&node) {
+            let behavior = self.read(node, scene)?;
+            self.nodes.insert(node, (behavior, Vec::new()));
+        }
+        let (behavior, roots) = self.nodes.get_mut(&node)?;
+        if !roots.contains(&root) {
+            roots.push(root);
+        }
+        Some(behavior.clone())
+    }
+
+    /// Reads a node that no subtree need hold.
+    pub fn read(&mut self, node: NodeId, scene: &dyn Scene) -> Option<Behavior> {
+        let mut reading =
+            Reading { node, scene, messages: &mut self.messages, spelling: &mut self.spelling };
+        Some(match scene.spec(node)? {
+            Spec::Goal(spec) => {
+                let name = spec.text.name.as_str().into();
+                let entry = share(&mut self.goals, spec.text, |it| entry(GoalRules::parse(it)));
+                let (cooldown, scripted, has_curve) =
+                    (spec.cooldown, spec.scripted, spec.has_curve);
+                let settings = GoalSettings { cooldown, scripted, has_curve };
+                Behavior::Goal(reading.def(name, spec.disabled, settings, entry, |it| &it.fields))
+            }
+            Spec::Action(spec) => {
+                let name = spec.text.name.as_str().into();
+                let entry = share(&mut self.actions, spec.text, |it| entry(ActionRules::parse(it)));
+                let def = reading.def(name, spec.disabled, spec.manner, entry, |it| &it.fields);
+                Behavior::Action(def)
+            }
+            Spec::Sensor(spec) => {
+                let name = spec.text.name.as_str().into();
+                let entry = share(&mut self.sensors, spec.text, |it| entry(SensorRules::parse(it)));
+                let settings = SensorSettings { interval: spec.interval, scripted: spec.scripted };
+                Behavior::Sensor(reading.def(name, spec.disabled, settings, entry, |it| &it.fields))
+            }
+        })
+    }
+}
+
+fn entry<R>(rules: Parsed<R>) -> Entry<R> {
+    Entry { rules: rules.map(Rc::new), reported: Cell::new(false) }
+}
+
+struct Reading<'a> {
+    node: NodeId,
+    scene: &'a dyn Scene,
+    messages: &'a mut Vec<Message>,
+    spelling: &'a mut Spelling,
+}
+
+impl Reading<'_> {
+    fn def<R, S>(
+        &mut self,
+        name: Box<str>,
+        disabled: bool,
+        settings: S,
+        entry: Rc<Entry<R>>,
+        fields: impl Fn(&R) -> &[Field],
+    ) -> Rc<Def<R, S>> {
+        let rules = entry.rules.clone().and_then(|rules| {
+            self.spelling.learn_effects(fields(&rules));
+            fields(&rules).iter().try_for_each(|field| self.check_functions(field))?;
+            Ok(rules)
+        });
+        if let Err(fault) = &rules
+            && !entry.reported.replace(true)
+        {
+            let text = fault.clone();
+            self.messages.push(Message { level: Level::Error, node: Some(self.node), text });
+        }
+        Rc::new(Def { node: self.node, name, disabled, rules, settings, _entry: entry })
+    }
+
+    fn check_functions(&self, field: &Field) -> Parsed<()> {
+        let mut result = Ok(());
+        field.root.visit(&mut |node| {
+            if let Node::Script(function, arguments) = node
+                && result.is_ok()
+                && let Err(message) = self.scene.check_function(self.node, *function, arguments.len())
+            {
+                let before = field.text.split(function.as_str()).next().unwrap_or_default();
+                let error = SyntaxError { column: before.chars().count() + 1, message };
+                result = Err(complaint(&field.label, &field.text, &error));
+            }
+        });
+        result
+    }
+}

@@ -1,0 +1,117 @@
+//! The compiled form of a set of goals and actions, whichever nodes they came from.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use goap_planner::embed::{Action, Caller, Node, Targeting, Task, Text};
+
+use super::Reads;
+use super::rules::{ActionRules, GoalRules};
+use crate::board::{Topic, Topics};
+
+/// The addresses of the goals' rules and of the actions. A playbook keeps them all alive.
+pub(super) type PlaybookKey = Vec<usize>;
+
+#[derive(Debug)]
+pub(crate) struct Playbook {
+    pub actions: Vec<Arc<Action>>,
+    rules: Vec<Rc<ActionRules>>,
+    goals: Vec<(Option<Rc<GoalRules>>, OnceCell<Rc<Play>>)>,
+    /// Whether the facts of agent and world have been checked for misspellings.
+    pub is_spelt: Cell<bool>,
+}
+
+/// What it takes to search for one goal, and to know when its plans are in doubt.
+#[derive(Debug)]
+pub(crate) struct Play {
+    pub task: Arc<Task>,
+    /// What a plan may rely on.
+    pub relies_on: Topics,
+    /// What may give a goal a plan: the same, and who is in the groups of targets.
+    pub depends_on: Topics,
+    /// Whether some target comes from a fact or is one smart object, and so is in no group.
+    pub has_single_targets: bool,
+    /// Whether facts of other objects are read, which may hold such a target.
+    pub follows_objects: bool,
+    /// Each `initial(x)` that is fixed when the goal is taken up: its key, `x`, and whose it is.
+    pub initials: Vec<(Text, Node, Caller)>,
+    pub walks: bool,
+    pub uses_script: bool,
+    /// Whether the facts of objects have been checked for misspellings.
+    pub is_spelt: Cell<bool>,
+}
+
+impl Playbook {
+    pub(super) fn new(
+        goals: impl Iterator<Item = Option<Rc<GoalRules>>>,
+        actions: impl Iterator<Item = (Arc<Action>, Rc<ActionRules>)>,
+    ) -> Self {
+        let (actions, rules) = actions.unzip();
+        let goals = goals.map(|rules| (rules, OnceCell::new())).collect();
+        Self { actions, rules, goals, is_spelt: Cell::new(false) }
+    }
+
+    /// The play for the goal at `index`, compiled at its first use; `None` if the goal is broken.
+    pub fn play(&self, index: usize) -> Option<&Rc<Play>> {
+        let (rules, play) = &self.goals[index];
+        rules.as_ref().map(|rules| play.get_or_init(|| Rc::new(self.compile(rules))))
+    }
+
+    fn compile(&self, goal: &GoalRules) -> Play {
+        let task = Task::compile(&self.actions, &goal.goal);
+        let mut play = Play {
+            uses_script: task.uses_script(),
+            task: Arc::new(task),
+            relies_on: Topics::default(),
+            depends_on: Topics::default(),
+            has_single_targets: false,
+            follows_objects: false,
+            initials: Vec::new(),
+            walks: false,
+            is_spelt: Cell::new(false),
+        };
+        play.rely(&goal.reads);
+        goal.fields.iter().for_each(|field| play.fix_initials(&field.root, Caller::Goal));
+        for &index in play.task.clone().relevant_actions() {
+            let action = &self.actions[index];
+            play.rely(&self.rules[index].reads);
+            action.expressions().for_each(|it| play.fix_initials(&it.root, Caller::Action(index)));
+            play.walks |= action.walks;
+            match action.targeting {
+                Targeting::None => {}
+                Targeting::Group(group) => play.depends_on.add(Topic::Group(group)),
+                Targeting::Fact(_) | Targeting::Object(_) => play.has_single_targets = true,
+            }
+        }
+        play
+    }
+}
+
+impl Play {
+    fn rely(&mut self, reads: &Reads) {
+        self.relies_on.merge(&reads.topics);
+        self.depends_on.merge(&reads.topics);
+        self.follows_objects |= reads.any_object || !reads.holders.is_empty();
+    }
+
+    fn fix_initials(&mut self, root: &Node, caller: Caller) {
+        root.visit(&mut |node| {
+            if let Node::Initial(key, inner) = node
+                && !varies_by_step(inner)
+                && self.initials.iter().all(|known| known.0 != *key)
+            {
+                self.initials.push((key.clone(), Node::clone(inner), caller));
+            }
+        });
+    }
+}
+
+/// Whether it names the step's target or distance, or the member of a `count` around it.
+fn varies_by_step(node: &Node) -> bool {
+    match node {
+        Node::Target | Node::Distance | Node::It => true,
+        Node::Count(_, filter) => filter.any(&|it| matches!(it, Node::Target | Node::Distance)),
+        _ => node.children().iter().any(varies_by_step),
+    }
+}

@@ -1,0 +1,197 @@
+//! All the goals, actions and sensors that one agent has. Agents that have the same share it.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use goap_planner::embed::{Action, Name, ObjectId, Targeting, Value};
+use rustc_hash::FxHashSet;
+
+use super::library::{Behavior, Subtree, share};
+use super::playbook::{Play, Playbook};
+use super::rules::{ActionRules, Field};
+use super::{ActionDef, GoalDef, Library, Offers, SensorDef};
+use crate::board::{Topic, Topics};
+use crate::host::Scene;
+use crate::ids::NodeId;
+
+/// Which node runs one of the planner's actions.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Node(Rc<ActionDef>),
+    /// The one that the target, a member of this group, brings.
+    Group(Name),
+}
+
+/// One of the planner's actions.
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    pub action: Arc<Action>,
+    pub rules: Rc<ActionRules>,
+    pub source: Source,
+}
+
+impl Slot {
+    pub(super) fn key(&self) -> usize {
+        Arc::as_ptr(&self.action).addr()
+    }
+
+    /// The smart object that alone offers it.
+    pub fn sole_target(&self) -> Option<ObjectId> {
+        if let Targeting::Object(object) = self.action.targeting { Some(object) } else { None }
+    }
+
+    /// The node that runs it on a target.
+    pub fn def<'a>(&'a self, target: &Value, offers: &'a Offers) -> Option<&'a Rc<ActionDef>> {
+        match &self.source {
+            Source::Node(def) => Some(def),
+            Source::Group(group) => offers.member(*group, target.as_object()?),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Repertoire {
+    /// In the order of the tree, the disabled and the broken too.
+    pub goals: Vec<Rc<GoalDef>>,
+    /// The usable ones, in the order of the playbook's.
+    pub actions: Vec<Slot>,
+    /// Its own that are disabled or broken.
+    pub unusable: Vec<Rc<ActionDef>>,
+    pub sensors: Vec<Rc<SensorDef>>,
+    pub playbook: Rc<Playbook>,
+    /// What the goals' scores depend on.
+    pub scoring: Topics,
+    /// Whether a score may change with no fact changing.
+    pub is_polled: bool,
+    pub scoring_uses_here: bool,
+    subtrees: Vec<Rc<Subtree>>,
+    offers: u64,
+}
+
+impl Repertoire {
+    pub fn is_stale(&self, offers: &Offers) -> bool {
+        self.offers != offers.serial || self.subtrees.iter().any(|subtree| subtree.is_stale.get())
+    }
+
+    /// The same actions with one goal from elsewhere, to plan for that alone.
+    pub fn for_guest(&self, goal: Rc<GoalDef>) -> Self {
+        let actions = self.actions.iter().map(|slot| (slot.action.clone(), slot.rules.clone()));
+        Self {
+            playbook: Rc::new(Playbook::new([goal.rules.clone().ok()].into_iter(), actions)),
+            goals: vec![goal],
+            ..self.clone()
+        }
+    }
+
+    pub fn goal_index(&self, node: NodeId) -> Option<usize> {
+        self.goals.iter().position(|goal| goal.node == node)
+    }
+
+    pub fn play(&self, goal: usize) -> Option<&Rc<Play>> {
+        self.playbook.play(goal)
+    }
+
+    /// The expressions of each node that is in use and is no smart object's shared action.
+    pub fn fields(&self) -> impl Iterator<Item = (NodeId, &[Field])> {
+        let goals = self.goals.iter().filter_map(|it| Some((it.node, &it.usable()?.fields[..])));
+        let sensors = self.sensors.iter().filter_map(|it| Some((it.node, &it.usable()?.fields[..])));
+        let actions = self.actions.iter().filter_map(|slot| match &slot.source {
+            Source::Node(def) => Some((def.node, &slot.rules.fields[..])),
+            Source::Group(_) => None,
+        });
+        goals.chain(actions).chain(sensors)
+    }
+
+    /// The planner's index for an action node on a target, if the agent still has that action.
+    pub fn find<'a>(
+        &'a self,
+        node: NodeId,
+        target: &Value,
+        offers: &'a Offers,
+    ) -> Option<(usize, &'a Rc<ActionDef>)> {
+        self.actions.iter().enumerate().find_map(|(index, slot)| {
+            slot.def(target, offers).filter(|def| def.node == node).map(|def| (index, def))
+        })
+    }
+}
+
+impl Library {
+    /// The repertoire of an agent with these subtrees. The second value must be held with it, for
+    /// its subtrees that are empty, and so left out of what is shared.
+    pub fn repertoire(
+        &mut self,
+        roots: impl Iterator<Item = NodeId>,
+        offers: &Offers,
+        scene: &dyn Scene,
+    ) -> (Rc<Repertoire>, Vec<Rc<Subtree>>) {
+        let subtrees = roots.map(|root| self.subtree(root, scene));
+        let (empty, subtrees): (Vec<_>, Vec<_>) = subtrees.partition(|it| it.behaviors.is_empty());
+        let key = subtrees.iter().map(|subtree| subtree.serial).chain([offers.serial]).collect();
+        let playbooks = &mut self.playbooks;
+        let repertoire = share(&mut self.repertoires, key, |_| {
+            let (goals, own, sensors) = sort(&subtrees);
+            let slots = own.iter().filter_map(|def| {
+                let rules = def.usable()?.clone();
+                Some(Slot { action: rules.action.clone(), rules, source: Source::Node(def.clone()) })
+            });
+            let actions: Vec<_> = slots.chain(offers.slots.iter().cloned()).collect();
+            let rules = || goals.iter().map(|goal| goal.rules.clone().ok());
+            let key = rules().map(|rules| rules.map_or(0, |rules| Rc::as_ptr(&rules).addr()));
+            let key = key.chain(actions.iter().map(Slot::key)).collect();
+            let parts = actions.iter().map(|slot| (slot.action.clone(), slot.rules.clone()));
+            let playbook = share(playbooks, key, |_| Playbook::new(rules(), parts));
+            let mut repertoire = Repertoire {
+                unusable: own.into_iter().filter(|def| def.usable().is_none()).collect(),
+                goals,
+                actions,
+                sensors,
+                playbook,
+                scoring: Topics::default(),
+                is_polled: false,
+                scoring_uses_here: false,
+                subtrees,
+                offers: offers.serial,
+            };
+            repertoire.study_goals();
+            repertoire
+        });
+        (repertoire, empty)
+    }
+}
+
+impl Repertoire {
+    fn study_goals(&mut self) {
+        for goal in &self.goals {
+            let Some(rules) = goal.usable() else { continue };
+            let reads = &rules.scoring;
+            self.scoring.merge(&reads.topics);
+            self.scoring.any_own |= goal.settings.scripted || reads.uses_script;
+            self.scoring_uses_here |= reads.uses_here;
+            self.is_polled |= goal.settings.scripted || reads.uses_script || reads.uses_here;
+        }
+    }
+
+    /// The bits of every topic that an agent with it always listens to.
+    pub fn mask(&self) -> u64 {
+        self.scoring.mask() | Topic::Rules.bit()
+    }
+}
+
+type Sorted = (Vec<Rc<GoalDef>>, Vec<Rc<ActionDef>>, Vec<Rc<SensorDef>>);
+
+/// The subtrees' behaviours by kind, each once.
+fn sort(subtrees: &[Rc<Subtree>]) -> Sorted {
+    let (mut goals, mut actions, mut sensors) = Sorted::default();
+    let mut seen = FxHashSet::default();
+    for behavior in subtrees.iter().flat_map(|subtree| &subtree.behaviors) {
+        match behavior {
+            Behavior::Goal(def) if seen.insert(def.node) => goals.push(def.clone()),
+            Behavior::Action(def) if seen.insert(def.node) => actions.push(def.clone()),
+            Behavior::Sensor(def) if def.usable().is_some() && seen.insert(def.node) => {
+                sensors.push(def.clone());
+            }
+            _ => {}
+        }
+    }
+    (goals, actions, sensors)
+}

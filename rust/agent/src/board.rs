@@ -1,0 +1,114 @@
+//! Tells agents what has changed, without anyone subscribing.
+//!
+//! Each change stamps its topic with a rising number, and each agent remembers the number that it
+//! last saw. A mask of the topics stamped lately lets most agents pass with one comparison.
+
+use std::hash::BuildHasher;
+
+use goap_planner::embed::Name;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// Something that can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Topic {
+    /// A fact of the agent's own. These go straight to the agent, and are never posted.
+    Own(Name),
+    WorldFact(Name),
+    /// This fact, of any object.
+    ObjectFact(Name),
+    /// Who is in a group.
+    Group(Name),
+    /// Some object has left the game or a group.
+    Presence,
+    Map,
+    /// Some goal, action or sensor.
+    Rules,
+}
+
+impl Topic {
+    pub fn bit(self) -> u64 {
+        1 << (FxBuildHasher.hash_one(self) % 64)
+    }
+}
+
+/// The topics that something depends on.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Topics {
+    list: Vec<Topic>,
+    /// The bits of those that are posted.
+    mask: u64,
+    /// Set where script reads facts that no expression names.
+    pub any_own: bool,
+}
+
+impl Topics {
+    pub fn add(&mut self, topic: Topic) {
+        if !self.list.contains(&topic) {
+            self.list.push(topic);
+            if !matches!(topic, Topic::Own(_)) {
+                self.mask |= topic.bit();
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other.iter().for_each(|topic| self.add(topic));
+        self.any_own |= other.any_own;
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Topic> {
+        self.list.iter().copied()
+    }
+
+    pub fn mask(&self) -> u64 {
+        self.mask
+    }
+
+    pub fn has_own(&self, name: Name) -> bool {
+        self.any_own || self.list.contains(&Topic::Own(name))
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = Name> {
+        self.iter().filter_map(|topic| if let Topic::Group(name) = topic { Some(name) } else { None })
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Board {
+    stamps: FxHashMap<Topic, u64>,
+    now: u64,
+    /// The bits of the topics posted in this frame and in the one before.
+    recent: [u64; 2],
+}
+
+impl Board {
+    pub fn post(&mut self, topic: Topic) -> u64 {
+        self.now += 1;
+        self.stamps.insert(topic, self.now);
+        self.recent[0] |= topic.bit();
+        self.now
+    }
+
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// Every agent must read the board between two turns.
+    pub fn turn(&mut self) {
+        self.recent = [0, self.recent[0]];
+    }
+
+    pub fn recent(&self) -> u64 {
+        self.recent[0] | self.recent[1]
+    }
+
+    pub fn changed(&self, topic: Topic, since: u64) -> bool {
+        self.stamps.get(&topic).is_some_and(|&stamp| stamp > since)
+    }
+
+    /// Those of the topics that have changed since a stamp.
+    pub fn changes<'a>(&'a self, topics: &'a Topics, since: u64) -> impl Iterator<Item = Topic> {
+        let candidates = if topics.mask & self.recent() == 0 { &[][..] } else { &topics.list };
+        candidates.iter().copied().filter(move |&topic| self.changed(topic, since))
+    }
+}

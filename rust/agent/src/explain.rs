@@ -1,0 +1,213 @@
+//! Answers that change nothing: the plan for a goal, its utility, and why it is or is not pursued.
+
+use std::rc::Rc;
+
+use goap_planner::embed::{Node, Status, Value};
+
+use crate::agent::Agent;
+use crate::behavior::{Behavior, Play, Repertoire};
+use crate::board::Topic;
+use crate::ids::{AgentId, NodeId};
+use crate::plan::{Plan, Step};
+use crate::session::Session;
+use crate::think::{Obstacle, Rating, Scores};
+
+const NOT_READY: &str = "the navigation map is not ready yet";
+const FOREIGN: &str = "it is not one of this agent's goals. Put it beneath the agent or its behaviors";
+
+/// A number as a sentence shows it.
+fn figure(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0 + 0.0
+}
+
+impl Session<'_> {
+    /// Searches for a goal at once.
+    pub fn plan_now(&mut self, id: AgentId, goal: NodeId) -> Plan {
+        if !self.agents.contains_key(id) {
+            return Plan::none(goal, "the agent is gone");
+        }
+        self.look_again();
+        let repertoire = self.refresh_repertoire(id);
+        let repertoire = self.with_goal(&repertoire, goal);
+        let Some(index) = repertoire.goal_index(goal) else { return Plan::none(goal, FOREIGN) };
+        if let Err(fault) = &repertoire.goals[index].rules {
+            return Plan::none(goal, format!("it has a bad expression, in {fault}"));
+        }
+        let Some(mut inquiry) = self.inquire(id, &repertoire, index) else {
+            return Plan { status: Status::Limit, ..Plan::none(goal, NOT_READY) };
+        };
+        let plan = match self.finish(&mut inquiry) {
+            Ok(outcome) => self.make_plan(id, (goal, &repertoire), outcome),
+            Err(cause) => Some(Plan::none(goal, self.report_panic(goal, &cause))),
+        };
+        let mut plan = plan.unwrap_or_else(|| Plan::none(goal, "a smart object left during the search"));
+        if plan.status == Status::NoPlan {
+            plan.reason += &self.unusable_actions(id, &repertoire, &inquiry.play);
+        }
+        plan
+    }
+
+    /// The repertoire, with a goal from elsewhere added if `goal` is one.
+    fn with_goal(&mut self, repertoire: &Rc<Repertoire>, goal: NodeId) -> Rc<Repertoire> {
+        let game = self.game;
+        match repertoire.goal_index(goal).is_none().then(|| self.library.read(goal, game)) {
+            Some(Some(Behavior::Goal(def))) => Rc::new(repertoire.for_guest(def)),
+            _ => repertoire.clone(),
+        }
+    }
+
+    /// A clause on each disabled or broken action that might have given the goal a plan.
+    pub(crate) fn unusable_actions(&self, id: AgentId, repertoire: &Repertoire, play: &Play) -> String {
+        let offered = &self.world(self.agents[id].world).offers.unusable;
+        let is_needed = |fact: &Node| {
+            play.relies_on.iter().any(|topic| match (topic, fact) {
+                (Topic::WorldFact(read), Node::WorldFact(name)) => read == *name,
+                (Topic::Own(read) | Topic::ObjectFact(read), Node::Fact(name) | Node::FactOf(_, name)) => read == *name,
+                _ => false,
+            })
+        };
+        let clauses = repertoire.unusable.iter().chain(offered).filter_map(|def| match &def.rules {
+            Err(fault) => Some(format!("; {} is out of use for a bad expression, in {fault}", def.name)),
+            Ok(rules) => (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
+                .then(|| format!("; {} might help, but is disabled", def.name)),
+        });
+        clauses.take(3).collect()
+    }
+
+    /// The utility that a goal has for the agent now, whether or not it could be pursued.
+    pub fn utility(&mut self, id: AgentId, goal: NodeId) -> Option<f64> {
+        let (scores, index) = self.rate(id, goal)?;
+        Some(scores.goals[index].utility)
+    }
+
+    fn rate(&mut self, id: AgentId, goal: NodeId) -> Option<(Scores, usize)> {
+        self.agents.get(id)?;
+        self.look_again();
+        let repertoire = self.refresh_repertoire(id);
+        let index = repertoire.goal_index(goal)?;
+        Some((self.rate_goals(id, &repertoire, true), index))
+    }
+
+    /// Says in a sentence why a goal, which is called `name`, is or is not being pursued.
+    pub fn explain(&mut self, id: AgentId, goal: NodeId, name: &str) -> String {
+        let sentence = match self.rate(id, goal) {
+            Some((scores, index)) => self.account(id, &scores, index),
+            None => format!("is not pursued: {FOREIGN}"),
+        };
+        let stop = if sentence.ends_with(['.', '?']) { "" } else { "." };
+        format!("{name} {sentence}{stop}")
+    }
+
+    /// The words that follow the goal's name.
+    fn account(&mut self, id: AgentId, scores: &Scores, index: usize) -> String {
+        let (agent, goal) = (&self.agents[id], &scores.repertoire.goals[index]);
+        let rules = match &goal.rules {
+            Ok(rules) => rules,
+            Err(fault) => return format!("is out of use for a bad expression, in {fault}"),
+        };
+        let utility = figure(scores.goals[index].utility);
+        let is_current = agent.current_index(scores) == Some(index);
+        match scores.goals[index].rating {
+            _ if is_current && agent.is_live() => self.progress(id, utility),
+            Rating::Open => self.prospects(id, scores, index),
+            Rating::Disabled | Rating::Broken => "is disabled".into(),
+            Rating::Invalid(line) => {
+                format!("is invalid: valid_when needs {}, which does not hold", rules.valid_when[line].text)
+            }
+            Rating::Met if rules.goal.conditions.is_empty() => "is already met: it has no conditions".into(),
+            Rating::Met => "is already met".into(),
+            Rating::Cooling(left) => format!("is cooling down for another {} s", figure(left)),
+            Rating::Worthless => format!("is not wanted: its utility is {utility}"),
+            Rating::Unanswered(Some(cause)) => format!("is not wanted: its utility has no answer, since {cause}"),
+            Rating::Unanswered(None) => "is not wanted: its _get_utility gave no number".into(),
+        }
+    }
+
+    fn progress(&self, id: AgentId, utility: f64) -> String {
+        let agent = &self.agents[id];
+        let Some(course) = agent.course() else {
+            return format!("is being pursued, with utility {utility}, and its search for a new plan is queued");
+        };
+        let steps: Vec<_> = course.plan.steps[course.next..].iter().map(|it| self.describe(id, it)).collect();
+        let partial = match course.plan.status {
+            Status::Partial => format!(". The plan is partial: {}", course.plan.reason),
+            _ => String::new(),
+        };
+        format!("is being pursued, with utility {utility}: {}{partial}{}", steps.join(", then "), stillness(agent))
+    }
+
+    /// A step's action and target, by name.
+    pub(crate) fn describe(&self, id: AgentId, step: &Step) -> String {
+        let agent = &self.agents[id];
+        let offers = &self.world(agent.world).offers;
+        let found = agent.repertoire.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
+        let action = found.map_or("an action that is gone", |(_, def)| &def.name);
+        match &step.target {
+            Value::Null => action.into(),
+            target => format!("{action} ({})", self.view(id, Default::default()).describe(target)),
+        }
+    }
+
+    /// Why a goal that could be pursued is not.
+    fn prospects(&mut self, id: AgentId, scores: &Scores, index: usize) -> String {
+        let (agent, goal) = (&self.agents[id], scores.repertoire.goals[index].node);
+        if !agent.is_live() {
+            let cause = if agent.in_game { "is not active" } else { "is outside the scene tree" };
+            return format!("is not pursued: the agent {cause}");
+        }
+        let setback = agent.memory.setback(goal);
+        if agent.inquiry.as_ref().is_some_and(|it| it.goal == goal) && setback.is_none() {
+            return "is waiting for its search, which is queued or under way".into();
+        }
+        let contest = contest(agent, scores, index);
+        // The search is run afresh, since the facts may have moved on since one last failed.
+        let plan = self.plan_now(id, goal);
+        let agent = &self.agents[id];
+        match (plan.status, contest) {
+            (Status::Found | Status::Partial, Some(contest)) => contest,
+            (Status::Found | Status::Partial, None) => match agent.memory.setback(goal) {
+                Some(it) if it.blocks(agent.clock) => {
+                    let wait = figure((it.retry_at - agent.clock).max(0.0));
+                    format!("is tried again in {wait} s. Its last search found no plan: {}", it.reason)
+                }
+                _ => format!("has a plan, and its search is queued{}", stillness(agent)),
+            },
+            _ if plan.reason == NOT_READY => format!("is waiting: {NOT_READY}"),
+            (_, None) => format!("has no plan: {}", plan.reason),
+            (_, Some(contest)) => format!("has no plan: {}. It also {contest}", plan.reason),
+        }
+    }
+}
+
+/// How another goal stands in the way of the one at `index`, if one does.
+fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<String> {
+    let (other, obstacle) = match agent.current_index(scores) {
+        Some(current) => (current, agent.obstacle(scores, index)?),
+        None => {
+            let lead = |best: &usize| scores.goals[*best].utility >= scores.goals[index].utility;
+            (agent.best_rival(scores).filter(|best| *best != index).filter(lead)?, Obstacle::Outscored)
+        }
+    };
+    let name = &scores.repertoire.goals[other].name;
+    let [own, theirs] = [index, other].map(|it| figure(scores.goals[it].utility));
+    let step = agent.run.as_ref().map_or("", |run| &run.action.name);
+    Some(match obstacle {
+        Obstacle::Outscored if own == theirs => format!("is outscored: it ties with {name} at {own}, which comes first in the tree"),
+        Obstacle::Outscored => format!("is outscored: its utility is {own}, and that of {name} is {theirs}"),
+        Obstacle::Margin => format!(
+            "is within the margin: its utility of {own} does not exceed the {theirs} of {name} by more than the switch_margin of {}",
+            figure(agent.settings.switch_margin)
+        ),
+        Obstacle::Uninterruptible => format!("outscores {name}, but must wait for {step}, which is not interruptible"),
+        Obstacle::Committed(left) => format!("outscores {name}, but must wait {} s for the min_commit_time of {step}", figure(left)),
+    })
+}
+
+/// A sentence on why time stands still for the agent, if it does.
+fn stillness(agent: &Agent) -> &'static str {
+    match (agent.is_manual, agent.is_paused) {
+        (true, _) => ". The agent is manual, and waits for advance()",
+        (_, true) => ". The agent is paused",
+        _ => "",
+    }
+}

@@ -1,0 +1,138 @@
+//! One frame: time passes and sensors sense, agents think within the budget, and steps run.
+
+use std::time::{Duration, Instant};
+
+use crate::agent::Trigger;
+use crate::ids::AgentId;
+use crate::memory::has_come;
+use crate::queue::Place;
+use crate::session::{Flow, Session};
+use crate::think::Pace;
+
+impl Session<'_> {
+    /// Moves on every agent that is neither paused nor manual, by `delta` seconds of game time.
+    pub fn frame(&mut self, delta: f64) {
+        let began = Instant::now();
+        self.frame += 1;
+        self.board.turn();
+        let postponed = std::mem::take(&mut self.postponed);
+        self.requests.extend(postponed);
+        self.settle();
+        self.look_again();
+        let game = self.game;
+        for world in self.worlds.keys().collect::<smallvec::SmallVec<[_; 4]>>() {
+            self.refresh_offers(world, game);
+        }
+        self.poll_groups(game);
+
+        let graves = self.graves.len();
+        self.for_each_agent(|session, id| session.pass_time(id, delta));
+        self.graves.drain(..graves);
+
+        let thinking = Instant::now();
+        self.think_in_turn(thinking, delta);
+        self.stats.think_time = thinking.elapsed();
+
+        self.stats.running = 0;
+        self.for_each_agent(|session, id| {
+            if session.agents[id].is_ticking() { session.run_step(id, delta) } else { Ok(()) }
+        });
+        self.stats.frame_time = began.elapsed();
+    }
+
+    /// Moves one agent on by `delta` seconds: it senses, decides, and runs its step once.
+    pub fn advance(&mut self, id: AgentId, delta: f64) {
+        if self.agents.get(id).is_some_and(|agent| agent.is_live()) {
+            self.look_again();
+            _ = self.take_turn(id, delta);
+        }
+    }
+
+    fn take_turn(&mut self, id: AgentId, delta: f64) -> Flow {
+        let game = self.game;
+        self.poll_groups(game);
+        self.refresh_repertoire(id);
+        self.spend(id, delta)?;
+        self.think(id, Pace::Wait);
+        self.still(id)?;
+        self.run_step(id, delta)
+    }
+
+    /// Takes it that the scene has moved on since it was last read.
+    pub(crate) fn look_again(&mut self) {
+        let game = self.game;
+        self.epoch += 1;
+        self.sweep(game);
+    }
+
+    /// Agents that script adds on the way wait for the next pass.
+    #[inline]
+    fn for_each_agent(&mut self, mut work: impl FnMut(&mut Self, AgentId) -> Flow) {
+        let state = &mut **self;
+        if state.order.len() != state.agents.len() {
+            state.order.retain(|id| state.agents.contains_key(*id));
+        }
+        for index in 0..self.order.len() {
+            let id = self.order[index];
+            if self.agents.get(id).is_some_and(|agent| agent.is_live()) {
+                _ = work(self, id);
+                self.settle();
+            }
+        }
+    }
+
+    #[inline]
+    fn pass_time(&mut self, id: AgentId, delta: f64) -> Flow {
+        if !self.agents[id].is_ticking() {
+            self.take_news(id);
+            return Ok(());
+        }
+        self.spend(id, delta)?;
+        if self.agents[id].marked.is_some() {
+            self.enqueue(id, Place::Back);
+        }
+        Ok(())
+    }
+
+    /// Lets time pass for the agent, and marks it if it has cause to think.
+    #[inline]
+    fn spend(&mut self, id: AgentId, delta: f64) -> Flow {
+        let agent = &mut self.agents[id];
+        agent.clock += delta;
+        if has_come(agent.wake_at, agent.clock) {
+            agent.wake_at = f64::INFINITY;
+            agent.mark(Trigger::Timer);
+        }
+        let senses = has_come(agent.sense_at, agent.clock);
+        if agent.has_verdict {
+            self.honour_verdict(id)?;
+        }
+        if senses {
+            self.sense(id)?;
+        }
+        self.take_news(id);
+        Ok(())
+    }
+
+    fn think_in_turn(&mut self, began: Instant, delta: f64) {
+        let deadline = began + self.settings.frame_budget;
+        let pace = if self.settings.deterministic { Pace::Wait } else { Pace::Until(deadline) };
+        let frame_length = Duration::try_from_secs_f64(delta).unwrap_or_default();
+        self.collect_searches(deadline, frame_length);
+        let frame = self.frame;
+        while let Some(id) = self.queue.pop(frame) {
+            let Some(agent) = self.agents.get_mut(id) else { continue };
+            agent.is_queued = false;
+            if agent.is_ticking() {
+                self.think(id, pace);
+                self.settle();
+            } else {
+                agent.mark(Trigger::Timer);
+            }
+            if pace.is_over() {
+                break;
+            }
+        }
+        self.dispatch_searches();
+    }
+}

@@ -1,0 +1,196 @@
+//! What the rules ask of a game.
+
+use std::rc::Rc;
+
+use goap_planner::embed::{Leg, Name, ObjectId, Position, Simulation, Value};
+
+use crate::behavior::Spec;
+use crate::ids::{AgentId, NodeId};
+use crate::plan::{Ending, Plan, Step};
+
+/// Where a node is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Whereabouts {
+    /// It has been freed.
+    Gone,
+    /// It is outside the game, for now.
+    Absent,
+    /// It is in the game, and has no position.
+    Nowhere,
+    /// It is here.
+    At(Position),
+}
+
+/// Names one version of one map, as one kind of walker sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MapKey {
+    /// The map and its version.
+    pub version: u32,
+    /// The layers that the walker may use.
+    pub layers: u32,
+}
+
+/// What an agent walks on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Terrain {
+    /// A map that is not ready.
+    Pending,
+    /// No map: every walk is a straight line.
+    Open,
+    /// A map whose answers hold for as long as its key does.
+    Mesh {
+        /// Which map.
+        key: MapKey,
+        /// No path costs less than this times its straight line.
+        least_per_unit: f64,
+    },
+    /// A graph that may change unannounced.
+    Graph,
+}
+
+/// A way to a target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    /// The points to pass, at the walker's own height. The last is within reach of the target.
+    pub points: Vec<Position>,
+    /// Its `distance`.
+    pub cost: f64,
+}
+
+/// One frame of a walk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stride {
+    /// Where the actor is.
+    pub here: Position,
+    /// Where this frame's walking takes it, if nothing is in the way.
+    pub to: Position,
+    /// The next turn of its path.
+    pub corner: Position,
+    /// The end of its path.
+    pub end: Position,
+    /// Whether the path lies on a navigation mesh.
+    pub on_mesh: bool,
+    /// How fast it walks.
+    pub speed: f64,
+    /// The frame's length in seconds.
+    pub delta: f64,
+}
+
+/// What a call to an action's `_perform` came to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Performed {
+    /// Call it again next frame.
+    Running,
+    /// It goes on by itself, and its end is told to [`State::conclude`](crate::State::conclude).
+    Awaiting,
+    /// The step is over.
+    Ended(Ending),
+}
+
+/// Something that a game may want to hear of.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// The agent took up this goal, or now has none.
+    GoalChanged(Option<NodeId>),
+    /// The facts meet the goal that the agent pursued.
+    GoalAchieved(NodeId),
+    /// The agent adopted a plan.
+    PlanFound(&'a Rc<Plan>),
+    /// A search for the goal found no plan, for this reason.
+    PlanFailed(NodeId, &'a str),
+}
+
+/// How grave a message is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Level {
+    Warning,
+    Error,
+}
+
+/// Something that the game's developer should read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    /// How grave it is.
+    pub level: Level,
+    /// The node at fault, whose path goes before the text.
+    pub node: Option<NodeId>,
+    /// The cause and the way out.
+    pub text: String,
+}
+
+/// Questions that run no script. They are asked with the state borrowed, so must not touch it.
+pub trait Scene {
+    /// Whether the node has not been freed.
+    fn exists(&self, node: NodeId) -> bool;
+
+    /// Where the object's node is.
+    fn locate(&self, object: ObjectId, node: NodeId) -> Whereabouts;
+
+    /// Where the agent's actor stands, if it has a position.
+    fn position(&self, agent: AgentId) -> Option<Position>;
+
+    /// Appends the nodes in a group, in the order of the tree.
+    fn members(&self, group: Name, nodes: &mut Vec<NodeId>);
+
+    /// The goals, actions and sensors at or beneath a node, in the order of the tree.
+    fn behaviors(&self, root: NodeId) -> Vec<NodeId>;
+
+    /// What a goal, action or sensor says.
+    fn spec(&self, node: NodeId) -> Option<Spec>;
+
+    /// Whether the node has a method that an expression can call with this many arguments. The
+    /// error says what is wrong.
+    fn check_function(&self, node: NodeId, function: Name, arguments: usize) -> Result<(), String>;
+
+    /// What the agent walks on.
+    fn terrain(&self, agent: AgentId) -> Terrain;
+
+    /// Whether the node has left the game, or is about to.
+    fn is_leaving(&self, node: NodeId) -> bool;
+}
+
+/// Calls that may run script. They are made with the state free, and any node may be gone after.
+pub trait Game: Scene {
+    /// The agent's way along a leg, if one comes within reach.
+    fn path(&self, agent: AgentId, leg: &Leg) -> Option<Path>;
+
+    /// What a method of the node's script returns, if it is a value.
+    fn call(&self, node: NodeId, function: Name, arguments: &[Value]) -> Option<Value>;
+
+    /// Whether one of the action's lambdas accepts the state.
+    fn allows(&self, action: NodeId, lambda: u32, state: &Simulation<'_>, target: &Value) -> bool;
+
+    /// What the goal's script scores for the agent.
+    fn utility(&self, goal: NodeId, agent: AgentId) -> Option<f64>;
+
+    /// The utility after the goal's curve.
+    fn reshape(&self, goal: NodeId, utility: f64) -> f64;
+
+    /// Runs the sensor's script.
+    fn sense(&self, sensor: NodeId, agent: AgentId, delta: f64);
+
+    /// Runs the action's `_start` if `hook` is set, and tells the game.
+    fn start(&self, agent: AgentId, step: &Step, hook: bool);
+
+    /// Moves the actor, through the `_move` of `custom`'s action if given, and says where it is.
+    fn stride(&self, agent: AgentId, stride: &Stride, custom: Option<&Step>) -> Option<Position>;
+
+    /// Brings the actor to rest.
+    fn stand(&self, agent: AgentId);
+
+    /// Runs the action's `_perform`.
+    fn perform(&self, agent: AgentId, step: &Step, delta: f64) -> Performed;
+
+    /// Runs the action's `_stop` if `hook` is set and the action exists, and tells the game.
+    fn stop(&self, agent: AgentId, step: &Step, ending: &Ending, elapsed: f64, hook: bool);
+
+    /// Tells the game.
+    fn emit(&self, agent: AgentId, event: Event<'_>);
+
+    /// Shows a message.
+    fn report(&self, message: &Message);
+
+    /// The agent will not be named again.
+    fn release(&self, agent: AgentId);
+}

@@ -1,0 +1,213 @@
+//! The coming and going of agents, and what a game may ask of one.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use goap_planner::embed::ObjectId;
+
+use crate::agent::{Agent, Trigger};
+use crate::host::Event;
+use crate::ids::{AgentId, NodeId, StepId, WorldId};
+use crate::memory::Memory;
+use crate::plan::{Ending, Plan, Step};
+use crate::session::Session;
+use crate::settings::AgentSettings;
+use crate::state::State;
+
+/// Multiples of this fall evenly over the unit interval, however many are taken.
+const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
+
+impl State {
+    /// Makes an agent, out of the game as yet. Its facts are those of `actor`.
+    pub fn add_agent(&mut self, node: NodeId, actor: ObjectId, settings: AgentSettings) -> AgentId {
+        let id = self.agents.insert(Agent::new(node, actor, self.default_world, settings));
+        self.order.push(id);
+        self.records.get_mut(actor).into_iter().for_each(|record| record.agents.push(id));
+        id
+    }
+
+    /// Ends an agent, once no script is running.
+    pub fn remove_agent(&mut self, id: AgentId) {
+        self.leave(id);
+        self.requests.push_back(Box::new(move |session| {
+            if let Some(agent) = session.agents.remove(id) {
+                session.part_from(id, agent.actor);
+                session.outside(|game| game.release(id));
+            }
+            if session.agents.is_empty() {
+                session.forget_groups();
+                session.library.spelling.forgive();
+            }
+        }));
+    }
+
+    /// Gives an agent another actor, whose facts become its own.
+    pub fn set_actor(&mut self, id: AgentId, actor: ObjectId) {
+        let Some(agent) = self.agents.get_mut(id) else { return };
+        let old = std::mem::replace(&mut agent.actor, actor);
+        self.part_from(id, old);
+        self.records.get_mut(actor).into_iter().for_each(|record| record.agents.push(id));
+    }
+
+    fn part_from(&mut self, id: AgentId, actor: ObjectId) {
+        if let Some(record) = self.records.get_mut(actor) {
+            record.agents.retain(|other| *other != id);
+        }
+        self.watch_if_plain(actor);
+    }
+
+    /// The agent has come into the game, in a world.
+    pub fn enter(&mut self, id: AgentId, world: WorldId) {
+        let world = self.living_world(world);
+        let Some(agent) = self.agents.get_mut(id).filter(|agent| !agent.in_game) else { return };
+        (agent.in_game, agent.world) = (true, world);
+        agent.phase = 1.0 - (self.stats.agents as f64 * GOLDEN_RATIO).fract();
+        agent.mark(Trigger::Started);
+        self.stats.agents += 1;
+    }
+
+    /// The agent has left the game. Its places are free at once; its step stops by request.
+    pub fn leave(&mut self, id: AgentId) {
+        if self.agents.get_mut(id).is_some_and(|agent| std::mem::take(&mut agent.in_game)) {
+            self.stats.agents -= 1;
+            self.restart(id, "the agent left the tree");
+        }
+    }
+
+    /// Stops or restarts the agent's time.
+    pub fn set_paused(&mut self, id: AgentId, is_paused: bool) {
+        let Some(agent) = self.agents.get_mut(id) else { return };
+        agent.is_paused = is_paused;
+        if is_paused {
+            self.answer_offer(id);
+        }
+    }
+
+    /// Changes the agent's settings.
+    pub fn configure(&mut self, id: AgentId, settings: AgentSettings) {
+        let Some(agent) = self.agents.get_mut(id).filter(|it| it.settings != settings) else {
+            return;
+        };
+        let old = std::mem::replace(&mut agent.settings, settings);
+        (agent.is_active, agent.is_manual) = (agent.settings.active, agent.settings.manual);
+        agent.doubt(if old.active { Trigger::Settings } else { Trigger::Started });
+        agent.hope(|_| Some(Trigger::Settings));
+        if old.behaviors != agent.settings.behaviors {
+            agent.needs_repertoire = true;
+        }
+        if old.active && !agent.is_active {
+            self.restart(id, "the agent was deactivated");
+        } else if agent.is_manual {
+            self.answer_offer(id);
+        }
+    }
+
+    /// Stops whatever the agent does, so that it starts afresh if and when it is in play.
+    pub fn restart(&mut self, id: AgentId, why: &'static str) {
+        let Some(agent) = self.agents.get_mut(id) else { return };
+        if !std::mem::replace(&mut agent.is_halting, true) {
+            self.requests.push_back(Box::new(move |session| session.halt(id, why)));
+        }
+        self.release_all(id);
+    }
+
+    /// Makes the agent search again, for the goal that it has and for those that had no plan.
+    pub fn replan(&mut self, id: AgentId) {
+        let Some(agent) = self.agents.get_mut(id) else { return };
+        agent.memory.retry_all();
+        agent.intent.iter_mut().for_each(|intent| intent.wants_plan = true);
+        agent.inquiry.iter_mut().for_each(|inquiry| inquiry.is_void = true);
+        agent.mark(Trigger::Replan);
+    }
+
+    /// Lets the agent plan with an object, or stops it.
+    pub fn set_known(&mut self, id: AgentId, object: ObjectId, is_known: bool) {
+        let Some(agent) = self.agents.get_mut(id) else { return };
+        let known = agent.known.get_or_insert_default();
+        if known.contains(&object) == is_known {
+            return;
+        }
+        let known = Arc::make_mut(known);
+        if !is_known {
+            known.remove(&object);
+        } else if known.insert(object) && known.len().is_power_of_two() {
+            known.retain(|id| self.records.get(*id).is_some());
+        }
+        if !agent.settings.knows_all_objects {
+            agent.doubt(Trigger::Knowledge);
+            agent.hope(|_| Some(Trigger::Knowledge));
+        }
+    }
+
+    /// The objects that the agent has noticed.
+    pub fn known(&self, id: AgentId) -> impl Iterator<Item = ObjectId> {
+        let known = self.agents.get(id).and_then(|agent| agent.known.as_deref());
+        known.into_iter().flatten().copied().filter(|id| self.records.get(*id).is_some())
+    }
+
+    /// Whether the agent has noticed the object.
+    pub fn has_noticed(&self, id: AgentId, object: ObjectId) -> bool {
+        self.agents.get(id).and_then(|it| it.known.as_ref()).is_some_and(|it| it.contains(&object))
+    }
+
+    /// The world that the agent is in, or was last in.
+    pub fn world_of(&self, id: AgentId) -> WorldId {
+        self.living_world(self.agents.get(id).map_or(self.default_world, |agent| agent.world))
+    }
+
+    /// The goal that the agent pursues.
+    pub fn current_goal(&self, id: AgentId) -> Option<NodeId> {
+        Some(self.agents.get(id)?.intent.as_ref()?.goal)
+    }
+
+    /// The plan that it follows.
+    pub fn current_plan(&self, id: AgentId) -> Option<&Rc<Plan>> {
+        Some(&self.agents.get(id)?.course()?.plan)
+    }
+
+    /// The step that it runs.
+    pub fn current_step(&self, id: AgentId) -> Option<&Step> {
+        Some(&self.agents.get(id)?.run.as_ref()?.step)
+    }
+
+    /// For how long the step has run, if it is running.
+    pub fn elapsed(&self, id: AgentId, step: StepId) -> Option<f64> {
+        let agent = self.agents.get(id)?;
+        agent.run.as_ref().filter(|run| run.step.id == step).map(|run| agent.clock - run.began)
+    }
+
+    /// Whether the step runs, and nothing has yet decided how it ends.
+    pub fn is_step_active(&self, id: AgentId, step: StepId) -> bool {
+        self.elapsed(id, step).is_some() && self.agents[id].is_live() && !self.agents[id].has_verdict
+    }
+
+    /// Tells a step how it ends, which it does at the agent's next turn. Only the first word counts.
+    pub fn conclude(&mut self, id: AgentId, step: StepId, ending: Ending) {
+        if self.is_step_active(id, step) {
+            self.agents[id].decide(ending);
+        }
+    }
+}
+
+impl Session<'_> {
+    fn halt(&mut self, id: AgentId, why: &str) {
+        if !self.agents.contains_key(id) {
+            return;
+        }
+        self.end_step(id, Ending::Aborted(why.into()));
+        self.cancel_search(id);
+        let agent = &mut self.agents[id];
+        let had_goal = agent.intent.take().is_some();
+        agent.memory = Memory::default();
+        (agent.departure, agent.standing, agent.repertoire) = (None, None, None);
+        agent.sensors.clear();
+        agent.started_at = agent.clock;
+        (agent.wake_at, agent.sense_at) = (f64::INFINITY, f64::INFINITY);
+        (agent.rejections, agent.detours, agent.is_halting) = (0, 0, false);
+        agent.marked = Some(Trigger::Started);
+        self.release_all(id);
+        if had_goal {
+            self.outside(|game| game.emit(id, Event::GoalChanged(None)));
+        }
+    }
+}

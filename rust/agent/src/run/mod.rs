@@ -1,0 +1,90 @@
+//! Running a step: it is prepared while the agent thinks, then begins, walks, performs and ends.
+
+mod effects;
+mod ending;
+mod prepare;
+mod sensors;
+mod step;
+mod walk;
+
+use std::rc::Rc;
+
+use goap_planner::embed::Position;
+
+use crate::behavior::ActionDef;
+use crate::plan::{Ending, Step};
+use crate::store::Grave;
+pub(crate) use sensors::SensorClock;
+use walk::Walk;
+pub use walk::is_within_reach;
+
+/// A step that has been checked, with its path.
+#[derive(Debug)]
+pub(crate) struct Departure {
+    step: Step,
+    action: Rc<ActionDef>,
+    from: Position,
+    distance: f64,
+    walk: Option<Walk>,
+}
+
+#[derive(Debug)]
+enum Phase {
+    Walking(Walk),
+    /// For this many seconds so far.
+    Performing(f64),
+    /// Its script goes on by itself.
+    Awaiting,
+}
+
+/// A step between its start and its stop.
+#[derive(Debug)]
+#[repr(C)]
+pub(crate) struct Run {
+    phase: Phase,
+    pub step: Step,
+    pub action: Rc<ActionDef>,
+    /// The agent's time at its start.
+    pub began: f64,
+    /// `here` and `distance` at its start, which its conditions and effects keep.
+    pub from: Position,
+    pub distance: f64,
+    pub verdict: Option<Ending>,
+    /// Whether its own script has freed its target or taken it out of the game.
+    has_doomed_target: bool,
+    /// What has been freed while it performs.
+    remains: Vec<Grave>,
+}
+
+impl Run {
+    pub fn is_walking(&self) -> bool {
+        matches!(self.phase, Phase::Walking(_))
+    }
+
+    /// Whether the game is changing facts for it, so that its effects say nothing of what is to come.
+    pub fn writes_facts_itself(&self) -> bool {
+        let manner = &self.action.settings;
+        let is_driven = manner.duration < 0.0 && !manner.hooks.perform;
+        !self.is_walking() && (!manner.apply_effects || is_driven)
+    }
+
+    /// Whether it goes on when its target is gone. Who freed the target during an `await` cannot be
+    /// known, so there the script has the last word.
+    fn outlives_target(&self) -> bool {
+        self.has_doomed_target || matches!(self.phase, Phase::Awaiting)
+    }
+
+    /// A copy of all that its effects depend on.
+    fn outline(&self) -> Self {
+        let (step, action, remains) = (self.step.clone(), self.action.clone(), self.remains.clone());
+        Self { phase: Phase::Awaiting, step, action, verdict: None, remains, ..*self }
+    }
+
+    pub fn keep_remains<'a>(&mut self, graves: impl Iterator<Item = &'a Grave>) {
+        for grave in graves {
+            if self.remains.iter().all(|kept| kept.id != grave.id) {
+                self.remains.push(grave.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! A step's frames, from its start until something ends it.
+
+use goap_planner::embed::Position;
+
+use super::{Departure, Phase, Run};
+use crate::agent::{Standing, Trigger};
+use crate::behavior::Repertoire;
+use crate::host::{Level, Performed, Whereabouts};
+use crate::ids::{AgentId, NodeId};
+use crate::memory::has_come;
+use crate::plan::Ending;
+use crate::session::{Flow, Session};
+use crate::settings::default_reach;
+
+const TARGET_GONE: &str = "its target is gone";
+
+impl Session<'_> {
+    /// Runs the agent's step for one frame, beginning it if it is cleared to start.
+    #[inline]
+    pub(crate) fn run_step(&mut self, id: AgentId, delta: f64) -> Flow {
+        let agent = &mut self.agents[id];
+        if agent.run.is_none() {
+            let Some(departure) = agent.departure.take() else { return Ok(()) };
+            self.begin(id, *departure, delta)?;
+        }
+        self.stats.running += 1;
+        let agent = &self.agents[id];
+        match agent.run.as_ref().filter(|_| !agent.has_verdict).map(|run| &run.phase) {
+            Some(Phase::Walking(_)) => self.walk(id, delta)?,
+            Some(Phase::Performing(_)) => self.perform(id, delta, delta)?,
+            Some(Phase::Awaiting) | None => {}
+        }
+        let agent = &mut self.agents[id];
+        if let Some(run) = &agent.run
+            && run.action.settings.timeout > 0.0
+            && has_come(run.began + run.action.settings.timeout, agent.clock)
+        {
+            agent.decide(Ending::Failure("it timed out".into()));
+        }
+        self.honour_verdict(id)
+    }
+
+    fn begin(&mut self, id: AgentId, departure: Departure, delta: f64) -> Flow {
+        self.take_news(id);
+        if self.agents[id].course().is_some_and(|course| course.in_doubt)
+            && let Err(fault) = self.check_course(id)?
+        {
+            return self.turn_back(id, fault.why);
+        }
+        let Departure { step, action, from, distance, walk } = departure;
+        let (agent, hook) = (&mut self.agents[id], action.settings.hooks.start);
+        let began = agent.clock - delta;
+        agent.rejections = 0;
+        if agent.settings.min_commit_time > 0.0 {
+            agent.wake_at = agent.wake_at.min(began + agent.settings.min_commit_time);
+        }
+        let stays = walk.is_none();
+        agent.run = Some(Run {
+            phase: walk.map_or(Phase::Performing(0.0), Phase::Walking),
+            step: step.clone(),
+            action,
+            began,
+            from,
+            distance,
+            verdict: None,
+            has_doomed_target: false,
+            remains: Vec::new(),
+        });
+        self.outside(|game| game.start(id, &step, hook));
+        if hook && stays {
+            self.note_doom(id);
+        }
+        self.still(id)
+    }
+
+    #[inline]
+    fn walk(&mut self, id: AgentId, delta: f64) -> Flow {
+        let game = self.game;
+        let Some(target) = self.agents[id].run.as_ref().map(|run| run.step.target.clone()) else {
+            return Ok(());
+        };
+        let target = match self.locate_target(&target, game) {
+            Whereabouts::At(position) => position,
+            Whereabouts::Nowhere => return self.arrive(id, None, delta, delta),
+            Whereabouts::Gone | Whereabouts::Absent => return self.turn_back(id, TARGET_GONE.into()),
+        };
+        let Some(here) = game.position(id) else { return self.refuse_to_walk(id) };
+        let agent = &mut self.agents[id];
+        let Some(Run { phase: Phase::Walking(walk), action, step, .. }) = &mut agent.run else {
+            return Ok(());
+        };
+        if walk.has_arrived(here, target) {
+            return self.arrive(id, Some((here, target)), delta, delta);
+        }
+        let custom = action.settings.hooks.walk.then(|| step.clone());
+        let stride = walk.stride((here, target), (agent.settings.speed, delta), custom.is_none());
+        if walk.wants_route {
+            agent.mark(Trigger::Route);
+        }
+        let Some(stride) = stride else {
+            self.outside(|game| game.stand(id));
+            return self.still(id);
+        };
+        let there = self.outside(|game| game.stride(id, &stride, custom.as_ref()));
+        self.still(id)?;
+        let agent = &mut self.agents[id];
+        let Some(Run { phase: Phase::Walking(walk), .. }) = &mut agent.run else { return Ok(()) };
+        let Some(there) = there else {
+            agent.decide(Ending::Failure("its _move failed".into()));
+            return Ok(());
+        };
+        let is_stuck = walk.is_stuck(there, &stride);
+        if walk.has_arrived(there, target) && !agent.has_verdict {
+            return self.arrive(id, Some((there, target)), delta, 0.0);
+        }
+        if is_stuck {
+            agent.decide(Ending::Failure("it got stuck".into()));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn refuse_to_walk(&mut self, id: AgentId) -> Flow {
+        let agent = &mut self.agents[id];
+        agent.decide(Ending::Failure("the actor has no position".into()));
+        if agent.memory.failures.is_empty() {
+            let (node, text) = (agent.node, "cannot walk: its parent is no Node2D or Node3D.");
+            self.say(Level::Error, Some(node), text.into());
+        }
+        Ok(())
+    }
+
+    /// `ends` are where actor and target are. `spare` is what the walk has left of the frame.
+    #[inline(never)]
+    fn arrive(&mut self, id: AgentId, ends: Option<(Position, Position)>, delta: f64, spare: f64) -> Flow {
+        let agent = &mut self.agents[id];
+        let Some(Run { phase: Phase::Walking(walk), .. }) = &agent.run else { return Ok(()) };
+        let (has_moved, may_abort) = (walk.has_moved, agent.may_abort());
+        if let Some((actor, target)) = ends.filter(|_| has_moved) {
+            // From afar, as an archer stands, the target's place says little about the agent's.
+            let is_close = walk.reach <= 2.0 * default_reach(actor.is_3d);
+            let (slack, is_on_map) = (walk.reach / 4.0, walk.is_on_map());
+            agent.standing = is_close.then_some(Standing { target, actor, slack, is_on_map });
+            self.outside(|game| game.stand(id));
+        }
+        self.take_news(id);
+        let is_doubted = self.agents[id].course().is_some_and(|it| it.in_doubt || it.is_broken);
+        if (has_moved || is_doubted)
+            && let Err(fault) = self.check_course(id)?
+            && (fault.is_at_hand || may_abort)
+        {
+            return self.turn_back(id, fault.why);
+        }
+        self.agents[id].run.iter_mut().for_each(|run| run.phase = Phase::Performing(0.0));
+        self.still(id)?;
+        self.perform(id, delta, spare)
+    }
+
+    /// Performs for a frame, of which `spare` seconds count towards the action's duration.
+    #[inline(never)]
+    fn perform(&mut self, id: AgentId, delta: f64, spare: f64) -> Flow {
+        let game = self.game;
+        let Some(run) = &self.agents[id].run else { return Ok(()) };
+        let (step, manner, outlives) = (run.step.clone(), run.action.settings, run.outlives_target());
+        let whereabouts = self.locate_target(&step.target, game);
+        let is_gone = matches!(whereabouts, Whereabouts::Gone | Whereabouts::Absent)
+            || self.node_of_target(id).is_some_and(|node| !game.exists(node));
+        if is_gone && !outlives {
+            return self.turn_back(id, TARGET_GONE.into());
+        }
+        let performed = if manner.hooks.perform {
+            let performed = self.outside(|game| game.perform(id, &step, delta));
+            if performed == Performed::Running {
+                self.note_doom(id);
+            }
+            performed
+        } else if manner.duration < 0.0 && self.assignments_hold(id) {
+            Performed::Ended(Ending::Success)
+        } else {
+            Performed::Running
+        };
+        let agent = &mut self.agents[id];
+        let Some(run) = &mut agent.run else { return Ok(()) };
+        match (performed, &mut run.phase) {
+            (Performed::Ended(ending), _) => agent.decide(ending),
+            (Performed::Awaiting, phase) => *phase = Phase::Awaiting,
+            (Performed::Running, Phase::Performing(time)) if !manner.hooks.perform => {
+                *time += spare;
+                if manner.duration >= 0.0 && has_come(manner.duration, *time) {
+                    agent.decide(Ending::Success);
+                }
+            }
+            (Performed::Running, _) => {}
+        }
+        Ok(())
+    }
+
+    fn node_of_target(&self, id: AgentId) -> Option<NodeId> {
+        self.node_of(self.agents[id].run.as_ref()?.step.target.as_object()?)
+    }
+
+    /// After one of the step's hooks: notes whether it has done away with the target.
+    fn note_doom(&mut self, id: AgentId) {
+        if self.node_of_target(id).is_some_and(|node| self.game.is_leaving(node)) {
+            self.agents[id].run.iter_mut().for_each(|run| run.has_doomed_target = true);
+        }
+    }
+
+    /// Aborts a performing step whose action or place the agent no longer has. Steps that have not
+    /// come so far are judged with the rest of the plan.
+    pub(crate) fn review_step(&mut self, id: AgentId, repertoire: &Repertoire) -> Flow {
+        let agent = &self.agents[id];
+        let Some(run) = &agent.run else { return Ok(()) };
+        let found = repertoire.find(run.step.action, &run.step.target, &self.world(agent.world).offers);
+        let why = match found {
+            Some((index, action)) => {
+                let target = run.step.target.as_object().filter(|it| self.records.get(*it).is_some());
+                let has_lost_place = repertoire.actions[index].action.claims_target
+                    && target.is_some_and(|target| !self.may_claim(id, target));
+                let action = action.clone();
+                self.agents[id].run.iter_mut().for_each(|run| run.action = action.clone());
+                if !has_lost_place {
+                    return Ok(());
+                }
+                "it has lost its place"
+            }
+            None if !self.game.exists(run.step.action) => "its action is gone",
+            None if run.has_doomed_target || !agent.may_abort() => return Ok(()),
+            None => "its action is gone or disabled",
+        };
+        self.turn_back(id, why.into())
+    }
+}

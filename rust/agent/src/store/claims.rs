@@ -1,0 +1,163 @@
+//! Who holds which places, and who waits for one.
+
+use std::ops::Bound;
+
+use goap_planner::embed::{ObjectId, Value};
+use smallvec::SmallVec;
+
+use crate::agent::Trigger;
+use crate::ids::AgentId;
+use crate::state::State;
+
+/// How many holders an explanation names.
+const NAMED: usize = 3;
+
+impl State {
+    /// Sets how many agents may claim the object; 0 for any number. The latest lose what is cut.
+    pub fn set_capacity(&mut self, id: ObjectId, capacity: u32) {
+        let Some(record) = self.records.get_mut(id) else { return };
+        record.capacity = capacity;
+        let kept = if capacity == 0 { usize::MAX } else { capacity as usize };
+        for agent in record.claims.split_off(kept.min(record.claims.len())) {
+            let agent = &mut self.agents[agent];
+            agent.claims.retain(|claimed| *claimed != id);
+            agent.planned.retain(|claim| claim.object != id);
+            agent.doubt(Trigger::ClaimLost);
+        }
+        self.show_holders(id);
+        self.offer(id, 0);
+    }
+
+    /// The agents that hold the object's places.
+    pub fn claimants(&self, id: ObjectId) -> &[AgentId] {
+        self.records.get(id).map_or(&[], |record| &record.claims)
+    }
+
+    /// The objects in which the agent holds a place.
+    pub fn claims(&self, id: AgentId) -> &[ObjectId] {
+        self.agents.get(id).map_or(&[], |agent| &agent.claims)
+    }
+
+    /// Whether the agent has a place in the object, or could take one.
+    pub(crate) fn may_claim(&self, agent: AgentId, id: ObjectId) -> bool {
+        self.agents[agent].claims.contains(&id)
+            || self.records.get(id).is_some_and(|record| !record.is_full())
+    }
+
+    /// Takes a place, if the agent has none there and one is free.
+    pub(crate) fn claim(&mut self, agent: AgentId, id: ObjectId) {
+        if !self.agents[agent].claims.contains(&id)
+            && let Some(record) = self.records.get_mut(id).filter(|record| !record.is_full())
+        {
+            record.claims.push(agent);
+            self.agents[agent].claims.push(id);
+            self.show_holders(id);
+        }
+    }
+
+    /// Frees the agent's places that no step still needs and no fact of its own holds.
+    pub(crate) fn settle_claims(&mut self, id: AgentId) {
+        let agent = &self.agents[id];
+        let facts = self.objects.get(agent.actor).map(|actor| &actor.facts);
+        let is_needed = |object: ObjectId| {
+            agent.offer == Some(object)
+                || agent.planned.iter().any(|claim| claim.object == object)
+                || facts.is_some_and(|it| it.iter().any(|fact| fact.1 == Value::Object(object)))
+        };
+        let freed: SmallVec<[_; 2]> =
+            agent.claims.iter().copied().filter(|&object| !is_needed(object)).collect();
+        freed.into_iter().for_each(|object| self.release(id, object, 0));
+    }
+
+    /// Frees all the agent's places, and takes it off the waiting list.
+    pub(crate) fn release_all(&mut self, id: AgentId) {
+        self.stop_waiting(id);
+        self.agents[id].planned.clear();
+        self.agents[id].offer = None;
+        for object in self.agents[id].claims.clone() {
+            self.release(id, object, 0);
+        }
+    }
+
+    /// Frees a place, and offers it to the waiters who came after `after`.
+    fn release(&mut self, agent: AgentId, id: ObjectId, after: u64) {
+        self.agents[agent].claims.retain(|claimed| *claimed != id);
+        if let Some(record) = self.records.get_mut(id) {
+            record.claims.retain(|holder| *holder != agent);
+        }
+        self.show_holders(id);
+        self.offer(id, after);
+    }
+
+    pub(crate) fn start_waiting(&mut self, id: AgentId) {
+        if self.agents[id].waiting_since.is_none() {
+            let since = self.next_serial();
+            self.agents[id].waiting_since = Some(since);
+            self.waiters.insert(since, id);
+        }
+    }
+
+    pub(crate) fn stop_waiting(&mut self, id: AgentId) {
+        if let Some(since) = self.agents[id].waiting_since.take() {
+            self.waiters.remove(&since);
+        }
+    }
+
+    /// Keeps each free place for the longest waiter until it has thought, so that none jumps the
+    /// line. An agent that may not think for a long time is woken, but gets no place kept.
+    fn offer(&mut self, object: ObjectId, mut after: u64) {
+        while let Some(record) = self.records.get(object).filter(|record| !record.is_full()) {
+            let later = self.waiters.range((Bound::Excluded(after), Bound::Unbounded));
+            let mut waiters = later.filter(|(_, id)| {
+                let agent = &self.agents[**id];
+                agent.world == record.world && agent.memory.waits_for(object)
+            });
+            let Some((&since, &id)) = waiters.next() else { return };
+            after = since;
+            let agent = &mut self.agents[id];
+            agent.memory.retry_for(object);
+            agent.mark(Trigger::PlaceFreed);
+            if agent.is_ticking() && agent.offer.is_none() && !agent.claims.contains(&object) {
+                agent.offer = Some(object);
+                self.claim(id, object);
+            }
+        }
+    }
+
+    /// The agent has decided. If it has no use for the place kept for it, the next waiter gets it.
+    pub(crate) fn answer_offer(&mut self, id: AgentId) {
+        let agent = &mut self.agents[id];
+        let since = agent.waiting_since.unwrap_or(0);
+        if let Some(object) = agent.offer.take()
+            && agent.planned.iter().all(|claim| claim.object != object)
+        {
+            self.release(id, object, since);
+        }
+        if !self.agents[id].memory.waits() {
+            self.stop_waiting(id);
+        }
+    }
+
+    /// Tells the planner's table who holds the object, while it is full.
+    fn show_holders(&mut self, id: ObjectId) {
+        let Some(record) = self.records.get(id) else { return };
+        let name = |agent: &AgentId| Some(self.objects.get(self.agents[*agent].actor)?.name.clone());
+        let holders = record.is_full().then(|| match &record.claims[..] {
+            [only] => name(only).unwrap_or_default(),
+            all => {
+                let names = all.iter().take(NAMED).filter_map(name).map(|name| name.to_string());
+                let mut names: Vec<_> = names.collect();
+                let last = match all.len() - names.len() {
+                    0 => names.pop().unwrap_or_default(),
+                    more => format!("{more} more"),
+                };
+                format!("{} and {last}", names.join(", ")).into()
+            }
+        });
+        if self.objects.get(id).is_some_and(|object| object.claimed_by != holders)
+            && let Some(object) = self.objects.get_mut(id)
+        {
+            object.claimed_by = holders;
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! What agents know and share: worlds, objects, facts, groups and claims.
+
+mod claims;
+mod facts;
+mod groups;
+mod objects;
+mod records;
+mod snapshot;
+mod world;
+
+pub(crate) use groups::Census;
+pub(crate) use objects::Grave;
+pub(crate) use records::Records;
+pub(crate) use world::World;

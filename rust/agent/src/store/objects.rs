@@ -1,0 +1,166 @@
+//! The coming and going of objects.
+
+use goap_planner::embed::{Name, Object, ObjectId, Value};
+
+use super::records::Record;
+use crate::board::Topic;
+use crate::host::{Scene, Whereabouts};
+use crate::ids::{Holder, NodeId, WorldId};
+use crate::state::State;
+
+/// What a removed object was. A step that frees its own target still needs it for its effects.
+#[derive(Clone, Debug)]
+pub(crate) struct Grave {
+    pub id: ObjectId,
+    pub object: Object,
+    pub held_by: Vec<(Holder, Name)>,
+}
+
+impl State {
+    /// The object that a node is, or that it marks as a target.
+    pub fn object_of(&self, node: NodeId) -> Option<ObjectId> {
+        self.by_node.get(&node).copied()
+    }
+
+    /// The object's node.
+    pub fn node_of(&self, id: ObjectId) -> Option<NodeId> {
+        self.records.get(id).map(|record| record.node)
+    }
+
+    /// Makes an object of a node that is none yet.
+    pub fn add_object(&mut self, node: NodeId, name: &str) -> ObjectId {
+        let id = self.records.insert(Record::new(node, self.default_world));
+        self.objects.insert(id, Object { name: name.into(), ..Object::default() });
+        self.by_node.insert(node, id);
+        self.records.plain.push(id);
+        id
+    }
+
+    /// Changes what explanations call the object.
+    pub fn rename(&mut self, id: ObjectId, name: &str) {
+        if self.objects.get(id).is_some_and(|object| &*object.name != name)
+            && let Some(object) = self.objects.get_mut(id)
+        {
+            object.name = name.into();
+        }
+    }
+
+    /// Makes the object a target, through `marker`, whose groups and actions become its own.
+    pub fn add_marker(&mut self, id: ObjectId, marker: NodeId) {
+        let Some(record) = self.records.get_mut(id) else { return };
+        record.markers.push(marker);
+        self.by_node.insert(marker, id);
+    }
+
+    /// Undoes [`Self::add_marker`].
+    pub fn remove_marker(&mut self, id: ObjectId, marker: NodeId) {
+        self.leave_object(id);
+        let Some(record) = self.records.get_mut(id) else { return };
+        record.markers.retain(|other| *other != marker);
+        if record.node != marker {
+            self.by_node.remove(&marker);
+        }
+        self.watch_if_plain(id);
+    }
+
+    pub(crate) fn watch_if_plain(&mut self, id: ObjectId) {
+        if self.records.get(id).is_some_and(Record::is_plain) {
+            self.records.orphans.push(id);
+        }
+    }
+
+    /// A target has come into the game.
+    pub fn enter_object(&mut self, id: ObjectId, marker: NodeId, world: WorldId) {
+        let world = self.living_world(world);
+        let Some(record) = self.records.get_mut(id) else { return };
+        (record.world, record.located_in) = (world, 0);
+        self.worlds[world].offers.add(id, marker);
+        self.worlds[world].offers_read_at = None;
+        self.census.is_stale = true;
+    }
+
+    /// A target has left the game. It keeps its facts and claims, since it may only be moving.
+    pub fn leave_object(&mut self, id: ObjectId) {
+        let Some(record) = self.records.get_mut(id) else { return };
+        record.located_in = 0;
+        record.changed_at = self.board.post(Topic::Presence);
+        if let Some(world) = self.worlds.get_mut(record.world) {
+            world.offers.remove(id);
+            world.offers_read_at = None;
+        }
+        self.census.is_stale = true;
+    }
+
+    /// Removes the objects whose nodes are being freed just now.
+    #[inline]
+    pub(crate) fn sweep_orphans(&mut self, scene: &dyn Scene) {
+        while let Some(id) = self.records.orphans.pop() {
+            if self.keeps_plain(id, scene) && !self.records.plain.contains(&id) {
+                self.records.plain.push(id);
+            }
+        }
+    }
+
+    /// Removes every object whose node is gone.
+    pub(crate) fn sweep(&mut self, scene: &dyn Scene) {
+        self.sweep_orphans(scene);
+        let mut plain = std::mem::take(&mut self.records.plain);
+        plain.retain(|&id| self.keeps_plain(id, scene));
+        self.records.plain = plain;
+    }
+
+    fn keeps_plain(&mut self, id: ObjectId, scene: &dyn Scene) -> bool {
+        let Some(record) = self.records.get(id).filter(|it| it.is_plain()) else { return false };
+        let exists = scene.exists(record.node);
+        if !exists {
+            self.remove_object(id);
+        }
+        exists
+    }
+
+    fn remove_object(&mut self, id: ObjectId) {
+        let Some(object) = self.objects.get(id).cloned() else { return };
+        self.clear_facts(Holder::Object(id));
+        let Some(record) = self.records.remove(id) else { return };
+        self.objects.remove(id);
+        if self.by_node.get(&record.node) == Some(&id) {
+            self.by_node.remove(&record.node);
+        }
+        for &agent in &record.claims {
+            self.agents[agent].claims.retain(|claimed| *claimed != id);
+        }
+        for &(holder, name) in &record.held_by {
+            self.set_fact(holder, name, Value::Null);
+        }
+        self.board.post(Topic::Presence);
+        self.graves.push(Grave { id, object, held_by: record.held_by.into_iter().collect() });
+    }
+
+    /// Where the object is, asking the scene once in an epoch.
+    #[inline]
+    pub(crate) fn locate(&mut self, id: ObjectId, scene: &dyn Scene) -> Whereabouts {
+        let Some(record) = self.records.get_mut(id) else { return Whereabouts::Gone };
+        if record.located_in == self.epoch {
+            return record.whereabouts;
+        }
+        let whereabouts = scene.locate(id, record.node);
+        record.located_in = self.epoch;
+        if std::mem::replace(&mut record.whereabouts, whereabouts) != whereabouts
+            && let Some(object) = self.objects.get_mut(id)
+        {
+            object.absent = matches!(whereabouts, Whereabouts::Gone | Whereabouts::Absent);
+            object.position = if let Whereabouts::At(at) = whereabouts { Some(at) } else { None };
+        }
+        whereabouts
+    }
+
+    /// Where a step's target is.
+    #[inline]
+    pub(crate) fn locate_target(&mut self, target: &Value, scene: &dyn Scene) -> Whereabouts {
+        match target {
+            Value::Object(id) => self.locate(*id, scene),
+            Value::Position(position) => Whereabouts::At(*position),
+            _ => Whereabouts::Nowhere,
+        }
+    }
+}

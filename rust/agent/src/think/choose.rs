@@ -1,0 +1,89 @@
+//! Which goal an agent should search for next.
+
+use goap_planner::embed::TOLERANCE;
+
+use super::{Rating, Scores};
+use crate::agent::Agent;
+use crate::ids::AgentId;
+use crate::memory::has_come;
+use crate::state::State;
+
+/// What keeps a rival from taking over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Obstacle {
+    Outscored,
+    /// It scores as much as the current goal or more, but not by more than the margin.
+    Margin,
+    Uninterruptible,
+    /// The step is committed for this many more seconds.
+    Committed(f64),
+}
+
+impl Agent {
+    /// What keeps the running step from being interrupted, if there is one.
+    pub(crate) fn hindrance(&self) -> Option<Obstacle> {
+        let run = self.run.as_ref()?;
+        let until = run.began + self.settings.min_commit_time;
+        if !run.action.settings.interruptible {
+            return Some(Obstacle::Uninterruptible);
+        }
+        (!has_come(until, self.clock)).then_some(Obstacle::Committed(until - self.clock))
+    }
+
+    pub(crate) fn may_abort(&self) -> bool {
+        self.hindrance() != Some(Obstacle::Uninterruptible)
+    }
+
+    pub(crate) fn current_index(&self, scores: &Scores) -> Option<usize> {
+        scores.repertoire.goal_index(self.intent.as_ref()?.goal)
+    }
+
+    /// What keeps the goal at `index` from replacing the current one, if there is one.
+    pub(crate) fn obstacle(&self, scores: &Scores, index: usize) -> Option<Obstacle> {
+        let current = scores.goals[self.current_index(scores)?].utility;
+        let lead = scores.goals[index].utility - current;
+        if lead < -TOLERANCE {
+            Some(Obstacle::Outscored)
+        } else if lead <= self.settings.switch_margin + TOLERANCE {
+            Some(Obstacle::Margin)
+        } else {
+            self.hindrance()
+        }
+    }
+
+    /// The best goal but the current one that may have a plan. Ties go by the order of the tree.
+    pub(crate) fn best_rival(&self, scores: &Scores) -> Option<usize> {
+        let current = self.current_index(scores);
+        let is_blocked = |index: usize| {
+            let setback = self.memory.setback(scores.repertoire.goals[index].node);
+            setback.is_some_and(|setback| setback.blocks(self.clock))
+        };
+        let utility = |index: usize| scores.goals[index].utility;
+        (0..scores.goals.len())
+            .filter(|&it| scores.goals[it].rating == Rating::Open && Some(it) != current)
+            .filter(|&it| !is_blocked(it))
+            .reduce(|best, it| if utility(it) > utility(best) + TOLERANCE { it } else { best })
+    }
+}
+
+impl State {
+    /// The goal to search for: a rival that would take over, else the current one if it needs a plan.
+    pub(crate) fn wanted(&self, id: AgentId, scores: &Scores) -> Option<usize> {
+        let agent = &self.agents[id];
+        let rival = agent.best_rival(scores).filter(|&it| agent.obstacle(scores, it).is_none());
+        rival.or_else(|| {
+            let (intent, current) = (agent.intent.as_ref()?, agent.current_index(scores)?);
+            let needs_plan = intent.wants_plan || intent.course.as_ref().is_none_or(|it| it.is_broken);
+            let is_open = scores.goals[current].rating == Rating::Open;
+            (needs_plan && is_open && agent.may_abort()).then_some(current)
+        })
+    }
+
+    /// A goal that is not wanted is tried at once when it next is, and waits for no place meanwhile.
+    pub(super) fn forget_needless_setbacks(&mut self, id: AgentId, scores: &Scores) {
+        self.agents[id].memory.setbacks.retain(|setback| {
+            let index = scores.repertoire.goal_index(setback.goal);
+            index.is_some_and(|index| scores.goals[index].rating == Rating::Open)
+        });
+    }
+}

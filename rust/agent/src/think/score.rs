@@ -1,0 +1,163 @@
+//! Scores an agent's goals against the present facts.
+
+use std::rc::Rc;
+
+use goap_planner::embed::{Context, Expr, NoAnswer, Position, Simulation, Snapshot};
+use smallvec::SmallVec;
+
+use crate::behavior::{GoalDef, Repertoire};
+use crate::host::Game;
+use crate::ids::AgentId;
+use crate::searching::Asker;
+use crate::session::{Flow, Session};
+
+/// Whether a goal may be pursued, and if not, the first reason why.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Rating {
+    Open,
+    Disabled,
+    Broken,
+    /// The line of `valid_when` with this index does not hold.
+    Invalid(usize),
+    Met,
+    /// For this many more seconds.
+    Cooling(f64),
+    /// Its utility is not above 0.
+    Worthless,
+    /// Its utility has no answer, for this reason or else because its script gave no number.
+    Unanswered(Option<NoAnswer>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Score {
+    pub rating: Rating,
+    /// 0 where it has no answer, or was not needed.
+    pub utility: f64,
+}
+
+/// A score for each goal of a repertoire.
+#[derive(Debug)]
+pub(crate) struct Scores {
+    pub repertoire: Rc<Repertoire>,
+    pub goals: SmallVec<[Score; 6]>,
+}
+
+impl Session<'_> {
+    /// With `thorough`, utilities are worked out even for goals that cannot be pursued.
+    pub(crate) fn score(
+        &mut self,
+        id: AgentId,
+        repertoire: &Rc<Repertoire>,
+        thorough: bool,
+    ) -> Flow<Scores> {
+        let scores = self.rate_goals(id, repertoire, thorough);
+        self.still(id).map(|()| scores)
+    }
+
+    /// [`Self::score`] for an agent that need not be in play.
+    pub(crate) fn rate_goals(
+        &mut self,
+        id: AgentId,
+        repertoire: &Rc<Repertoire>,
+        thorough: bool,
+    ) -> Scores {
+        let mut snapshot = self.scoring_view(id, repertoire);
+        let mut goals = SmallVec::new();
+        for goal in &repertoire.goals {
+            let agent = &self.agents[id];
+            let intent = agent.intent.as_ref().filter(|intent| intent.goal == goal.node);
+            snapshot.initial.clear();
+            snapshot.initial.extend(intent.iter().flat_map(|it| it.initial.iter().cloned()));
+            let is_current = intent.is_some();
+            let cooldown = agent.memory.cooldown(goal.node, agent.clock);
+            goals.push(self.outside(|game| {
+                let asker = Asker::new(game, repertoire, goal.node);
+                let state = Simulation::new(&snapshot);
+                Judge { game, agent: id, goal, state, asker }.score(is_current, cooldown, thorough)
+            }));
+        }
+        Scores { repertoire: repertoire.clone(), goals }
+    }
+
+    fn scoring_view(&mut self, id: AgentId, repertoire: &Repertoire) -> Snapshot {
+        let game = self.game;
+        self.refresh_counted(id, &repertoire.scoring, game);
+        let here = repertoire.scoring_uses_here.then(|| self.planning_position(id, game).0);
+        self.view(id, here.unwrap_or(Position::default()))
+    }
+
+    /// Whether the facts meet the conditions of the goal that the agent pursues.
+    pub(crate) fn is_intent_met(&mut self, id: AgentId) -> bool {
+        let agent = &self.agents[id];
+        let (Some(intent), Some(repertoire)) = (&agent.intent, agent.repertoire.clone()) else {
+            return false;
+        };
+        let (node, initial) = (intent.goal, intent.initial.clone());
+        let goal = repertoire.goal_index(node).map(|index| &repertoire.goals[index]);
+        let Some(rules) = goal.and_then(|goal| goal.usable()) else { return false };
+        let snapshot = Snapshot { initial, ..self.scoring_view(id, &repertoire) };
+        self.outside(|game| {
+            let mut asker = Asker::new(game, &repertoire, node);
+            first_unmet(&Simulation::new(&snapshot), &rules.goal.conditions, &mut asker).is_none()
+        })
+    }
+}
+
+/// The index of the first of a goal's conditions that does not hold.
+pub(super) fn first_unmet(
+    state: &Simulation<'_>,
+    conditions: &[Expr],
+    asker: &mut Asker<'_>,
+) -> Option<usize> {
+    conditions.iter().position(|it| state.holds(&it.root, Context::GOAL, asker) != Ok(true))
+}
+
+struct Judge<'a> {
+    game: &'a dyn Game,
+    agent: AgentId,
+    goal: &'a GoalDef,
+    state: Simulation<'a>,
+    asker: Asker<'a>,
+}
+
+impl Judge<'_> {
+    fn score(&mut self, is_current: bool, cooldown: Option<f64>, thorough: bool) -> Score {
+        let Ok(rules) = &self.goal.rules else {
+            return Score { rating: Rating::Broken, utility: 0.0 };
+        };
+        let mut unmet = |conditions: &[Expr]| first_unmet(&self.state, conditions, &mut self.asker);
+        // Meeting a goal often makes it invalid too, and it must still count as achieved.
+        let rating = if self.goal.disabled {
+            Rating::Disabled
+        } else if is_current && unmet(&rules.goal.conditions).is_none() {
+            Rating::Met
+        } else if let Some(line) = unmet(&rules.valid_when) {
+            Rating::Invalid(line)
+        } else if !is_current && unmet(&rules.goal.conditions).is_none() {
+            Rating::Met
+        } else {
+            cooldown.map_or(Rating::Open, Rating::Cooling)
+        };
+        if !(thorough || rating == Rating::Open || is_current && rating == Rating::Met) {
+            return Score { rating, utility: 0.0 };
+        }
+        let utility = self.utility(rules.utility.as_ref());
+        let rating = match utility {
+            Err(cause) if rating == Rating::Open => Rating::Unanswered(cause),
+            Ok(utility) if rating == Rating::Open && utility <= 0.0 => Rating::Worthless,
+            _ => rating,
+        };
+        Score { rating, utility: utility.unwrap_or(0.0) }
+    }
+
+    fn utility(&mut self, expression: Option<&Expr>) -> Result<f64, Option<NoAnswer>> {
+        let (node, settings) = (self.goal.node, self.goal.settings);
+        let raw = match expression {
+            _ if settings.scripted => self.game.utility(node, self.agent).ok_or(None)?,
+            Some(it) => self.state.evaluate(&it.root, Context::GOAL, &mut self.asker)?.number()?,
+            None => 1.0,
+        };
+        let finite = |it: f64| it.is_finite().then_some(it).ok_or(Some(NoAnswer::NotFinite));
+        if settings.has_curve { finite(self.game.reshape(node, finite(raw)?)) } else { finite(raw) }
+    }
+}
