@@ -69,7 +69,8 @@ impl Topics {
     }
 
     pub fn groups(&self) -> impl Iterator<Item = Name> {
-        self.iter().filter_map(|topic| if let Topic::Group(name) = topic { Some(name) } else { None })
+        self.iter()
+            .filter_map(|topic| if let Topic::Group(name) = topic { Some(name) } else { None })
     }
 }
 

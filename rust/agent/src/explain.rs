@@ -13,7 +13,8 @@ use crate::session::Session;
 use crate::think::{Obstacle, Rating, Scores};
 
 const NOT_READY: &str = "the navigation map is not ready yet";
-const FOREIGN: &str = "it is not one of this agent's goals. Put it beneath the agent or its behaviors";
+const FOREIGN: &str =
+    "it is not one of this agent's goals. Put it beneath the agent or its behaviors";
 
 /// A number as a sentence shows it.
 fn figure(number: f64) -> f64 {
@@ -40,7 +41,8 @@ impl Session<'_> {
             Ok(outcome) => self.make_plan(id, (goal, &repertoire), outcome),
             Err(cause) => Some(Plan::none(goal, self.report_panic(goal, &cause))),
         };
-        let mut plan = plan.unwrap_or_else(|| Plan::none(goal, "a smart object left during the search"));
+        let mut plan =
+            plan.unwrap_or_else(|| Plan::none(goal, "a smart object left during the search"));
         if plan.status == Status::NoPlan {
             plan.reason += &self.unusable_actions(id, &repertoire, &inquiry.play);
         }
@@ -57,20 +59,33 @@ impl Session<'_> {
     }
 
     /// A clause on each disabled or broken action that might have given the goal a plan.
-    pub(crate) fn unusable_actions(&self, id: AgentId, repertoire: &Repertoire, play: &Play) -> String {
+    pub(crate) fn unusable_actions(
+        &self,
+        id: AgentId,
+        repertoire: &Repertoire,
+        play: &Play,
+    ) -> String {
         let offered = &self.world(self.agents[id].world).offers.unusable;
         let is_needed = |fact: &Node| {
             play.relies_on.iter().any(|topic| match (topic, fact) {
                 (Topic::WorldFact(read), Node::WorldFact(name)) => read == *name,
-                (Topic::Own(read) | Topic::ObjectFact(read), Node::Fact(name) | Node::FactOf(_, name)) => read == *name,
+                (
+                    Topic::Own(read) | Topic::ObjectFact(read),
+                    Node::Fact(name) | Node::FactOf(_, name),
+                ) => read == *name,
                 _ => false,
             })
         };
-        let clauses = repertoire.unusable.iter().chain(offered).filter_map(|def| match &def.rules {
-            Err(fault) => Some(format!("; {} is out of use for a bad expression, in {fault}", def.name)),
-            Ok(rules) => (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
-                .then(|| format!("; {} might help, but is disabled", def.name)),
-        });
+        let clauses =
+            repertoire.unusable.iter().chain(offered).filter_map(|def| match &def.rules {
+                Err(fault) => {
+                    Some(format!("; {} is out of use for a bad expression, in {fault}", def.name))
+                }
+                Ok(rules) => {
+                    (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
+                        .then(|| format!("; {} might help, but is disabled", def.name))
+                }
+            });
         clauses.take(3).collect()
     }
 
@@ -112,13 +127,20 @@ impl Session<'_> {
             Rating::Open => self.prospects(id, scores, index),
             Rating::Disabled | Rating::Broken => "is disabled".into(),
             Rating::Invalid(line) => {
-                format!("is invalid: valid_when needs {}, which does not hold", rules.valid_when[line].text)
+                format!(
+                    "is invalid: valid_when needs {}, which does not hold",
+                    rules.valid_when[line].text
+                )
             }
-            Rating::Met if rules.goal.conditions.is_empty() => "is already met: it has no conditions".into(),
+            Rating::Met if rules.goal.conditions.is_empty() => {
+                "is already met: it has no conditions".into()
+            }
             Rating::Met => "is already met".into(),
             Rating::Cooling(left) => format!("is cooling down for another {} s", figure(left)),
             Rating::Worthless => format!("is not wanted: its utility is {utility}"),
-            Rating::Unanswered(Some(cause)) => format!("is not wanted: its utility has no answer, since {cause}"),
+            Rating::Unanswered(Some(cause)) => {
+                format!("is not wanted: its utility has no answer, since {cause}")
+            }
             Rating::Unanswered(None) => "is not wanted: its _get_utility gave no number".into(),
         }
     }
@@ -126,21 +148,29 @@ impl Session<'_> {
     fn progress(&self, id: AgentId, utility: f64) -> String {
         let agent = &self.agents[id];
         let Some(course) = agent.course() else {
-            return format!("is being pursued, with utility {utility}, and its search for a new plan is queued");
+            return format!(
+                "is being pursued, with utility {utility}, and its search for a new plan is queued"
+            );
         };
-        let steps: Vec<_> = course.plan.steps[course.next..].iter().map(|it| self.describe(id, it)).collect();
+        let steps: Vec<_> =
+            course.plan.steps[course.next..].iter().map(|it| self.describe(id, it)).collect();
         let partial = match course.plan.status {
             Status::Partial => format!(". The plan is partial: {}", course.plan.reason),
             _ => String::new(),
         };
-        format!("is being pursued, with utility {utility}: {}{partial}{}", steps.join(", then "), stillness(agent))
+        format!(
+            "is being pursued, with utility {utility}: {}{partial}{}",
+            steps.join(", then "),
+            stillness(agent)
+        )
     }
 
     /// A step's action and target, by name.
     pub(crate) fn describe(&self, id: AgentId, step: &Step) -> String {
         let agent = &self.agents[id];
         let offers = &self.world(agent.world).offers;
-        let found = agent.repertoire.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
+        let found =
+            agent.repertoire.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
         let action = found.map_or("an action that is gone", |(_, def)| &def.name);
         match &step.target {
             Value::Null => action.into(),
@@ -168,7 +198,10 @@ impl Session<'_> {
             (Status::Found | Status::Partial, None) => match agent.memory.setback(goal) {
                 Some(it) if it.blocks(agent.clock) => {
                     let wait = figure((it.retry_at - agent.clock).max(0.0));
-                    format!("is tried again in {wait} s. Its last search found no plan: {}", it.reason)
+                    format!(
+                        "is tried again in {wait} s. Its last search found no plan: {}",
+                        it.reason
+                    )
                 }
                 _ => format!("has a plan, and its search is queued{}", stillness(agent)),
             },
@@ -185,21 +218,33 @@ fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<String> {
         Some(current) => (current, agent.obstacle(scores, index)?),
         None => {
             let lead = |best: &usize| scores.goals[*best].utility >= scores.goals[index].utility;
-            (agent.best_rival(scores).filter(|best| *best != index).filter(lead)?, Obstacle::Outscored)
+            (
+                agent.best_rival(scores).filter(|best| *best != index).filter(lead)?,
+                Obstacle::Outscored,
+            )
         }
     };
     let name = &scores.repertoire.goals[other].name;
     let [own, theirs] = [index, other].map(|it| figure(scores.goals[it].utility));
     let step = agent.run.as_ref().map_or("", |run| &run.action.name);
     Some(match obstacle {
-        Obstacle::Outscored if own == theirs => format!("is outscored: it ties with {name} at {own}, which comes first in the tree"),
-        Obstacle::Outscored => format!("is outscored: its utility is {own}, and that of {name} is {theirs}"),
+        Obstacle::Outscored if own == theirs => {
+            format!("is outscored: it ties with {name} at {own}, which comes first in the tree")
+        }
+        Obstacle::Outscored => {
+            format!("is outscored: its utility is {own}, and that of {name} is {theirs}")
+        }
         Obstacle::Margin => format!(
             "is within the margin: its utility of {own} does not exceed the {theirs} of {name} by more than the switch_margin of {}",
             figure(agent.settings.switch_margin)
         ),
-        Obstacle::Uninterruptible => format!("outscores {name}, but must wait for {step}, which is not interruptible"),
-        Obstacle::Committed(left) => format!("outscores {name}, but must wait {} s for the min_commit_time of {step}", figure(left)),
+        Obstacle::Uninterruptible => {
+            format!("outscores {name}, but must wait for {step}, which is not interruptible")
+        }
+        Obstacle::Committed(left) => format!(
+            "outscores {name}, but must wait {} s for the min_commit_time of {step}",
+            figure(left)
+        ),
     })
 }
 

@@ -178,7 +178,9 @@ impl State {
 
     /// Whether the step runs, and nothing has yet decided how it ends.
     pub fn is_step_active(&self, id: AgentId, step: StepId) -> bool {
-        self.elapsed(id, step).is_some() && self.agents[id].is_live() && !self.agents[id].has_verdict
+        self.elapsed(id, step).is_some()
+            && self.agents[id].is_live()
+            && !self.agents[id].has_verdict
     }
 
     /// Tells a step how it ends, which it does at the agent's next turn. Only the first word counts.

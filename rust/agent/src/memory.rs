@@ -138,7 +138,14 @@ impl Memory {
         }
     }
 
-    pub fn note_failure(&mut self, action: NodeId, target: &Value, why: &str, now: f64, delay: f64) {
+    pub fn note_failure(
+        &mut self,
+        action: NodeId,
+        target: &Value,
+        why: &str,
+        now: f64,
+        delay: f64,
+    ) {
         let earlier = self.forgive(action, target);
         let is_spent = |failure: &Failure| has_come(failure.until, now);
         if self.failures.iter().filter(|it| is_spent(it)).count() >= MOST_SPENT_BARS
@@ -171,13 +178,15 @@ impl Memory {
 
     /// The bars in force, as the planner takes them.
     pub fn bars(&self, now: f64, repertoire: &Repertoire, offers: &Offers) -> Vec<Bar> {
-        let failures = self.failures.iter().filter(|it| !has_come(it.until, now)).filter_map(|it| {
-            let (action, _) = repertoire.find(it.action, &it.target, offers)?;
-            Some(Bar { action, target: Some(it.target.clone()), reason: it.reason.clone() })
-        });
+        let failures =
+            self.failures.iter().filter(|it| !has_come(it.until, now)).filter_map(|it| {
+                let (action, _) = repertoire.find(it.action, &it.target, offers)?;
+                Some(Bar { action, target: Some(it.target.clone()), reason: it.reason.clone() })
+            });
         let cooldowns = self.cooldowns.iter().filter(|it| !has_come(it.1, now)).filter_map(|it| {
             let target = offers.object_of(it.0).map(Value::Object);
-            let (action, _) = repertoire.find(it.0, target.as_ref().unwrap_or(&Value::Null), offers)?;
+            let (action, _) =
+                repertoire.find(it.0, target.as_ref().unwrap_or(&Value::Null), offers)?;
             Some(Bar { action, target, reason: COOLING.into() })
         });
         cooldowns.chain(failures).collect()
@@ -185,7 +194,8 @@ impl Memory {
 
     /// When the next bar or cooldown ends.
     pub fn next_release(&self, now: f64) -> f64 {
-        let ends = self.failures.iter().map(|it| it.until).chain(self.cooldowns.iter().map(|it| it.1));
+        let ends =
+            self.failures.iter().map(|it| it.until).chain(self.cooldowns.iter().map(|it| it.1));
         ends.filter(|&end| !has_come(end, now)).fold(f64::INFINITY, f64::min)
     }
 }

@@ -49,7 +49,11 @@ impl Minds {
     }
 
     /// Does work that changes nothing, even from inside a hook. `None` if script nests too deeply.
-    pub fn consult<T>(&self, game: &dyn Game, work: impl FnOnce(&mut Session<'_>) -> T) -> Option<T> {
+    pub fn consult<T>(
+        &self,
+        game: &dyn Game,
+        work: impl FnOnce(&mut Session<'_>) -> T,
+    ) -> Option<T> {
         if self.depth.get() > MAX_DEPTH {
             return None;
         }

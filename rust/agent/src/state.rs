@@ -113,7 +113,11 @@ impl State {
 
     /// The present figures.
     pub fn stats(&self) -> Stats {
-        Stats { queued: self.queue.len(), path_queries: self.searches.paths.queries(), ..self.stats }
+        Stats {
+            queued: self.queue.len(),
+            path_queries: self.searches.paths.queries(),
+            ..self.stats
+        }
     }
 
     /// Joins the worker threads. They start again when next needed.

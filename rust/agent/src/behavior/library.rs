@@ -212,7 +212,8 @@ impl Reading<'_> {
         field.root.visit(&mut |node| {
             if let Node::Script(function, arguments) = node
                 && result.is_ok()
-                && let Err(message) = self.scene.check_function(self.node, *function, arguments.len())
+                && let Err(message) =
+                    self.scene.check_function(self.node, *function, arguments.len())
             {
                 let before = field.text.split(function.as_str()).next().unwrap_or_default();
                 let error = SyntaxError { column: before.chars().count() + 1, message };

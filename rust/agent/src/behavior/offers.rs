@@ -84,7 +84,9 @@ impl Offers {
                 let Behavior::Action(def) = behavior else { continue };
                 match def.usable() {
                     None => self.unusable.push(def.clone()),
-                    Some(rules) if rules.reads.uses_script => apart.push(own_slot(def, object, &old)),
+                    Some(rules) if rules.reads.uses_script => {
+                        apart.push(own_slot(def, object, &old))
+                    }
                     Some(_) => {
                         self.members.insert((kinds.join(def, object), object), def.clone());
                         self.bringers.insert(def.node, object);
@@ -158,6 +160,9 @@ impl Kinds {
     fn into_slots(self) -> impl Iterator<Item = Slot> {
         let empty = self.0.values().filter(|kind| kind.2.is_empty()).count();
         let keeps_empty = empty <= Self::SPARE && empty < self.0.len();
-        self.0.into_values().filter(move |kind| keeps_empty || !kind.2.is_empty()).map(|kind| kind.0)
+        self.0
+            .into_values()
+            .filter(move |kind| keeps_empty || !kind.2.is_empty())
+            .map(|kind| kind.0)
     }
 }

@@ -94,7 +94,8 @@ impl Repertoire {
     /// The expressions of each node that is in use and is no smart object's shared action.
     pub fn fields(&self) -> impl Iterator<Item = (NodeId, &[Field])> {
         let goals = self.goals.iter().filter_map(|it| Some((it.node, &it.usable()?.fields[..])));
-        let sensors = self.sensors.iter().filter_map(|it| Some((it.node, &it.usable()?.fields[..])));
+        let sensors =
+            self.sensors.iter().filter_map(|it| Some((it.node, &it.usable()?.fields[..])));
         let actions = self.actions.iter().filter_map(|slot| match &slot.source {
             Source::Node(def) => Some((def.node, &slot.rules.fields[..])),
             Source::Group(_) => None,
@@ -132,7 +133,11 @@ impl Library {
             let (goals, own, sensors) = sort(&subtrees);
             let slots = own.iter().filter_map(|def| {
                 let rules = def.usable()?.clone();
-                Some(Slot { action: rules.action.clone(), rules, source: Source::Node(def.clone()) })
+                Some(Slot {
+                    action: rules.action.clone(),
+                    rules,
+                    source: Source::Node(def.clone()),
+                })
             });
             let actions: Vec<_> = slots.chain(offers.slots.iter().cloned()).collect();
             let rules = || goals.iter().map(|goal| goal.rules.clone().ok());

@@ -62,7 +62,9 @@ impl Spelling {
         let (prefix, other) = if is_world { ("world.", "") } else { ("", "world.") };
         let peers = self.known.iter().filter(|fact| fact.0 == is_world).map(|fact| fact.1.as_str());
         let hint = match nearest_name(name.as_str(), peers) {
-            _ if self.known.contains(&(!is_world, name)) => format!("Did you mean \"{other}{name}\"?"),
+            _ if self.known.contains(&(!is_world, name)) => {
+                format!("Did you mean \"{other}{name}\"?")
+            }
             Some(near) => format!("Did you mean \"{prefix}{near}\"?"),
             None => "If script writes it later, declare it in initial_facts.".into(),
         };

@@ -76,7 +76,8 @@ impl Run {
 
     /// A copy of all that its effects depend on.
     fn outline(&self) -> Self {
-        let (step, action, remains) = (self.step.clone(), self.action.clone(), self.remains.clone());
+        let (step, action, remains) =
+            (self.step.clone(), self.action.clone(), self.remains.clone());
         Self { phase: Phase::Awaiting, step, action, verdict: None, remains, ..*self }
     }
 

@@ -26,11 +26,14 @@ impl Session<'_> {
     /// Clears the plan's next step to start, with its path and its true `distance`.
     pub(crate) fn prepare_step(&mut self, id: AgentId) -> Flow {
         let agent = &self.agents[id];
-        let is_ready = agent.run.is_none() && agent.intent.as_ref().is_some_and(|it| !it.wants_plan);
+        let is_ready =
+            agent.run.is_none() && agent.intent.as_ref().is_some_and(|it| !it.wants_plan);
         let Some(course) = agent.course().filter(|_| is_ready) else { return Ok(()) };
-        let (step, planned) = (course.plan.steps[course.next].clone(), course.distances[course.next]);
+        let (step, planned) =
+            (course.plan.steps[course.next].clone(), course.distances[course.next]);
         let offers = &self.world(agent.world).offers;
-        let found = agent.repertoire.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
+        let found =
+            agent.repertoire.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
         let Some(action) = found.map(|(_, def)| def.clone()) else {
             return self.turn_back(id, "an action of the plan is gone or disabled".into());
         };
@@ -80,7 +83,12 @@ impl Session<'_> {
     }
 
     /// Fills in a departure's walk and distance.
-    fn survey(&mut self, id: AgentId, departure: &mut Departure, is_at_target: bool) -> Result<(), Lost> {
+    fn survey(
+        &mut self,
+        id: AgentId,
+        departure: &mut Departure,
+        is_at_target: bool,
+    ) -> Result<(), Lost> {
         let (game, from) = (self.game, departure.from);
         let Whereabouts::At(to) = self.locate_target(&departure.step.target, game) else {
             return Ok(());
@@ -94,12 +102,19 @@ impl Session<'_> {
         let cost = self.find_route(id, &mut walk, here, to)?;
         departure.walk = Some(walk);
         let leg = Leg { from, to, reach, is_first: false };
-        departure.distance = if is_at_target { self.measure(id, &leg).unwrap_or(cost) } else { cost };
+        departure.distance =
+            if is_at_target { self.measure(id, &leg).unwrap_or(cost) } else { cost };
         Ok(())
     }
 
     /// Gives a walk its path, and returns the path's cost.
-    fn find_route(&mut self, id: AgentId, walk: &mut Walk, here: Position, to: Position) -> Result<f64, Lost> {
+    fn find_route(
+        &mut self,
+        id: AgentId,
+        walk: &mut Walk,
+        here: Position,
+        to: Position,
+    ) -> Result<f64, Lost> {
         if here.distance_to(to) <= walk.reach {
             // Should the target move off before the step begins, it is not followed through walls.
             walk.wants_route = true;
@@ -133,7 +148,8 @@ impl Session<'_> {
     /// walks still to come.
     pub(crate) fn measure_walks(&mut self, id: AgentId) -> Flow<Result<(), Fault>> {
         let agent = &mut self.agents[id];
-        let has_new_map = agent.course_mut().is_some_and(|it| std::mem::take(&mut it.is_unmeasured));
+        let has_new_map =
+            agent.course_mut().is_some_and(|it| std::mem::take(&mut it.is_unmeasured));
         let mut result = self.reroute(id, has_new_map);
         if let Some(repertoire) = self.agents[id].repertoire.clone().filter(|_| has_new_map) {
             result = result.and_then(|()| self.measure_later_walks(id, &repertoire));
@@ -158,8 +174,10 @@ impl Session<'_> {
         if !walk.wants_route && !has_new_map {
             return Ok(());
         }
-        let (mut walk, target, action) = (walk.resumed(), run.step.target.clone(), run.action.clone());
-        let (Some(here), Whereabouts::At(to)) = (game.position(id), self.locate_target(&target, game))
+        let (mut walk, target, action) =
+            (walk.resumed(), run.step.target.clone(), run.action.clone());
+        let (Some(here), Whereabouts::At(to)) =
+            (game.position(id), self.locate_target(&target, game))
         else {
             return Ok(());
         };
@@ -172,23 +190,31 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn measure_later_walks(&mut self, id: AgentId, repertoire: &Repertoire) -> Result<(), (Lost, Fault)> {
+    fn measure_later_walks(
+        &mut self,
+        id: AgentId,
+        repertoire: &Repertoire,
+    ) -> Result<(), (Lost, Fault)> {
         let game = self.game;
         let Some(course) = self.agents[id].course() else { return Ok(()) };
         let (plan, next): (Rc<_>, _) = (course.plan.clone(), course.next);
         let mut from = self.planning_position(id, game).0;
         for (at, step) in plan.steps.iter().enumerate().skip(next) {
             let offers = &self.world(self.agents[id].world).offers;
-            let Some((_, action)) = repertoire.find(step.action, &step.target, offers) else { break };
+            let Some((_, action)) = repertoire.find(step.action, &step.target, offers) else {
+                break;
+            };
             let (action, reach) = (action.clone(), self.reach_of(id, action));
-            let (Some(reach), Whereabouts::At(to)) = (reach, self.locate_target(&step.target, game))
+            let (Some(reach), Whereabouts::At(to)) =
+                (reach, self.locate_target(&step.target, game))
             else {
                 continue;
             };
             // The step at hand is measured when it gets its path.
             if at > next {
                 let distance = self.measure(id, &Leg { from, to, reach, is_first: false });
-                let fault = |lost| (lost, Fault::new(false, self.no_path(&action.name, &step.target)));
+                let fault =
+                    |lost| (lost, Fault::new(false, self.no_path(&action.name, &step.target)));
                 let distance = distance.map_err(fault)?;
                 self.agents[id].course_mut().into_iter().for_each(|it| it.distances[at] = distance);
             }

@@ -46,7 +46,9 @@ impl Agent {
         let clocks = repertoire.sensors.iter().map(|sensor| {
             let interval = sensor.settings.interval;
             let (last, due) = match old.iter().find(|clock| clock.sensor.node == sensor.node) {
-                Some(clock) if clock.sensor.settings.interval == interval => (clock.last, clock.due),
+                Some(clock) if clock.sensor.settings.interval == interval => {
+                    (clock.last, clock.due)
+                }
                 Some(clock) => (clock.last, (clock.last + interval).max(self.clock)),
                 None => (start, start + interval * phase),
             };

@@ -82,7 +82,9 @@ impl Session<'_> {
         let target = match self.locate_target(&target, game) {
             Whereabouts::At(position) => position,
             Whereabouts::Nowhere => return self.arrive(id, None, delta, delta),
-            Whereabouts::Gone | Whereabouts::Absent => return self.turn_back(id, TARGET_GONE.into()),
+            Whereabouts::Gone | Whereabouts::Absent => {
+                return self.turn_back(id, TARGET_GONE.into());
+            }
         };
         let Some(here) = game.position(id) else { return self.refuse_to_walk(id) };
         let agent = &mut self.agents[id];
@@ -132,7 +134,13 @@ impl Session<'_> {
 
     /// `ends` are where actor and target are. `spare` is what the walk has left of the frame.
     #[inline(never)]
-    fn arrive(&mut self, id: AgentId, ends: Option<(Position, Position)>, delta: f64, spare: f64) -> Flow {
+    fn arrive(
+        &mut self,
+        id: AgentId,
+        ends: Option<(Position, Position)>,
+        delta: f64,
+        spare: f64,
+    ) -> Flow {
         let agent = &mut self.agents[id];
         let Some(Run { phase: Phase::Walking(walk), .. }) = &agent.run else { return Ok(()) };
         let (has_moved, may_abort) = (walk.has_moved, agent.may_abort());
@@ -161,7 +169,8 @@ impl Session<'_> {
     fn perform(&mut self, id: AgentId, delta: f64, spare: f64) -> Flow {
         let game = self.game;
         let Some(run) = &self.agents[id].run else { return Ok(()) };
-        let (step, manner, outlives) = (run.step.clone(), run.action.settings, run.outlives_target());
+        let (step, manner, outlives) =
+            (run.step.clone(), run.action.settings, run.outlives_target());
         let whereabouts = self.locate_target(&step.target, game);
         let is_gone = matches!(whereabouts, Whereabouts::Gone | Whereabouts::Absent)
             || self.node_of_target(id).is_some_and(|node| !game.exists(node));
@@ -211,10 +220,12 @@ impl Session<'_> {
     pub(crate) fn review_step(&mut self, id: AgentId, repertoire: &Repertoire) -> Flow {
         let agent = &self.agents[id];
         let Some(run) = &agent.run else { return Ok(()) };
-        let found = repertoire.find(run.step.action, &run.step.target, &self.world(agent.world).offers);
+        let found =
+            repertoire.find(run.step.action, &run.step.target, &self.world(agent.world).offers);
         let why = match found {
             Some((index, action)) => {
-                let target = run.step.target.as_object().filter(|it| self.records.get(*it).is_some());
+                let target =
+                    run.step.target.as_object().filter(|it| self.records.get(*it).is_some());
                 let has_lost_place = repertoire.actions[index].action.claims_target
                     && target.is_some_and(|target| !self.may_claim(id, target));
                 let action = action.clone();

@@ -96,14 +96,16 @@ impl Walk {
     pub fn follow(&mut self, path: Option<Path>, target: Position, terrain: Terrain) {
         let is_on_graph = terrain == Terrain::Graph;
         let path = path.filter(|path| !path.points.is_empty());
-        let route = path.map(|it| Route { points: it.points, next: 0, target, age: 0.0, is_on_graph });
+        let route =
+            path.map(|it| Route { points: it.points, next: 0, target, age: 0.0, is_on_graph });
         (self.route, self.wants_route) = (route.map(Box::new), false);
     }
 
     #[inline]
     pub fn has_arrived(&self, here: Position, target: Position) -> bool {
         let way = offset(here, target);
-        dot(way, way) <= self.reach * self.reach || here.is_3d && self.is_as_near_as_can_be(here, target)
+        dot(way, way) <= self.reach * self.reach
+            || here.is_3d && self.is_as_near_as_can_be(here, target)
     }
 
     fn is_as_near_as_can_be(&self, here: Position, target: Position) -> bool {
@@ -140,7 +142,8 @@ impl Walk {
         let (mut left, mut next) = (speed * delta, route.next);
         while let Some(&corner) = route.points.get(next) {
             let length = stride.to.distance_to(corner);
-            let end = if length <= left { corner } else { between(stride.to, corner, left / length) };
+            let end =
+                if length <= left { corner } else { between(stride.to, corner, left / length) };
             if let Some(share) = entry(stride.to, end, target, stop) {
                 stride.to = between(stride.to, end, share);
                 break;
@@ -178,7 +181,8 @@ impl Route {
         while let Some(&corner) = self.points.get(self.next) {
             let distance = ground_distance(here, corner, HEADROOM);
             let before = self.next.checked_sub(1).map(|index| self.points[index]);
-            let is_past = before.is_some_and(|it| dot(offset(it, corner), offset(corner, here)) > 0.0);
+            let is_past =
+                before.is_some_and(|it| dot(offset(it, corner), offset(corner, here)) > 0.0);
             if distance > (stride / 2.0).min(near / 16.0) && !(is_past && distance <= near) {
                 break;
             }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Outcome, Travel};
+use goap_planner::embed::Travel;
 
 use super::job::{Ended, Job, Ticket, Turn};
 use super::pool::News;

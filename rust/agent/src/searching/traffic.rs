@@ -74,7 +74,8 @@ impl State {
         self.resize_pool(self.settings.worker_threads);
         let Some(pool) = &self.searches.pool else { return };
         let mut reports = Vec::new();
-        let is_racing = self.searches.dispatched_at.is_none_or(|at| at.elapsed() < frame_length / 8);
+        let is_racing =
+            self.searches.dispatched_at.is_none_or(|at| at.elapsed() < frame_length / 8);
         while is_racing && self.queue.len() == 0 && pool.fresh() > 0 {
             let Some(left) = deadline.checked_duration_since(Instant::now()) else { break };
             reports.extend(pool.reports.recv_timeout(left.min(NAP)));

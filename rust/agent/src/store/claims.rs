@@ -141,7 +141,8 @@ impl State {
     /// Tells the planner's table who holds the object, while it is full.
     fn show_holders(&mut self, id: ObjectId) {
         let Some(record) = self.records.get(id) else { return };
-        let name = |agent: &AgentId| Some(self.objects.get(self.agents[*agent].actor)?.name.clone());
+        let name =
+            |agent: &AgentId| Some(self.objects.get(self.agents[*agent].actor)?.name.clone());
         let holders = record.is_full().then(|| match &record.claims[..] {
             [only] => name(only).unwrap_or_default(),
             all => {

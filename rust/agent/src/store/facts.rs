@@ -66,7 +66,11 @@ impl State {
     }
 
     /// Writes what effects came to, for an agent of `world`.
-    pub(crate) fn apply_changes(&mut self, world: WorldId, changes: impl IntoIterator<Item = Change>) {
+    pub(crate) fn apply_changes(
+        &mut self,
+        world: WorldId,
+        changes: impl IntoIterator<Item = Change>,
+    ) {
         for Change { owner, name, value } in changes {
             let holder = Holder::of(owner, world);
             if matches!(value, Value::Number(number) if number.fract() != 0.0) {

@@ -73,7 +73,8 @@ impl Session<'_> {
             failure => {
                 let (reason, claimed) = match failure {
                     Ok(outcome) => {
-                        let unusable = self.unusable_actions(id, &inquiry.repertoire, &inquiry.play);
+                        let unusable =
+                            self.unusable_actions(id, &inquiry.repertoire, &inquiry.play);
                         (outcome.reason + &unusable, outcome.claimed)
                     }
                     Err(cause) => (self.report_panic(goal, &cause), Vec::new()),
@@ -118,7 +119,8 @@ impl Session<'_> {
             return false;
         }
         let ceiling = scores.goals[index].utility + agent.settings.switch_margin + TOLERANCE;
-        let is_passed = agent.best_rival(scores).is_some_and(|it| scores.goals[it].utility > ceiling);
+        let is_passed =
+            agent.best_rival(scores).is_some_and(|it| scores.goals[it].utility > ceiling);
         agent.detours += u32::from(is_passed);
         !is_passed || agent.detours > MOST_DETOURS
     }
@@ -198,7 +200,8 @@ impl Session<'_> {
     fn carry_step_over(&mut self, id: AgentId, course: &mut Course, initial: &Initial) -> bool {
         let first = &course.plan.steps[0];
         let run = self.agents[id].run.as_ref();
-        let Some(run) = run.filter(|it| it.step.action == first.action && it.step.target == first.target)
+        let Some(run) =
+            run.filter(|it| it.step.action == first.action && it.step.target == first.target)
         else {
             return false;
         };
@@ -225,7 +228,8 @@ impl Session<'_> {
         }
         let snapshot = self.view(id, here);
         self.outside(|game| {
-            let (state, mut asker) = (Simulation::new(&snapshot), Asker::new(game, repertoire, goal));
+            let (state, mut asker) =
+                (Simulation::new(&snapshot), Asker::new(game, repertoire, goal));
             let values = play.initials.iter().filter_map(|(key, node, caller)| {
                 let context = Context { caller: *caller, ..Context::GOAL };
                 Some((key.clone(), state.evaluate(node, context, &mut asker).ok()?))
@@ -235,7 +239,12 @@ impl Session<'_> {
     }
 
     /// The places that a plan needs, each until the last step on its object.
-    pub(crate) fn claims_of(&self, id: AgentId, repertoire: &Repertoire, plan: &Plan) -> SmallVec<[Claim; 2]> {
+    pub(crate) fn claims_of(
+        &self,
+        id: AgentId,
+        repertoire: &Repertoire,
+        plan: &Plan,
+    ) -> SmallVec<[Claim; 2]> {
         let offers = &self.world(self.agents[id].world).offers;
         let mut claims = SmallVec::<[Claim; 2]>::new();
         for (at, step) in plan.steps.iter().enumerate() {

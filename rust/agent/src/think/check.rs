@@ -44,7 +44,13 @@ impl Reliance {
         self.objects.extend(value.as_object().filter(|id| !self.objects.contains(id)));
     }
 
-    fn note(&mut self, reads: &Reads, state: &Simulation<'_>, context: Context<'_>, asker: &mut Asker<'_>) {
+    fn note(
+        &mut self,
+        reads: &Reads,
+        state: &Simulation<'_>,
+        context: Context<'_>,
+        asker: &mut Asker<'_>,
+    ) {
         self.any_object |= reads.any_object;
         for holder in &reads.holders {
             self.add(&state.evaluate(holder, context, asker).unwrap_or_default());
@@ -146,7 +152,8 @@ impl Session<'_> {
         initial.into_iter().for_each(|initial| snapshot.initial.clone_from(initial));
         self.outside(|game| {
             let asker = Asker::new(game, &repertoire, course.plan.goal);
-            Replay { repertoire: &repertoire, goal, snapshot: &snapshot, asker }.run(&remainder, &actions)
+            Replay { repertoire: &repertoire, goal, snapshot: &snapshot, asker }
+                .run(&remainder, &actions)
         })
     }
 
@@ -205,19 +212,28 @@ impl Replay<'_> {
             };
             taken.map_err(|refusal| self.fault(at == 0, (index, action), target, refusal))?;
         }
-        if let Some(rules) = self.goal.and_then(|index| self.repertoire.goals[index].rules.as_ref().ok()) {
+        if let Some(rules) =
+            self.goal.and_then(|index| self.repertoire.goals[index].rules.as_ref().ok())
+        {
             reliance.note(&rules.reads, &state, Context::GOAL, &mut self.asker);
             if plan.status == Status::Found
                 && let Some(line) = first_unmet(&state, &rules.goal.conditions, &mut self.asker)
             {
-                let why = format!("the plan no longer leads to {}", rules.goal.conditions[line].text);
+                let why =
+                    format!("the plan no longer leads to {}", rules.goal.conditions[line].text);
                 return Err(Fault::new(false, why));
             }
         }
         Ok(reliance)
     }
 
-    fn fault(&self, is_at_hand: bool, (index, action): (usize, &Action), target: &Value, refusal: Refusal) -> Fault {
+    fn fault(
+        &self,
+        is_at_hand: bool,
+        (index, action): (usize, &Action),
+        target: &Value,
+        refusal: Refusal,
+    ) -> Fault {
         let (name, whom) = (&action.name, || self.snapshot.describe(target));
         let why = match refusal {
             Refusal::Target => match self.snapshot.availability(index, action, target) {

@@ -73,7 +73,8 @@ impl State {
         let rival = agent.best_rival(scores).filter(|&it| agent.obstacle(scores, it).is_none());
         rival.or_else(|| {
             let (intent, current) = (agent.intent.as_ref()?, agent.current_index(scores)?);
-            let needs_plan = intent.wants_plan || intent.course.as_ref().is_none_or(|it| it.is_broken);
+            let needs_plan =
+                intent.wants_plan || intent.course.as_ref().is_none_or(|it| it.is_broken);
             let is_open = scores.goals[current].rating == Rating::Open;
             (needs_plan && is_open && agent.may_abort()).then_some(current)
         })

@@ -44,7 +44,8 @@ impl Session<'_> {
     pub(crate) fn achieve(&mut self, id: AgentId) -> Flow {
         let Some(goal) = self.drop_intent(id) else { return Ok(()) };
         let agent = &mut self.agents[id];
-        let def = agent.repertoire.as_ref().and_then(|it| it.goals.iter().find(|it| it.node == goal));
+        let def =
+            agent.repertoire.as_ref().and_then(|it| it.goals.iter().find(|it| it.node == goal));
         agent.memory.cool(goal, agent.clock, def.map_or(0.0, |def| def.settings.cooldown));
         self.outside(|game| game.emit(id, Event::GoalAchieved(goal)));
         self.outside(|game| game.emit(id, Event::GoalChanged(None)));
@@ -80,7 +81,8 @@ impl Session<'_> {
         let play = scores.repertoire.play(index).filter(|_| agent.rejections >= MOST_REJECTIONS);
         let Some(play) = play else { return Ok(false) };
         agent.intent.iter_mut().for_each(|intent| intent.wants_plan = false);
-        let reason = format!("each plan fails when it is checked, the last because {}", agent.rejection);
+        let reason =
+            format!("each plan fails when it is checked, the last because {}", agent.rejection);
         let goal = scores.repertoire.goals[index].node;
         self.suffer_setback(id, (goal, play), reason, &[], false).map(|()| true)
     }

@@ -48,7 +48,11 @@ impl Session<'_> {
         self.honour_verdict(id)?;
         self.take_news(id);
         let agent = &mut self.agents[id];
-        if agent.inquiry.as_ref().is_some_and(|it| it.is_void || pace == Pace::Wait && it.is_on_worker()) {
+        if agent
+            .inquiry
+            .as_ref()
+            .is_some_and(|it| it.is_void || pace == Pace::Wait && it.is_on_worker())
+        {
             agent.inquiry = None;
         }
         self.pursue(id, pace);
@@ -103,7 +107,9 @@ impl Session<'_> {
             self.agents[id].inquiry = inquiry;
             self.pursue(id, pace);
             self.still(id)?;
-            if pace.is_over() && self.agents[id].inquiry.as_ref().is_some_and(|it| it.finding.is_some()) {
+            if pace.is_over()
+                && self.agents[id].inquiry.as_ref().is_some_and(|it| it.finding.is_some())
+            {
                 self.enqueue(id, Place::Front);
                 return Ok(());
             }
