@@ -2,8 +2,10 @@
 //! tests that need no Godot under Wine and QEMU.
 
 use std::env;
+use std::fs::File;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 
@@ -35,6 +37,8 @@ fn build(platform: Platform) -> Result<()> {
     process::run(&mut cargo(platform, "build --package goap-godot --release")?)?;
     let built = folder().join(platform.targets()[0]).join("release").join(platform.cargo_file());
     library::place(&built, platform)?;
+    // Even if it came out the same, or `just package` would call it older than the source.
+    File::options().write(true).open(platform.library()?)?.set_modified(SystemTime::now())?;
     binary::check(platform)
 }
 
