@@ -23,7 +23,7 @@ const DECADE: f64 = 68.0;
 const RIGHT: f64 = LEFT + DECADE * (TICKS.len() - 1) as f64;
 const NO_ANSWER: f64 = RIGHT + 66.0;
 const TOP: f64 = 74.0;
-const ROW: f64 = 26.0;
+const ROW: f64 = 28.0;
 
 pub fn draw(cases: &[Case], points: &[Point]) -> String {
     let bottom = TOP + ROW * cases.len() as f64;
@@ -51,6 +51,8 @@ pub fn draw(cases: &[Case], points: &[Point]) -> String {
         parts.push(text(LEFT - 12.0, y + 4.5, "end", &case.name));
         for (index, series) in SERIES.iter().enumerate() {
             let found = points.iter().find(|it| it.planner == series.0 && it.case == case.name);
+            // Close rivals are a little apart, so that neither hides the other.
+            let y = y + if index % 2 == 0 { 3.0 } else { -3.0 };
             parts.extend(found.map(|point| match point.seconds {
                 Some(seconds) => mark(LEFT + DECADE * (seconds.log10() - LEAST_POWER), y, series),
                 None => mark(NO_ANSWER + 9.0 - 18.0 * index as f64, y, series),

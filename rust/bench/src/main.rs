@@ -47,7 +47,7 @@ fn main() -> Result<ExitCode> {
         }
     }
     let all_met = report.print_verdicts();
-    if wanted.is_empty() {
+    if !report.points.is_empty() {
         std::fs::create_dir_all(chart.parent().context(USAGE)?)?;
         std::fs::write(&chart, chart::draw(&cases, &report.points))?;
         println!("\nThe chart is in {}", chart.display());
