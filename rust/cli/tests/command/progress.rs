@@ -4,12 +4,15 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
+use assert_cmd::cargo::CommandCargoExt;
+
 use crate::support::{ENDLESS, plan};
 
 /// What the command writes to standard error when that is a terminal.
 fn on_a_terminal(flags: &str) -> String {
     let terminal = nix::pty::openpty(None, None).unwrap();
-    let mut child = Command::new(env!("CARGO_BIN_EXE_goap"))
+    let mut child = Command::cargo_bin("goap")
+        .unwrap()
         .args(["plan", "-"].into_iter().chain(flags.split(' ')))
         .stdin(Stdio::piped())
         .stdout(Stdio::null())

@@ -58,7 +58,7 @@ impl Ran {
 }
 
 pub fn goap(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_goap"));
+    let mut command = Command::cargo_bin("goap").unwrap();
     command.args(arguments.split_whitespace()).timeout(Duration::from_secs(60));
     command
 }
