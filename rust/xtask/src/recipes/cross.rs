@@ -15,8 +15,9 @@ use crate::{apt, binary, cache, conda, layout, library, process, zig};
 
 const MINGW: &str = "x86_64-w64-mingw32-gcc";
 const ARM64_ROOT: &str = "/usr/aarch64-linux-gnu";
-/// 4 GiB for each test program, so that a runaway search fails before the machine runs out.
-const MEMORY_LIMIT: &str = "--data=4294967296";
+/// Each test program gets 4 GiB, so that a runaway search fails before the machine runs out, and
+/// 15 minutes, since QEMU hangs when it is refused memory.
+const LIMITS: &str = "timeout --foreground --signal=KILL 15m prlimit --data=4294967296";
 /// For a Rust that lacks the targets. Being the oldest supported, it checks that promise too.
 const CONDA_RUST: &[&str] = &[
     "rust=1.94.0",
@@ -53,7 +54,7 @@ fn test(platform: Platform) -> Result<()> {
         let needed = ["qemu-aarch64", &format!("{ARM64_ROOT}/lib/libc.so.6")];
         apt::ensure(&needed, &["qemu-user", "libc6-arm64-cross"])?;
         // A variable, so that tests which start the `goap` command run it the same way.
-        let runner = format!("prlimit {MEMORY_LIMIT} qemu-aarch64 -L {ARM64_ROOT}");
+        let runner = format!("{LIMITS} qemu-aarch64 -L {ARM64_ROOT}");
         cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", runner);
     }
     // Unoptimised code takes longer to emulate than optimised code takes to compile.
@@ -74,7 +75,7 @@ fn use_wine(cargo: &mut Command) -> Result<()> {
     // Without the overrides, Wine offers to download Mono and Gecko.
     cargo.env("WINEDEBUG", "-all").env("WINEDLLOVERRIDES", "mscoree,mshtml=");
     // Not a variable, or tests that start the `goap` command would look for Wine inside Wine.
-    let runner = format!("target.x86_64-pc-windows-gnu.runner='prlimit {MEMORY_LIMIT} wine'");
+    let runner = format!("target.x86_64-pc-windows-gnu.runner='{LIMITS} wine'");
     cargo.args(["--config", &runner]);
     Ok(())
 }
