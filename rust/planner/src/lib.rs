@@ -2,13 +2,19 @@
 #![forbid(unsafe_code)]
 
 mod api;
+mod expand;
 mod expr;
+mod heuristics;
 mod host;
 mod model;
 mod problem;
+mod reach;
 mod report;
 mod search;
 mod simulation;
+mod state;
+mod task;
+mod why_not;
 mod wording;
 
 pub use api::{ActionBuilder, FactValue, Plan, PlanStep, Planner, Problem, ProblemBuilder};

@@ -12,4 +12,5 @@ pub use facts::{Facts, Owner};
 pub use name::{Name, Text};
 pub use objects::{Groups, Object, ObjectId, Objects};
 pub use snapshot::{Bar, Snapshot, Travel, Unavailable};
+pub(crate) use value::Exact;
 pub use value::{Position, TOLERANCE, Value};

@@ -1,6 +1,7 @@
 //! The values that facts hold and expressions compute.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use super::{ObjectId, Text};
 
@@ -134,5 +135,24 @@ impl From<f64> for Value {
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::Text(text.into())
+    }
+}
+
+/// A value as a key, compared without tolerance.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Exact(pub Value);
+
+impl Eq for Exact {}
+
+impl Hash for Exact {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Value::Null => {}
+            Value::Bool(flag) => flag.hash(state),
+            Value::Number(number) => (number + 0.0).to_bits().hash(state),
+            Value::Text(text) => text.hash(state),
+            Value::Object(id) => id.hash(state),
+            Value::Position(position) => position.bits().hash(state),
+        }
     }
 }

@@ -1,13 +1,11 @@
 //! What a host answered during a search, kept so that the search can be run again without it.
 
-use std::hash::{Hash, Hasher};
-
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::host::{Caller, Host, Later, Leg};
-use crate::model::{Name, Owner, Position, Snapshot, Value};
+use crate::model::{Exact, Name, Owner, Position, Snapshot, Value};
 use crate::simulation::{Change, Simulation};
 
 /// The most script answers that a recorder keeps, and the most lambda answers and walks.
@@ -30,25 +28,6 @@ pub(super) struct Walk {
     /// between the two places, in either direction.
     pub only: Option<(f64, bool)>,
     pub distance: Option<f64>,
-}
-
-/// A value as a key, compared without tolerance.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Exact(pub Value);
-
-impl Eq for Exact {}
-
-impl Hash for Exact {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match &self.0 {
-            Value::Null => {}
-            Value::Bool(flag) => flag.hash(state),
-            Value::Number(number) => (number + 0.0).to_bits().hash(state),
-            Value::Text(text) => text.hash(state),
-            Value::Object(id) => id.hash(state),
-            Value::Position(position) => position.bits().hash(state),
-        }
-    }
 }
 
 pub(super) fn ends(from: Position, to: Position) -> [Exact; 2] {

@@ -1,0 +1,233 @@
+//! Lists the steps that can be taken from a state, and where each leads.
+//!
+//! An expansion changes nothing that a result depends on until it is complete, so one that meets
+//! `Later` is simply run again. A walk whose path is unknown is listed with a lower bound on its
+//! cost, and the host is asked only if the search comes back for it.
+
+mod costs;
+mod goal;
+mod roster;
+mod step;
+mod targets;
+
+use crate::expr::NoAnswer;
+use crate::host::{Host, Later};
+use crate::model::Value;
+use crate::reach::candidates;
+use crate::state::{Asker, Cause, Changes, Evidence, Frame, Memo, Scene, Store};
+use crate::task::{Aim, Stage, ones};
+pub use costs::Costs;
+pub use goal::Gap;
+use roster::{Near, Query};
+pub use step::{Arrival, Certainty, Successor};
+pub use targets::Targets;
+
+/// The working data of one search, and the successors of the state expanded last.
+#[derive(Debug, Default)]
+pub struct Expander {
+    pub store: Store,
+    pub memo: Memo,
+    pub targets: Targets,
+    pub costs: Costs,
+    pub evidence: Evidence,
+    /// The set of ops that are not ruled out from the start.
+    pub enabled: Vec<u64>,
+    /// What every `max_targets` is multiplied by.
+    pub breadth: usize,
+    /// Whether `max_targets` may have hidden a target.
+    pub has_cut_targets: bool,
+    pub successors: Vec<Successor>,
+    /// The successors' states, end to end.
+    pub states: Vec<u64>,
+    pub applicable: Vec<u64>,
+    changes: Changes,
+    batch: Vec<Near>,
+}
+
+impl Expander {
+    /// Takes up a new search, and packs its first state.
+    #[inline]
+    pub fn begin(&mut self, scene: Scene<'_>, start: &mut Vec<u64>) {
+        let Scene { task, snapshot } = scene;
+        self.store.begin(scene, start);
+        self.evidence.reset(task);
+        self.enabled.clear();
+        let all = |first: usize| u64::MAX >> 64usize.saturating_sub(task.ops.len() - first);
+        self.enabled.extend((0..task.ops.len().div_ceil(64)).map(|word| all(word * 64)));
+        (self.breadth, self.has_cut_targets) = (1, false);
+        let all_enabled =
+            !task.has_fixed_checks && snapshot.bars.is_empty() || !self.rule_out(scene, start);
+        self.costs.begin(scene, &self.store, &self.enabled, all_enabled);
+        if !task.is_plain {
+            self.targets.begin(scene);
+        }
+    }
+
+    /// Disables the ops that are barred or fail a fixed check, and says whether there are any.
+    fn rule_out(&mut self, scene: Scene<'_>, start: &[u64]) -> bool {
+        let frame = Frame::new(scene, &self.store, start);
+        let mut any = false;
+        for (position, op) in scene.task.ops.iter().enumerate() {
+            let is_barred = scene
+                .snapshot
+                .bars
+                .iter()
+                .any(|bar| bar.action == op.index && bar.target.is_none());
+            if is_barred
+                || op.checks.at(Stage::Fixed).any(|check| !frame.passes(&op.checks.all[check].code))
+            {
+                self.enabled[position / 64] &= !(1 << (position % 64));
+                any = true;
+            }
+        }
+        any
+    }
+
+    /// The bytes that grow with the search.
+    pub fn bytes(&self) -> usize {
+        self.store.bytes() + self.memo.bytes()
+    }
+
+    /// How far a state is from the goal.
+    pub fn gap(
+        &mut self,
+        scene: Scene<'_>,
+        state: &[u64],
+        host: &mut dyn Host,
+    ) -> Result<Gap, Later> {
+        let frame = Frame::new(scene, &self.store, state);
+        Gap::of(&frame, &mut self.evidence.met, &mut Asker { host, memo: &mut self.memo })
+    }
+
+    /// Lists the state's successors. It may leave out steps that cost `slack` or more.
+    pub fn expand(
+        &mut self,
+        scene: Scene<'_>,
+        state: &[u64],
+        slack: f64,
+        host: &mut dyn Host,
+    ) -> Result<(), Later> {
+        let task = scene.task;
+        self.successors.clear();
+        self.states.clear();
+        self.memo.begin_expansion();
+        self.applicable.clone_from(&self.enabled);
+        task.matcher.narrow(state, &mut self.applicable);
+        for word in 0..self.applicable.len() {
+            for position in ones(word, self.applicable[word]) {
+                let op = &task.ops[position];
+                if !task.matcher.is_exact && !op.checks.flags.hold_in(state) {
+                    continue;
+                }
+                let frame = Frame::new(scene, &self.store, state);
+                match op
+                    .checks
+                    .at(Stage::State)
+                    .find(|&check| !frame.passes(&op.checks.all[check].code))
+                {
+                    Some(check) => {
+                        self.evidence.note(position, Cause::Check(check), &Value::Null, None)
+                    }
+                    None => self.aim(scene, state, position, slack, host)?,
+                }
+            }
+        }
+        self.memo.end_expansion();
+        Ok(())
+    }
+
+    #[inline]
+    fn aim(
+        &mut self,
+        scene: Scene<'_>,
+        state: &[u64],
+        position: usize,
+        slack: f64,
+        host: &mut dyn Host,
+    ) -> Result<(), Later> {
+        let frame = Frame::new(scene, &self.store, state);
+        let target = match &scene.task.ops[position].aim {
+            Aim::Group(_) => return self.aim_at_group(scene, state, position, slack, host),
+            Aim::Nothing if scene.snapshot.bars.is_empty() => {
+                return self.attempt(scene, state, position, &Value::Null, host).map(drop);
+            }
+            Aim::Nothing => Value::Null,
+            Aim::Object(id) => Value::Object(*id),
+            Aim::Fact(fact) => {
+                let frame = frame.step(position, &Value::Null, 0.0);
+                match frame.value(fact, &mut Asker { host, memo: &mut self.memo }) {
+                    Err(NoAnswer::Later) => return Err(Later),
+                    held => held.unwrap_or_default().into_owned(),
+                }
+            }
+        };
+        match targets::obstacle(&frame, position, &target) {
+            Some(cause) => self.evidence.note(position, cause, &target, None),
+            None => drop(self.attempt(scene, state, position, &target, host)?),
+        }
+        Ok(())
+    }
+
+    fn aim_at_group(
+        &mut self,
+        scene: Scene<'_>,
+        state: &[u64],
+        position: usize,
+        slack: f64,
+        host: &mut dyn Host,
+    ) -> Result<(), Later> {
+        let op = &scene.task.ops[position];
+        let members = candidates(scene, op);
+        let most = match op.action.max_targets as usize {
+            0 => usize::MAX,
+            most => most.saturating_mul(self.breadth),
+        };
+        let (floor, slope) = self.costs.line(scene.task, position);
+        if floor >= slack {
+            return Ok(());
+        }
+        let reach = op.action.reach.unwrap_or(scene.snapshot.default_reach);
+        let radius = ((slack - floor) / slope).max(reach);
+        let from = Frame::new(scene, &self.store, state).here();
+        let (mut query, mut taken) = (Query { from, count: most, after: None, radius }, 0);
+        // Script, costs and effects may still turn a target down, and then the next in line is tried.
+        loop {
+            self.targets.nearest(
+                &Frame::new(scene, &self.store, state),
+                position,
+                query,
+                true,
+                &mut self.batch,
+            );
+            for index in 0..self.batch.len() {
+                let target = Value::Object(members[self.batch[index].1]);
+                taken += usize::from(self.attempt(scene, state, position, &target, host)?);
+                if taken == most {
+                    self.has_cut_targets |= most < members.len();
+                    return Ok(());
+                }
+            }
+            if self.batch.len() < query.count {
+                break;
+            }
+            query = Query {
+                count: query.count.saturating_mul(2),
+                after: self.batch.last().copied(),
+                ..query
+            };
+        }
+        let is_unexplained = !self.evidence.was_used(position)
+            && self.evidence.setbacks[position].cause < Cause::Unnoticed;
+        if taken == 0 && is_unexplained && slack.is_infinite() {
+            let frame = Frame::new(scene, &self.store, state);
+            self.evidence.note(position, Cause::NoTarget, &Value::Null, None);
+            for target in members.iter().map(|&id| Value::Object(id)) {
+                if let Some(cause) = targets::obstacle(&frame, position, &target) {
+                    self.evidence.note(position, cause, &target, None);
+                }
+            }
+            self.store.charge(members.len() * 30);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! Picks the targets that qualify for an op, nearest first.
+
+use rustc_hash::FxHashMap;
+
+use super::roster::{Near, Query, Roster};
+use crate::model::Value;
+use crate::reach::candidates;
+use crate::state::{Cause, Frame, Scene};
+use crate::task::{Aim, Op, Stage};
+
+/// What is known of a target whatever the state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Verdict {
+    Unknown,
+    Fit,
+    Unfit,
+}
+
+#[derive(Debug, Default)]
+pub struct Targets {
+    /// By group. Each is loaded when first needed.
+    rosters: Vec<Roster>,
+    /// By op, then by member.
+    verdicts: Vec<Vec<Verdict>>,
+    /// By place and op.
+    least_distances: FxHashMap<(u64, usize), f64>,
+    scratch: Vec<Near>,
+}
+
+fn first_failure<'a>(frame: &Frame<'a>, op: &'a Op, stage: Stage) -> Option<usize> {
+    op.checks.at(stage).find(|&check| !frame.passes(&op.checks.all[check].code))
+}
+
+/// What keeps the op from a target, short of asking the host.
+pub fn obstacle(frame: &Frame<'_>, position: usize, target: &Value) -> Option<Cause> {
+    let (op, frame) = (&frame.scene.task.ops[position], frame.step(position, target, 0.0));
+    let unavailable =
+        frame.scene.snapshot.availability(op.index, &op.action, target).err().map(Cause::from);
+    let fails = |stage| first_failure(&frame, op, stage).map(Cause::Unqualified);
+    (unavailable.filter(|&cause| cause == Cause::NoTarget))
+        .or_else(|| fails(Stage::Target))
+        .or_else(|| fails(Stage::TargetInState))
+        .or(unavailable)
+}
+
+impl Targets {
+    pub fn begin(&mut self, Scene { task, .. }: Scene<'_>) {
+        self.least_distances.clear();
+        if !task.groups.is_empty() {
+            self.rosters.resize_with(self.rosters.len().max(task.groups.len()), Roster::default);
+            self.verdicts.resize_with(self.verdicts.len().max(task.ops.len()), Vec::new);
+            self.rosters.iter_mut().for_each(|roster| roster.is_loaded = false);
+            self.verdicts.iter_mut().for_each(Vec::clear);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.rosters.iter().map(Roster::bytes).chain(self.verdicts.iter().map(Vec::capacity)).sum()
+    }
+
+    /// Finds the nearest members of the op's group that qualify; with `in_state` off, that ever could.
+    pub fn nearest(
+        &mut self,
+        frame: &Frame<'_>,
+        position: usize,
+        query: Query,
+        in_state: bool,
+        found: &mut Vec<Near>,
+    ) {
+        let Scene { task, snapshot } = frame.scene;
+        let op = &task.ops[position];
+        let Aim::Group(group) = op.aim else {
+            unreachable!("only a group has members to choose from")
+        };
+        let (members, roster) = (candidates(frame.scene, op), &mut self.rosters[group]);
+        if !roster.is_loaded {
+            roster.load(snapshot, members);
+            frame.store.charge(members.len() * 3);
+        }
+        let verdicts = &mut self.verdicts[position];
+        verdicts.resize(members.len(), Verdict::Unknown);
+        frame.store.charge(members.len() / 2);
+        roster.nearest(query, found, |member| {
+            let target = Value::Object(members[member]);
+            let frame = frame.step(position, &target, 0.0);
+            frame.store.charge(30);
+            if verdicts[member] == Verdict::Unknown {
+                let is_fit = snapshot.availability(op.index, &op.action, &target).is_ok()
+                    && first_failure(&frame, op, Stage::Target).is_none();
+                verdicts[member] = if is_fit { Verdict::Fit } else { Verdict::Unfit };
+            }
+            verdicts[member] == Verdict::Fit
+                && (!in_state || first_failure(&frame, op, Stage::TargetInState).is_none())
+        });
+    }
+
+    /// The straight line to the nearest target that the op could ever use; 0 if it has none.
+    pub fn least_distance(&mut self, frame: &Frame<'_>, position: usize) -> f64 {
+        let Scene { task, snapshot } = frame.scene;
+        if let Aim::Object(id) = task.ops[position].aim {
+            return snapshot
+                .position_of(&Value::Object(id))
+                .map_or(0.0, |to| frame.here().distance_to(to));
+        }
+        let key = (task.layout.place.map_or(0, |word| frame.words[word]), position);
+        if let Some(&known) = self.least_distances.get(&key) {
+            return known;
+        }
+        let mut found = std::mem::take(&mut self.scratch);
+        let query = Query { from: frame.here(), count: 1, after: None, radius: f64::INFINITY };
+        self.nearest(frame, position, query, false, &mut found);
+        let distance = found.first().map_or(0.0, |near| near.0);
+        self.scratch = found;
+        self.least_distances.insert(key, distance);
+        distance
+    }
+}

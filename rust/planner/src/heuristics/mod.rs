@@ -1,0 +1,33 @@
+//! Lower bounds on the cost of reaching the goal. All are admissible.
+//!
+//! A step's cost is split in two: its floor, which `landmarks` or `lm_cut` counts, and what the walk
+//! adds, which `landmarks::travel` counts. So either of the first two may be added to the third.
+
+pub mod landmarks;
+mod lm_cut;
+
+pub use lm_cut::LmCut;
+
+use crate::host::NoHost;
+use crate::state::Frame;
+use crate::task::Probe;
+
+/// Gaps are understated by this much, so that a rounding error never calls for one more step.
+const SLACK: f64 = 1e-9;
+
+/// By how much a state misses a need, if it does. The gap of anything but a number is 0.
+#[inline]
+fn gap<'a>(frame: &Frame<'a>, probe: &'a Probe) -> Option<f64> {
+    match probe {
+        Probe::Holds(code) => (!frame.passes(code)).then_some(0.0),
+        Probe::Exceeds([left, right], margin) => {
+            match (frame.number(left, &mut NoHost), frame.number(right, &mut NoHost)) {
+                (Ok(left), Ok(right)) if left - right >= *margin => None,
+                (Ok(left), Ok(right)) => {
+                    Some((margin - (left - right) - SLACK).clamp(0.0, f64::MAX))
+                }
+                _ => Some(0.0),
+            }
+        }
+    }
+}

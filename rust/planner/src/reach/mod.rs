@@ -1,0 +1,212 @@
+//! Proves goals unreachable without searching, even where counters make the states endless.
+//!
+//! It grows bounds on every fact until no op can push them further. The bounds cover each state
+//! that any plan reaches, so a condition that fails throughout them can never hold.
+
+mod growth;
+mod outlook;
+mod range;
+
+use crate::expr::Assign;
+use crate::model::{ObjectId, Value};
+use crate::state::{Cause, Evidence, Scene, Store};
+use crate::task::{Aim, Code, Op, Place, Price, Stage, Write, is_set};
+use outlook::Drift;
+pub use outlook::{Bounds, Outlook};
+pub use range::{Others, Range};
+
+/// A slot that has grown this often by assignment is next given all that the assignment can ever
+/// yield, and after twice as often, every number.
+const PATIENCE: u32 = 6;
+
+/// The analysis, as a value that is advanced one op at a time.
+#[derive(Debug, Default)]
+pub struct Reach {
+    pub bounds: Bounds,
+    /// Which ops may run, and what stops the others.
+    pub evidence: Evidence,
+    growths: Vec<u32>,
+    next: usize,
+    /// How many ops in a row have changed nothing.
+    quiet: usize,
+}
+
+impl Reach {
+    pub fn begin(&mut self, scene: Scene<'_>, store: &Store, start: &[u64]) {
+        let (layout, bounds) = (&scene.task.layout, &mut self.bounds);
+        bounds.on.clear();
+        bounds.on.extend(&start[..layout.flag_words]);
+        bounds.off.clear();
+        bounds.off.extend(bounds.on.iter().map(|word| !word));
+        bounds.slots.clear();
+        bounds.slots.resize(layout.flag_words, Range::EMPTY);
+        bounds.slots.extend(layout.slot_words().map(|word| Range::of(&store.unpack(start[word]))));
+        bounds.members.clear();
+        bounds.members.resize(
+            layout.members.len(),
+            Drift { set: Range::EMPTY, may_rise: false, may_fall: false },
+        );
+        self.growths.clear();
+        self.growths.resize(layout.width, 0);
+        self.evidence.reset(scene.task);
+        (self.next, self.quiet) = (0, 0);
+    }
+
+    pub fn outlook<'a>(&'a self, scene: Scene<'a>, store: &'a Store) -> Outlook<'a> {
+        Outlook::new(scene, store, Some(&self.bounds))
+    }
+
+    /// Tries a few of the enabled ops, and says whether the bounds are final.
+    pub fn advance(&mut self, scene: Scene<'_>, store: &Store, enabled: &[u64]) -> bool {
+        let ops = &scene.task.ops;
+        for _ in 0..8 {
+            if self.quiet >= ops.len() {
+                return true;
+            }
+            let (index, op) = (self.next, &ops[self.next]);
+            self.next = if index + 1 == ops.len() { 0 } else { index + 1 };
+            self.quiet += 1;
+            store.charge(10);
+            let was_used = self.evidence.was_used(index);
+            if !is_set(enabled, index as u32) || was_used && op.writes.is_empty() {
+                continue;
+            }
+            if was_used || self.may_run(scene, store, index) {
+                self.evidence.note_use(index);
+                if self.apply(scene, store, op) {
+                    self.quiet = 0;
+                }
+            }
+        }
+        false
+    }
+
+    fn may_run(&mut self, scene: Scene<'_>, store: &Store, index: usize) -> bool {
+        let outlook = Outlook::new(scene, store, Some(&self.bounds));
+        let (op, evidence) = (&outlook.scene.task.ops[index], &mut self.evidence);
+        let untargeted = &op.checks.all[..op.checks.at(Stage::State).end];
+        if let Some(check) = untargeted.iter().position(|check| !outlook.may_hold(&check.code)) {
+            evidence.note(index, Cause::Check(check), &Value::Null, None);
+            return false;
+        }
+        let mut suits = |target: Option<&Value>| {
+            let obstacle = obstacle(outlook, op, target);
+            obstacle
+                .inspect(|&cause| evidence.note(index, cause, target.unwrap_or(&Value::Null), None))
+                .is_none()
+        };
+        let found = match &op.aim {
+            Aim::Nothing => suits(Some(&Value::Null)),
+            Aim::Fact(fact) => match outlook.range(fact).others {
+                Others::None => false,
+                Others::One(target) => suits(Some(&target)),
+                Others::Many => suits(None),
+            },
+            _ => candidates(outlook.scene, op).iter().any(|&id| suits(Some(&Value::Object(id)))),
+        };
+        if !found {
+            evidence.note(index, Cause::NoTarget, &Value::Null, None);
+        }
+        found
+    }
+
+    /// Widens the bounds by the op's effects, and says whether they grew.
+    fn apply(&mut self, scene: Scene<'_>, store: &Store, op: &Op) -> bool {
+        let mut grew = false;
+        for &(word, on, off) in &op.sets.0 {
+            grew |= on & !self.bounds.on[word] | off & !self.bounds.off[word] != 0;
+            self.bounds.on[word] |= on;
+            self.bounds.off[word] |= off;
+        }
+        for write in &op.writes {
+            let outlook = self.outlook(scene, store);
+            match &write.place {
+                Place::Slot(word) => {
+                    let impatient = self.growths[*word] >= PATIENCE;
+                    let result = growth::result(outlook, op, write, *word, impatient);
+                    grew |= self.widen(*word, &result);
+                }
+                Place::Member(member) => {
+                    let (operand, holder) =
+                        (outlook.range(&write.value), outlook.range(&member.holder));
+                    let actor = Others::One(Value::Object(scene.snapshot.actor));
+                    if let Some(word) = member
+                        .own
+                        .filter(|_| holder.others == Others::Many || holder.others == actor)
+                    {
+                        grew |= self.widen(word, &Range::ANYTHING);
+                    }
+                    if let Some(index) = member.index {
+                        grew |= growth::drift(
+                            &mut self.bounds.members[index as usize],
+                            write,
+                            &operand,
+                        );
+                    }
+                }
+                Place::Unread(_) => {}
+            }
+        }
+        grew
+    }
+
+    fn widen(&mut self, word: usize, result: &Range) -> bool {
+        let old = &mut self.bounds.slots[word];
+        let mut new = old.join(result);
+        if new == *old {
+            return false;
+        }
+        self.growths[word] += 1;
+        if self.growths[word] > 2 * PATIENCE {
+            new.low = if new.low < old.low { f64::NEG_INFINITY } else { new.low };
+            new.high = if new.high > old.high { f64::INFINITY } else { new.high };
+        }
+        *old = new;
+        true
+    }
+}
+
+/// The objects that an op may target, if they are known in advance.
+pub fn candidates<'a>(scene: Scene<'a>, op: &'a Op) -> &'a [ObjectId] {
+    match &op.aim {
+        Aim::Group(group) => scene.snapshot.groups.members(scene.task.groups[*group]),
+        Aim::Object(id) => std::slice::from_ref(id),
+        _ => &[],
+    }
+}
+
+/// What is sure to stop the op at a target, or at any.
+pub fn obstacle(outlook: Outlook<'_>, op: &Op, target: Option<&Value>) -> Option<Cause> {
+    let outlook = target.map_or(outlook, |target| outlook.at(target));
+    let unavailable = target
+        .and_then(|target| outlook.scene.snapshot.availability(op.index, &op.action, target).err());
+    let unavailable = unavailable.map(Cause::from);
+    let fails =
+        |stage| op.checks.at(stage).find(|&check| !outlook.may_hold(&op.checks.all[check].code));
+    let has_no_answer = |write: &&Write| {
+        let (value, before) = (
+            outlook.range(&write.value),
+            match &write.place {
+                Place::Slot(word) => outlook.range(&Code::Slot(*word)),
+                Place::Member(member) => outlook.member(member),
+                Place::Unread(code) => outlook.range(code),
+            },
+        );
+        let adds = write.assign != Assign::Set;
+        value.is_empty()
+            || before.is_empty()
+            || adds && !(value.has_numbers() && before.has_numbers())
+    };
+    (unavailable.filter(|&cause| cause == Cause::NoTarget))
+        .or_else(|| {
+            fails(Stage::Target).or_else(|| fails(Stage::TargetInState)).map(Cause::Unqualified)
+        })
+        .or(unavailable)
+        .or_else(|| fails(Stage::Script).map(Cause::Script))
+        .or_else(|| fails(Stage::Distance).map(Cause::Distance))
+        .or_else(|| {
+            matches!(&op.price, Price::Formula(cost) if outlook.range(cost).high < 0.0)
+                .then_some(Cause::Cost)
+        })
+        .or_else(|| op.writes.iter().find(has_no_answer).map(|write| Cause::Effect(write.effect)))
+}

@@ -1,0 +1,176 @@
+//! A set of values, rounded up to an interval of numbers and a rough account of the rest.
+
+use smallvec::SmallVec;
+
+use crate::expr::{Function, Operator};
+use crate::model::{TOLERANCE, Value};
+use crate::task::excess_range;
+
+const INFINITY: f64 = f64::INFINITY;
+
+/// The text, objects and positions in a range.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Others {
+    None,
+    One(Value),
+    Many,
+}
+
+/// Null, false and true count as the numbers that they equal. An empty range means no answer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Range {
+    pub low: f64,
+    pub high: f64,
+    /// Whether all its numbers are integers.
+    pub whole: bool,
+    pub others: Others,
+}
+
+impl Range {
+    pub const EMPTY: Self =
+        Self { low: INFINITY, high: -INFINITY, whole: true, others: Others::None };
+    pub const NUMBERS: Self = Self::between(-INFINITY, INFINITY);
+    pub const THINGS: Self =
+        Self { low: INFINITY, high: -INFINITY, whole: true, others: Others::Many };
+    pub const ANYTHING: Self =
+        Self { low: -INFINITY, high: INFINITY, whole: false, others: Others::Many };
+
+    pub const fn between(low: f64, high: f64) -> Self {
+        Self { low, high, whole: false, others: Others::None }
+    }
+
+    pub fn of(value: &Value) -> Self {
+        match value.as_number() {
+            Some(number) => Self { whole: number.fract() == 0.0, ..Self::between(number, number) },
+            None => Self { others: Others::One(value.clone()), ..Self::EMPTY },
+        }
+    }
+
+    pub fn truths(may_be_true: bool, may_be_false: bool) -> Self {
+        if !may_be_true && !may_be_false {
+            return Self::EMPTY;
+        }
+        let [low, high] = [!may_be_false, may_be_true].map(|flag| f64::from(u8::from(flag)));
+        Self { whole: true, ..Self::between(low, high) }
+    }
+
+    pub fn has_numbers(&self) -> bool {
+        self.low <= self.high
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_numbers() && self.others == Others::None
+    }
+
+    pub fn may_be(&self, truth: bool) -> bool {
+        let by_number = match truth {
+            true => self.low < -TOLERANCE || self.high > TOLERANCE,
+            false => self.low <= TOLERANCE && self.high >= -TOLERANCE,
+        };
+        by_number && self.has_numbers()
+            || match &self.others {
+                Others::None => false,
+                Others::One(value) => value.is_true() == truth,
+                Others::Many => true,
+            }
+    }
+
+    pub fn join(&self, other: &Self) -> Self {
+        let others = match (&self.others, &other.others) {
+            (Others::None, only) | (only, Others::None) => only.clone(),
+            (a, b) if a == b => a.clone(),
+            _ => Others::Many,
+        };
+        let (low, high) = (self.low.min(other.low), self.high.max(other.high));
+        Self { low, high, whole: self.whole && other.whole, others }
+    }
+
+    /// Its numbers that lie in an interval.
+    pub fn within(&self, low: f64, high: f64) -> Self {
+        let (low, high) = if self.whole { (low.ceil(), high.floor()) } else { (low, high) };
+        let part =
+            Self { whole: self.whole, ..Self::between(self.low.max(low), self.high.min(high)) };
+        if part.has_numbers() { part } else { Self::EMPTY }
+    }
+
+    /// The interval around some results. One that is undefined, as infinity times 0, may be anything.
+    fn around(results: [f64; 4], whole: bool) -> Self {
+        if results.iter().any(|result| result.is_nan()) {
+            return Self { whole, ..Self::NUMBERS };
+        }
+        let (low, high) = (
+            results.into_iter().fold(INFINITY, f64::min),
+            results.into_iter().fold(-INFINITY, f64::max),
+        );
+        Self { whole, ..Self::between(low, high) }
+    }
+
+    pub fn apply(&self, operator: Operator, right: &Self) -> Self {
+        if let Some(excess) = excess_range(operator) {
+            return self.compare(operator, right, excess);
+        }
+        if !self.has_numbers() || !right.has_numbers() {
+            return Self::EMPTY;
+        }
+        let (a, b, c, d, whole) =
+            (self.low, self.high, right.low, right.high, self.whole && right.whole);
+        match operator {
+            Operator::Add => Self::around([a + c, a + c, b + d, b + d], whole),
+            Operator::Subtract => Self::around([a - d, a - d, b - c, b - c], whole),
+            Operator::Multiply => {
+                let times = |x: f64, y: f64| if x == 0.0 || y == 0.0 { 0.0 } else { x * y };
+                Self::around([times(a, c), times(a, d), times(b, c), times(b, d)], whole)
+            }
+            _ if c == 0.0 && d == 0.0 => Self::EMPTY,
+            Operator::Divide if c > 0.0 || d < 0.0 => {
+                Self::around([a / c, a / d, b / c, b / d], false)
+            }
+            Operator::Remainder => {
+                let most = c.abs().max(d.abs());
+                Self { whole, ..Self::between(a.clamp(-most, 0.0), b.clamp(0.0, most)) }
+            }
+            _ => Self::NUMBERS,
+        }
+    }
+
+    fn compare(
+        &self,
+        operator: Operator,
+        right: &Self,
+        (low, high, inside): (f64, f64, bool),
+    ) -> Self {
+        let excess = self.apply(Operator::Subtract, right);
+        let mut may_be_in = excess.within(low, high).has_numbers();
+        let mut may_be_out = excess.has_numbers() && (excess.low < low || excess.high > high);
+        if matches!(operator, Operator::Equal | Operator::NotEqual) {
+            let mixes = |a: &Self, b: &Self| a.has_numbers() && b.others != Others::None;
+            may_be_out |= mixes(self, right) || mixes(right, self);
+            match (&self.others, &right.others) {
+                (Others::None, _) | (_, Others::None) => {}
+                (Others::One(a), Others::One(b)) if a.equals(b) => may_be_in = true,
+                (Others::One(_), Others::One(_)) => may_be_out = true,
+                _ => (may_be_in, may_be_out) = (true, true),
+            }
+        }
+        if inside {
+            Self::truths(may_be_in, may_be_out)
+        } else {
+            Self::truths(may_be_out, may_be_in)
+        }
+    }
+
+    pub fn call(function: Function, arguments: &[Self]) -> Self {
+        if !arguments.iter().all(Self::has_numbers) {
+            return Self::EMPTY;
+        }
+        let whole = matches!(function, Function::Floor | Function::Ceil)
+            || arguments.iter().all(|range| range.whole);
+        let at = |end: fn(&Self) -> f64| {
+            function.apply(&arguments.iter().map(end).collect::<SmallVec<[f64; 4]>>())
+        };
+        let (low, high) = (at(|range| range.low), at(|range| range.high));
+        // Every function but `abs` rises with each of its arguments.
+        let turns = function == Function::Abs && arguments[0].low < 0.0 && arguments[0].high > 0.0;
+        Self::around([low, high, if turns { 0.0 } else { low }, high], whole)
+    }
+}

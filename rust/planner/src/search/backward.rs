@@ -1,0 +1,208 @@
+//! Best-first search from the goal, over subgoals, until one holds at the start.
+
+use super::engine::{Engine, Phase, Turn};
+use super::graph::{Item, NONE, Node, NodeId, is_cheaper};
+use super::regression::{Regression, can_regress, linear};
+use crate::expand::Gap;
+use crate::expr::Assign;
+use crate::host::NoHost;
+use crate::model::Value;
+use crate::report::Options;
+use crate::state::{Frame, Scene, cell};
+use crate::task::{Code, Op, Place, Task, Write, ones};
+
+/// The least that meeting each part of a subgoal costs. An op's cost is shared among the facts
+/// that it writes, so the sum over a subgoal's unmet parts is admissible.
+#[derive(Debug, Default)]
+pub struct Backward {
+    regression: Regression,
+    /// By flag: for giving it the value that it lacks at the start.
+    flags: Vec<f64>,
+    slots: Vec<SlotShares>,
+    is_paired: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct SlotShares {
+    assign: f64,
+    /// For each unit.
+    raise: f64,
+    lower: f64,
+}
+
+impl Backward {
+    fn share_costs(&mut self, task: &Task, start: &[u64], usable: &[u64], floors: &[f64]) {
+        let none = f64::INFINITY;
+        self.flags.clear();
+        self.flags.resize(task.layout.flags.len(), none);
+        self.slots.clear();
+        self.slots.resize(task.layout.width, SlotShares { assign: none, raise: none, lower: none });
+        for position in (0..usable.len()).flat_map(|word| ones(word, usable[word])) {
+            let op = &task.ops[position];
+            let flags = || {
+                op.sets
+                    .0
+                    .iter()
+                    .flat_map(|&(word, on, off)| ones(word, on & !start[word] | off & start[word]))
+            };
+            let writes = || op.writes.iter().filter_map(linear);
+            let share = floors[position] / (flags().count() + writes().count()) as f64;
+            flags().for_each(|flag| self.flags[flag] = self.flags[flag].min(share));
+            for (word, kept, _) in writes() {
+                let added: f64 =
+                    writes().filter(|write| write.0 == word).map(|write| write.2).sum();
+                let shares = &mut self.slots[word];
+                match added {
+                    _ if kept == 0.0 => shares.assign = shares.assign.min(share),
+                    0.0 => {}
+                    0.0.. => shares.raise = shares.raise.min(share / added),
+                    _ => shares.lower = shares.lower.min(share / -added),
+                }
+            }
+        }
+    }
+
+    /// A bound on the cost of reaching a subgoal, or `None` if it holds at the start.
+    fn estimate(&self, task: &Task, subgoal: &[u64], start: &[u64]) -> Option<f64> {
+        let unmet = self.regression.unmet_flags(subgoal, start).enumerate();
+        let flags = unmet.flat_map(|(word, bits)| ones(word, bits)).map(|flag| self.flags[flag]);
+        let slots = task.layout.slot_words().filter_map(|word| {
+            let (low, high) = Regression::interval(subgoal, word);
+            let (number, shares) = (cell::number(start[word])?, self.slots[word]);
+            let cost = if number < low {
+                (low - number) * shares.raise
+            } else {
+                (number - high) * shares.lower
+            };
+            (number < low || number > high).then(|| cost.min(shares.assign))
+        });
+        flags.chain(slots).reduce(|a, b| a + b)
+    }
+}
+
+impl Engine {
+    /// Why the task cannot be searched from the goal, if it cannot.
+    pub(super) fn backward_obstacle(&self, scene: Scene<'_>) -> Option<String> {
+        let (task, frame) = (scene.task, Frame::new(scene, &self.expander.store, &self.start));
+        let is_number = |code: &Code| frame.number(code, &mut NoHost).is_ok();
+        let can_undo = |write: &Write| match (&write.place, &write.value) {
+            (Place::Unread(before), Code::Constant(value)) => {
+                write.assign != Assign::Multiply && value.as_number().is_some() && is_number(before)
+            }
+            _ => linear(write).is_some(),
+        };
+        let obstacle = |op: &Op| {
+            let (name, action) = (&op.action.name, &op.action);
+            let check = op.checks.all.iter().find(|check| !can_regress(check));
+            let write = op.writes.iter().find(|write| !can_undo(write));
+            (check.map(|check| {
+                format!("{name}'s condition {}", action.requires[check.condition].text)
+            }))
+            .or_else(|| {
+                write.map(|write| format!("{name}'s effect {}", action.effects[write.effect].text))
+            })
+            .or_else(|| {
+                (!op.is_simple()).then(|| format!("{name}'s target, lambda or computed cost"))
+            })
+        };
+        let check = task.checks.all.iter().find(|check| !can_regress(check));
+        let mut slots = task.layout.slot_words().zip(&task.layout.slots);
+        let text = slots.find(|&(word, _)| cell::number(self.start[word]).is_none());
+        let obstacle = (check.map(|check| {
+            format!("the goal's condition {}", task.goal.conditions[check.condition].text)
+        }))
+        .or_else(|| task.ops.iter().find_map(obstacle))
+        .or_else(|| text.map(|(_, key)| format!("{}, which holds no number", key.name())))
+        .or_else(|| (task.goal.max_steps > 0).then(|| "max_steps".into()))
+        .or_else(|| {
+            scene
+                .snapshot
+                .bars
+                .iter()
+                .any(|bar| bar.target == Some(Value::Null))
+                .then(|| "a barred step".into())
+        })?;
+        Some(format!("backward search cannot handle {obstacle}, so astar ran instead"))
+    }
+
+    pub(super) fn begin_backward(&mut self, scene: Scene<'_>) {
+        let (backward, usable) = (&mut self.backward, &self.reach.evidence.used);
+        backward.regression.begin(scene, &self.start);
+        backward.share_costs(
+            scene.task,
+            &self.start,
+            usable,
+            self.expander.costs.tables(scene.task).0,
+        );
+        backward.is_paired = false;
+        self.lanes[0].graph.reset(backward.regression.width, 1.0);
+        self.run.phase = Phase::Backward;
+    }
+
+    pub(super) fn backward(&mut self, scene: Scene<'_>, options: &Options) -> Turn {
+        let task = scene.task;
+        self.run.spent += 100 + 30 * task.ops.len() as u64;
+        if !self.backward.is_paired {
+            self.run.spent += (task.ops.len() * task.layout.flags.len()) as u64;
+            self.backward.is_paired =
+                !self.backward.regression.pair_flags(task, &self.reach.evidence.used);
+            if self.backward.is_paired {
+                self.backward.regression.of_goal(task, &self.reach.bounds);
+                self.absorb_subgoals(task, 0.0, NONE, 0);
+            }
+            return Turn::Going;
+        }
+        let Some(Item::Node(id)) = self.lanes[0].graph.peek(self.run.bound) else {
+            return Turn::Drained;
+        };
+        let node = self.lanes[0].graph.nodes[id as usize];
+        if !node.is_closed
+            && let Some(end) = self.limit(scene, options)
+        {
+            return Turn::Stopped(end);
+        }
+        self.lanes[0].graph.pop();
+        if node.is_closed {
+            return Turn::Going;
+        }
+        self.lanes[0].graph.nodes[id as usize].is_closed = true;
+        self.run.expansions += 1;
+        for word in 0..self.reach.evidence.used.len() {
+            for position in ones(word, self.reach.evidence.used[word]) {
+                let after = self.lanes[0].graph.state::<0>(id);
+                self.backward.regression.through(
+                    task,
+                    &self.reach.bounds,
+                    &task.ops[position],
+                    after,
+                );
+                let g = node.g + self.expander.costs.tables(task).0[position];
+                self.absorb_subgoals(task, g, id, position as u32);
+            }
+        }
+        Turn::Going
+    }
+
+    fn absorb_subgoals(&mut self, task: &Task, g: f64, parent: NodeId, op: u32) {
+        let Self { run, backward, lanes: [lane, _], start, .. } = self;
+        let graph = &mut lane.graph;
+        for subgoal in backward.regression.subgoals.chunks_exact(backward.regression.width) {
+            run.spent += 100;
+            let estimate = backward.estimate(task, subgoal, start);
+            let node = Node::new(g, estimate.unwrap_or_default(), parent, op);
+            let id = match graph.find::<0>(subgoal) {
+                _ if !is_cheaper(g + node.h, run.bound) => continue,
+                Some(id) if !is_cheaper(g, graph.nodes[id as usize].g) => continue,
+                Some(id) => {
+                    graph.nodes[id as usize] = node;
+                    id
+                }
+                None => graph.add::<0>(subgoal, node, None),
+            };
+            match estimate {
+                Some(h) => graph.open(id, g, h),
+                None => (run.bound, run.best, run.best_node) = (g, (Gap::NONE, g), Some((0, id))),
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Turns the end of a search into its outcome.
+
+use super::engine::{End, Engine, Phase};
+use crate::expand::{Arrival, Gap};
+use crate::model::Value;
+use crate::report::{Algorithm, Options, Outcome, Status, Step};
+use crate::state::{Scene, cell};
+use crate::why_not::{Inquiry, Proof};
+
+impl Engine {
+    /// Ends the search, unless an analysis or a look for a partial plan must come first.
+    #[inline]
+    pub(super) fn stop(
+        &mut self,
+        scene: Scene<'_>,
+        options: &Options,
+        end: End,
+    ) -> Option<Outcome> {
+        if end != End::Found {
+            return self.fail(scene, options, end);
+        }
+        let outcome = self.found(scene);
+        self.run.phase = Phase::Over;
+        Some(outcome)
+    }
+
+    /// The outcome with the best plan so far.
+    #[inline]
+    pub(super) fn found(&self, scene: Scene<'_>) -> Outcome {
+        let steps = self.steps(scene);
+        let cost = steps.iter().fold(0.0, |sum, step| sum + step.cost);
+        let reason = self.fallback.clone().unwrap_or_default();
+        Outcome {
+            status: Status::Found,
+            steps,
+            cost,
+            expansions: self.run.expansions,
+            reason,
+            claimed: Vec::new(),
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, scene: Scene<'_>, options: &Options, end: End) -> Option<Outcome> {
+        let allow_partial = scene.task.goal.allow_partial;
+        let limit = match end {
+            End::Expansions => Some(format!(
+                "the search reached its limit of {}",
+                counted(options.max_expansions, "expansion")
+            )),
+            End::Memory => {
+                Some(format!("the search reached its memory limit of {}", size(options.max_memory)))
+            }
+            _ => None,
+        };
+        let mut outcome;
+        let will_do = allow_partial || options.algorithm == Algorithm::Anytime;
+        if let Some(limit) = limit.as_ref().filter(|_| self.run.best.0 == Gap::NONE) {
+            outcome = self.found(scene);
+            outcome.reason = format!("{limit} before it could show that its plan is the cheapest");
+            if !will_do {
+                (outcome.status, outcome.steps, outcome.cost) = (Status::Limit, Vec::new(), 0.0);
+                self.why_not = Some(crate::why_not::bare(scene.task, &outcome.reason));
+            }
+        } else if !self.run.is_analysed {
+            self.begin_analysis(scene, Some(end));
+            return None;
+        } else if allow_partial && limit.is_none() && self.run.closest.is_none() {
+            self.begin_closest(scene, end);
+            return None;
+        } else {
+            outcome = self.found(scene);
+            outcome.status = match (outcome.steps.is_empty(), &limit) {
+                (false, _) => Status::Partial,
+                (true, Some(_)) => Status::Limit,
+                (true, None) => Status::NoPlan,
+            };
+            let inquiry = self.inquiry(scene, end, limit);
+            let (reason, tree) = inquiry.explain();
+            outcome.claimed = inquiry.claimed();
+            (outcome.reason, self.why_not) = (reason, Some(tree));
+        }
+        if let Some(fallback) = &self.fallback {
+            outcome.reason = format!("{} ({fallback})", outcome.reason);
+        }
+        self.run.phase = Phase::Over;
+        Some(outcome)
+    }
+
+    fn inquiry<'a>(&'a self, scene: Scene<'a>, end: End, limit: Option<String>) -> Inquiry<'a> {
+        let is_backward = self.run.phase == Phase::Backward;
+        let proof = match limit {
+            Some(limit) => Proof::None(limit),
+            None if end == End::Unreachable => Proof::Bounds,
+            None if self.run.has_cut_steps => Proof::TooLong,
+            None if is_backward => Proof::Regression,
+            None => Proof::Search,
+        };
+        let states = self.graphs().filter(|_| !is_backward).flat_map(|graph| graph.states());
+        let states = states.chain([&self.start[..]]);
+        Inquiry::new(
+            scene,
+            &self.expander.store,
+            &self.reach,
+            &self.expander.evidence,
+            states,
+            proof,
+        )
+    }
+
+    /// Copies the best plan out of its graph, which is about to be reused.
+    pub(super) fn save_plan(&mut self, scene: Scene<'_>) {
+        if self.run.best_node.is_some() {
+            (self.plan, self.run.best_node) = (self.steps(scene), None);
+        }
+    }
+
+    #[inline]
+    fn steps(&self, Scene { task, .. }: Scene<'_>) -> Vec<Step> {
+        let Some((lane, id)) = self.run.best_node else { return self.plan.clone() };
+        let graph = &self.lanes[lane].graph;
+        let mut steps = Vec::with_capacity(graph.ancestry(id).count());
+        steps.extend(graph.ancestry(id).map(|id| {
+            match graph.details.get(id).map(|detail| detail.arrival) {
+                Some(Arrival { op, target, cost, distance }) => {
+                    let target = self.expander.store.unpack(cell::from_id(target)).into_owned();
+                    Step { action: task.ops[op as usize].index, target, cost, distance }
+                }
+                None => {
+                    let op = graph.nodes[id].op as usize;
+                    let cost = self.expander.costs.tables(task).0[op];
+                    Step { action: task.ops[op].index, target: Value::Null, cost, distance: 0.0 }
+                }
+            }
+        }));
+        if self.run.phase != Phase::Backward {
+            steps.reverse();
+        }
+        steps
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn size(bytes: usize) -> String {
+    if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { counted(bytes as u64, "byte") }
+}

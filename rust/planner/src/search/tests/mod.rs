@@ -1,0 +1,10 @@
+//! Tests of the search, through its own interface where they can be.
+
+mod algorithms;
+mod oracle;
+mod properties;
+mod random;
+mod reasons;
+mod scenarios;
+mod setup;
+mod targets;

@@ -1,0 +1,85 @@
+//! How far each op ever got, which is what an explanation is made from.
+
+use crate::expr::NoAnswer;
+use crate::model::{Unavailable, Value};
+use crate::task::{Task, is_set};
+
+/// What stopped an op, in the order in which it meets these obstacles. Numbers are indices of its
+/// checks, lambdas or effects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    /// Its flags never held, or it was ruled out from the start.
+    #[default]
+    Untried,
+    Check(usize),
+    NoTarget,
+    Unqualified(usize),
+    Unnoticed,
+    Claimed,
+    Barred,
+    Script(usize),
+    Lambda(u32),
+    NoPath,
+    Distance(usize),
+    Cost,
+    Effect(usize),
+}
+
+impl From<Unavailable<'_>> for Cause {
+    fn from(unavailable: Unavailable<'_>) -> Self {
+        match unavailable {
+            Unavailable::NoTarget => Self::NoTarget,
+            Unavailable::Unnoticed => Self::Unnoticed,
+            Unavailable::Claimed(_) => Self::Claimed,
+            Unavailable::Barred(_) => Self::Barred,
+        }
+    }
+}
+
+/// The last obstacle that an op reached, and where it first did.
+#[derive(Clone, Debug, Default)]
+pub struct Setback {
+    pub cause: Cause,
+    pub target: Value,
+    pub no_answer: Option<NoAnswer>,
+}
+
+#[derive(Debug, Default)]
+pub struct Evidence {
+    /// By op. A plain task has none, since flags are its only obstacle.
+    pub setbacks: Vec<Setback>,
+    /// The set of ops that have run.
+    pub used: Vec<u64>,
+    /// For each of the goal's checks but the flags, whether it has ever held.
+    pub met: Vec<bool>,
+}
+
+impl Evidence {
+    #[inline]
+    pub fn reset(&mut self, task: &Task) {
+        self.used.clear();
+        self.used.extend((0..task.ops.len().div_ceil(64)).map(|_| 0));
+        self.setbacks.clear();
+        self.met.clear();
+        if !task.is_plain {
+            self.setbacks.resize_with(task.ops.len(), Setback::default);
+            self.met.resize(task.checks.all.len(), false);
+        }
+    }
+
+    #[inline]
+    pub fn note(&mut self, op: usize, cause: Cause, target: &Value, no_answer: Option<NoAnswer>) {
+        if let Some(setback) = self.setbacks.get_mut(op).filter(|setback| setback.cause < cause) {
+            *setback = Setback { cause, target: target.clone(), no_answer };
+        }
+    }
+
+    #[inline]
+    pub fn note_use(&mut self, op: usize) {
+        self.used[op / 64] |= 1 << (op % 64);
+    }
+
+    pub fn was_used(&self, op: usize) -> bool {
+        is_set(&self.used, op as u32)
+    }
+}

@@ -1,0 +1,209 @@
+//! Evaluates compiled expressions in a packed state, by the rules of [`Simulation`].
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::store::Entry;
+use super::{Scene, Store, cell};
+use crate::expr::{NoAnswer, Operator};
+use crate::host::{Host, Later, NoHost};
+use crate::model::{Name, ObjectId, Owner, Position, Value};
+use crate::simulation::{Change, Context, Simulation};
+use crate::task::{Code, Key, Member, is_set};
+
+type Answer<T> = Result<T, NoAnswer>;
+
+/// A state, with the meaning of the built-in names.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    pub scene: Scene<'a>,
+    pub store: &'a Store,
+    pub words: &'a [u64],
+    pub context: Context<'a>,
+}
+
+impl<'a> Frame<'a> {
+    /// The state as the goal sees it.
+    #[inline]
+    pub fn new(scene: Scene<'a>, store: &'a Store, words: &'a [u64]) -> Self {
+        Self { scene, store, words, context: Context::GOAL }
+    }
+
+    /// The state as a step of the op at this position sees it.
+    #[inline]
+    pub fn step(self, op: usize, target: &'a Value, distance: f64) -> Self {
+        Self { context: Context::step(self.scene.task.ops[op].index, target, distance), ..self }
+    }
+
+    #[inline]
+    pub fn walked_to(&self) -> Option<Position> {
+        let place = self.store.unpack(self.words[self.scene.task.layout.place?]);
+        if let Value::Position(position) = *place { Some(position) } else { None }
+    }
+
+    #[inline]
+    pub fn here(&self) -> Position {
+        self.walked_to().unwrap_or(self.scene.snapshot.here)
+    }
+
+    #[inline]
+    pub fn overlay(&self) -> &'a [Entry] {
+        self.scene.task.layout.overlay.map_or(&[], |word| self.store.overlay(self.words[word]))
+    }
+
+    /// The whole state, as a lambda sees it.
+    pub fn simulation(&self) -> Simulation<'a> {
+        let Scene { task, snapshot } = self.scene;
+        let mut state = Simulation { walked_to: self.walked_to(), ..Simulation::new(snapshot) };
+        let slots = task.layout.slots.iter().zip(&self.words[task.layout.slot_words()]).map(
+            |(key, &cell)| {
+                let owner = if matches!(key, Key::World(_)) {
+                    Owner::World
+                } else {
+                    Owner::Object(snapshot.actor)
+                };
+                (owner, key.name(), cell)
+            },
+        );
+        let members = (self.overlay().iter()).map(|&(id, member, cell)| {
+            (Owner::Object(id), task.layout.members[member as usize], cell)
+        });
+        for (owner, name, cell) in slots.chain(members) {
+            let value = self.store.unpack(cell).into_owned();
+            if snapshot.facts(owner).is_none_or(|facts| facts.value(name) != value) {
+                state.changes.push(Change { owner, name, value });
+            }
+        }
+        state
+    }
+
+    /// Whether a condition that calls no script holds.
+    #[inline]
+    pub fn passes(&self, code: &'a Code) -> bool {
+        self.truth(code, &mut NoHost) == Ok(true)
+    }
+
+    /// Whether a condition holds. One with no answer does not.
+    #[inline]
+    pub fn holds(&self, code: &'a Code, host: &mut dyn Host) -> Result<bool, Later> {
+        match self.truth(code, host) {
+            Err(NoAnswer::Later) => Err(Later),
+            result => Ok(result == Ok(true)),
+        }
+    }
+
+    #[inline]
+    pub fn truth(&self, code: &'a Code, host: &mut dyn Host) -> Answer<bool> {
+        if let Code::Bounded(bound, _) = code
+            && let Some(number) = cell::number(self.words[bound.word])
+        {
+            return Ok(bound.admits(number));
+        }
+        Ok(self.value(code, host)?.is_true())
+    }
+
+    #[inline]
+    pub fn number(&self, code: &'a Code, host: &mut dyn Host) -> Answer<f64> {
+        match code {
+            Code::Constant(value) => value.number(),
+            Code::Slot(word) => cell::number(self.words[*word]).ok_or(NoAnswer::NotANumber),
+            _ => self.value(code, host)?.number(),
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, code: &'a Code, host: &mut dyn Host) -> Answer<Cow<'a, Value>> {
+        match code {
+            Code::Constant(value) => Ok(Cow::Borrowed(value)),
+            Code::Fixed(index) => {
+                self.store.fixed[*index].as_ref().map(Cow::Borrowed).map_err(|&cause| cause)
+            }
+            Code::Slot(word) => Ok(self.store.unpack(self.words[*word])),
+            Code::Target => Ok(Cow::Borrowed(self.context.target)),
+            _ => self.compute(code, host),
+        }
+    }
+
+    fn compute(&self, code: &'a Code, host: &mut dyn Host) -> Answer<Cow<'a, Value>> {
+        Ok(Cow::Owned(match code {
+            Code::Constant(_) | Code::Fixed(_) | Code::Slot(_) | Code::Target => {
+                return self.value(code, host);
+            }
+            Code::Flag(flag, value) => Value::Bool(is_set(self.words, *flag) == *value),
+            Code::Bounded(_, general) => Value::Bool(self.value(general, host)?.is_true()),
+            Code::FactOf(member) => return self.member(self.holder(member, host)?, member),
+            Code::It => self.context.it.map_or(Value::Null, Value::Object),
+            Code::Here => Value::Position(self.here()),
+            Code::Distance => Value::Number(self.context.distance),
+            Code::Not(inner) => Value::Bool(!self.truth(inner, host)?),
+            Code::Binary(operator @ (Operator::Equal | Operator::NotEqual), sides) => {
+                let are_equal = self.value(&sides[0], host)?.equals(&*self.value(&sides[1], host)?);
+                Value::Bool(are_equal == (*operator == Operator::Equal))
+            }
+            Code::Binary(operator, sides) => {
+                let (left, right) = (self.number(&sides[0], host)?, self.number(&sides[1], host)?);
+                operator.apply(&Value::Number(left), &Value::Number(right))?
+            }
+            Code::Logic(decisive, parts) => {
+                for part in parts {
+                    if self.truth(part, host)? == *decisive {
+                        return Ok(Cow::Owned(Value::Bool(*decisive)));
+                    }
+                }
+                Value::Bool(!decisive)
+            }
+            Code::If(parts) => {
+                return self.value(&parts[if self.truth(&parts[0], host)? { 1 } else { 2 }], host);
+            }
+            Code::Function(function, arguments) => {
+                let numbers = arguments.iter().map(|argument| self.number(argument, host));
+                Value::finite(function.apply(&numbers.collect::<Answer<SmallVec<[f64; 4]>>>()?))?
+            }
+            Code::Count(group, filter) => Value::Number(self.count(*group, filter, host)?),
+            Code::Initial(node) => {
+                Simulation::new(self.scene.snapshot).evaluate(node, self.context, host)?
+            }
+            Code::Script(function, arguments) => {
+                let values =
+                    arguments.iter().map(|argument| Ok(self.value(argument, host)?.into_owned()));
+                let values = values.collect::<Answer<SmallVec<[Value; 4]>>>()?;
+                host.call(self.context.caller, *function, &values)?
+                    .ok_or(NoAnswer::Script(*function))?
+            }
+        }))
+    }
+
+    fn count(&self, group: Name, filter: &'a Code, host: &mut dyn Host) -> Answer<f64> {
+        let mut count = 0.0;
+        for id in self.scene.snapshot.known_members(group) {
+            let frame = Self { context: Context { it: Some(id), ..self.context }, ..*self };
+            count += f64::from(u8::from(frame.holds(filter, host)?));
+            self.store.charge(25);
+        }
+        Ok(count)
+    }
+
+    /// The object whose fact is meant.
+    #[inline]
+    pub fn holder(&self, member: &'a Member, host: &mut dyn Host) -> Answer<ObjectId> {
+        self.value(&member.holder, host)?.as_object().ok_or(NoAnswer::ThroughNull(member.name))
+    }
+
+    #[inline]
+    pub fn member(&self, id: ObjectId, member: &Member) -> Answer<Cow<'a, Value>> {
+        let snapshot = self.scene.snapshot;
+        let changed = if id == snapshot.actor {
+            member.own.map(|word| self.words[word])
+        } else {
+            let find =
+                |index| self.overlay().iter().find(|entry| (entry.0, entry.1) == (id, index));
+            member.index.and_then(find).map(|entry| entry.2)
+        };
+        if let Some(cell) = changed {
+            return Ok(self.store.unpack(cell));
+        }
+        let object = snapshot.objects.get(id).ok_or(NoAnswer::ThroughNull(member.name))?;
+        Ok(Cow::Borrowed(object.facts.get(member.name).unwrap_or(&Value::Null)))
+    }
+}

@@ -1,0 +1,108 @@
+//! Remembers the host's answers, so that it hears no question twice.
+//!
+//! When the host says `Later`, the expansion under way is dropped and later run again from its
+//! start. The answers kept here bring it straight back to the open question.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::host::{Caller, Host, Later, Leg};
+use crate::model::{Exact, Name, Value};
+use crate::simulation::Simulation;
+
+/// What a path query and a call into script are charged, in nanoseconds.
+const PATH_WORK: u64 = 5_000;
+const SCRIPT_WORK: u64 = 1_000;
+
+type LegKey = ([u32; 3], [u32; 3], u64, bool);
+type CallKey = (Caller, Name, SmallVec<[Exact; 4]>);
+
+fn key(leg: &Leg) -> LegKey {
+    (leg.from.bits(), leg.to.bits(), leg.reach.to_bits(), leg.is_first)
+}
+
+#[derive(Debug, Default)]
+pub struct Memo {
+    legs: FxHashMap<LegKey, Option<f64>>,
+    calls: FxHashMap<CallKey, Option<Value>>,
+    /// What lambdas have said in the expansion under way, in the order of asking.
+    verdicts: Vec<bool>,
+    replayed: usize,
+    /// Nanoseconds, by estimate, that the host has spent and the search has not been charged for.
+    pub work: u64,
+}
+
+impl Memo {
+    pub fn clear(&mut self) {
+        self.legs.clear();
+        self.calls.clear();
+        self.verdicts.clear();
+    }
+
+    /// The leg's cost, if the host has been asked.
+    pub fn known(&self, leg: &Leg) -> Option<Option<f64>> {
+        self.legs.get(&key(leg)).copied()
+    }
+
+    pub fn begin_expansion(&mut self) {
+        self.replayed = 0;
+    }
+
+    pub fn end_expansion(&mut self) {
+        self.verdicts.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.legs.len() * 2 * size_of::<(LegKey, f64)>()
+            + self.calls.len() * 2 * size_of::<CallKey>()
+    }
+}
+
+/// A host behind a memo.
+pub struct Asker<'a> {
+    pub host: &'a mut dyn Host,
+    pub memo: &'a mut Memo,
+}
+
+impl Host for Asker<'_> {
+    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
+        if let Some(known) = self.memo.known(leg) {
+            return Ok(known);
+        }
+        let distance = self.host.distance(leg)?;
+        self.memo.legs.insert(key(leg), distance);
+        self.memo.work += PATH_WORK;
+        Ok(distance)
+    }
+
+    fn call(
+        &mut self,
+        caller: Caller,
+        function: Name,
+        arguments: &[Value],
+    ) -> Result<Option<Value>, Later> {
+        let key = (caller, function, arguments.iter().cloned().map(Exact).collect());
+        if let Some(known) = self.memo.calls.get(&key) {
+            return Ok(known.clone());
+        }
+        let result = self.host.call(caller, function, arguments)?;
+        self.memo.calls.insert(key, result.clone());
+        self.memo.work += SCRIPT_WORK;
+        Ok(result)
+    }
+
+    fn allows(
+        &mut self,
+        action: usize,
+        lambda: u32,
+        state: &Simulation<'_>,
+        target: &Value,
+    ) -> Result<bool, Later> {
+        if self.memo.replayed == self.memo.verdicts.len() {
+            self.memo.verdicts.push(self.host.allows(action, lambda, state, target)?);
+            self.memo.work += SCRIPT_WORK;
+        }
+        self.memo.replayed += 1;
+        Ok(self.memo.verdicts[self.memo.replayed - 1])
+    }
+}

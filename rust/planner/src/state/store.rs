@@ -1,0 +1,129 @@
+//! What a search's states refer to by id: values too large for a word, and changes to objects.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Scene, cell};
+use crate::expr::NoAnswer;
+use crate::host::NoHost;
+use crate::model::{Exact, ObjectId, Owner, Value};
+use crate::simulation::{Context, Simulation};
+use crate::task::{Key, locate};
+
+/// An object, the index of a member, and the cell that it now holds.
+pub type Entry = (ObjectId, u32, u64);
+
+#[derive(Debug, Default)]
+pub struct Store {
+    /// The values of the task's fixed expressions.
+    pub fixed: Vec<Result<Value, NoAnswer>>,
+    /// Nanoseconds of work, by estimate, that the search has not yet been charged for.
+    work: Cell<u64>,
+    values: IndexSet<Exact, FxBuildHasher>,
+    /// Overlays, end to end. Each is sorted and holds only differences from the snapshot, so that
+    /// equal overlays are stored once, and a state can name one by its span.
+    entries: Vec<Entry>,
+    overlays: HashTable<u64>,
+}
+
+fn span(overlay: u64) -> Range<usize> {
+    (overlay >> 32) as usize..overlay as u32 as usize
+}
+
+impl Store {
+    /// Takes up a new search, and packs its first state.
+    #[inline]
+    pub fn begin(&mut self, Scene { task, snapshot }: Scene<'_>, state: &mut Vec<u64>) {
+        let (layout, own) = (&task.layout, snapshot.facts(Owner::Object(snapshot.actor)));
+        let read = |key: Key| {
+            let facts = if matches!(key, Key::World(_)) { Some(&snapshot.world) } else { own };
+            facts.and_then(|facts| facts.get(key.name())).unwrap_or(&Value::Null)
+        };
+        state.clear();
+        state.extend((0..layout.width).map(|_| 0));
+        for (flag, (key, test)) in (0..).zip(&layout.flags) {
+            let (word, bit) = locate(flag);
+            state[word] |= if test.passes(read(*key)) { bit } else { 0 };
+        }
+        if task.is_plain {
+            return;
+        }
+        self.clear();
+        for (word, key) in layout.slot_words().zip(&layout.slots) {
+            state[word] = self.pack(read(*key));
+        }
+        if let Some(word) = layout.place {
+            state[word] = cell::from_id(cell::NULL);
+        }
+        let start = Simulation::new(snapshot);
+        self.fixed
+            .extend(task.fixed.iter().map(|node| start.evaluate(node, Context::GOAL, &mut NoHost)));
+    }
+
+    pub fn clear(&mut self) {
+        self.fixed.clear();
+        self.values.clear();
+        self.entries.clear();
+        self.overlays.clear();
+    }
+
+    #[inline]
+    pub fn charge(&self, nanoseconds: usize) {
+        self.work.set(self.work.get() + nanoseconds as u64);
+    }
+
+    #[inline]
+    pub fn take_work(&self) -> u64 {
+        self.work.take()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.values.len() * 40 + self.entries.len() * size_of::<Entry>() + self.overlays.len() * 16
+    }
+
+    #[inline]
+    pub fn pack(&mut self, value: &Value) -> u64 {
+        cell::immediate(value).unwrap_or_else(|| {
+            let (index, _) = self.values.insert_full(Exact(value.clone()));
+            cell::from_id(index as u32 + cell::FIRST_STORED)
+        })
+    }
+
+    #[inline]
+    pub fn unpack(&self, cell: u64) -> Cow<'_, Value> {
+        let number = f64::from_bits(cell);
+        match cell::id(cell) {
+            _ if !number.is_nan() => Cow::Owned(Value::Number(number)),
+            cell::NULL => Cow::Owned(Value::Null),
+            id if id < cell::FIRST_STORED => Cow::Owned(Value::Bool(id == 2)),
+            id => Cow::Borrowed(&self.values[(id - cell::FIRST_STORED) as usize].0),
+        }
+    }
+
+    #[inline]
+    pub fn overlay(&self, overlay: u64) -> &[Entry] {
+        &self.entries[span(overlay)]
+    }
+
+    /// The word for an overlay with these entries.
+    pub fn intern(&mut self, overlay: &[Entry]) -> u64 {
+        if overlay.is_empty() {
+            return 0;
+        }
+        let Self { entries, overlays, .. } = self;
+        let hash = FxBuildHasher.hash_one(overlay);
+        if let Some(&known) = overlays.find(hash, |&other| entries[span(other)] == *overlay) {
+            return known;
+        }
+        let word = (entries.len() as u64) << 32 | (entries.len() + overlay.len()) as u64;
+        entries.extend_from_slice(overlay);
+        overlays.insert_unique(hash, word, |&other| FxBuildHasher.hash_one(&entries[span(other)]));
+        word
+    }
+}

@@ -1,0 +1,122 @@
+//! A goal and its actions, compiled without a snapshot.
+//!
+//! `relevance` drops what cannot matter, `layout` packs the facts that are left, `code` and `op`
+//! rewrite the actions over that packing, and `relaxed` and `landmarks` prepare the heuristics.
+//! Nothing is grounded: one op serves every target, so a task's size is that of its text.
+
+mod code;
+mod landmarks;
+mod layout;
+mod matcher;
+mod op;
+mod relaxed;
+mod relevance;
+mod wants;
+
+use std::sync::Arc;
+
+use crate::expr::Node;
+use crate::model::{Action, Goal, Name};
+use code::Lowering;
+pub use code::{Code, Member, excess_range};
+use landmarks::Landmarks;
+pub use landmarks::{Landmark, Share};
+pub use layout::{Layout, is_set, locate};
+use matcher::Matcher;
+pub use matcher::ones;
+pub use op::{Aim, Check, Checks, Op, Place, Price, Stage, Write};
+
+pub use relaxed::{Probe, Relaxed, comparison, needed_holders, providers};
+use relevance::Relevance;
+pub use relevance::{Writers, writers};
+pub use wants::{Key, Test};
+
+/// A goal and the actions that can matter to it, compiled once for any number of searches.
+#[derive(Debug)]
+pub struct Task {
+    pub(crate) goal: Goal,
+    pub(crate) checks: Checks,
+    /// For each of the goal's checks that compares numbers, its two sides.
+    pub(crate) sides: Vec<Option<[Code; 2]>>,
+    pub(crate) ops: Vec<Op>,
+    pub(crate) layout: Layout,
+    /// What [`Code::Fixed`] refers to.
+    pub(crate) fixed: Vec<Node>,
+    pub(crate) groups: Vec<Name>,
+    pub(crate) matcher: Matcher,
+    pub(crate) relaxed: Relaxed,
+    pub(crate) landmarks: Landmarks,
+    /// Each op's cost and each landmark's share, if all costs are constants.
+    pub(crate) constant_costs: Option<(Vec<f64>, Vec<Share>)>,
+    /// Whether it has nothing but flags and constant costs, and wants a whole plan of any length.
+    pub(crate) is_plain: bool,
+    /// Whether some op has a check that is made once in a search.
+    pub(crate) has_fixed_checks: bool,
+    relevant: Vec<usize>,
+    uses_script: bool,
+}
+
+impl Task {
+    /// Compiles it. The result depends on no snapshot.
+    pub fn compile(actions: &[Arc<Action>], goal: &Goal) -> Self {
+        let relevance = Relevance::of(actions, goal);
+        let relevant: Vec<&Action> =
+            relevance.actions.iter().map(|&index| &*actions[index]).collect();
+        let layout = Layout::new(&relevant, goal, &relevance);
+        let (mut lowering, mut groups) = (Lowering::new(&layout), Vec::new());
+        let ops: Vec<_> = (relevance.actions.iter())
+            .map(|&index| Op::new(index, &actions[index], &relevance, &mut lowering, &mut groups))
+            .collect();
+        let checks = Checks::new(&goal.conditions, &mut lowering);
+        let sides = (checks.all.iter())
+            .map(|check| {
+                comparison(&check.node).map(|(sides, ..)| sides.map(|side| lowering.value(side)))
+            })
+            .collect();
+        let relaxed = Relaxed::new(&ops, &checks, &mut lowering);
+        let landmarks = Landmarks::new(&relaxed, &ops, goal.conditions.len());
+        let costs: Option<Vec<_>> = (ops.iter())
+            .map(|op| if let Price::Constant(cost) = op.price { Some(cost) } else { None })
+            .collect();
+        let constant_costs = costs.map(|costs| {
+            let shares = landmarks.shares(&relaxed, &costs).collect();
+            (costs, shares)
+        });
+        let is_plain = ops
+            .iter()
+            .all(|op| op.is_simple() && op.checks.are_all_flags() && op.writes.is_empty())
+            && checks.are_all_flags()
+            && goal.max_steps == 0
+            && !goal.allow_partial;
+        let uses_script = relevance.sees_all
+            || (relevant.iter().flat_map(|action| action.expressions()).chain(&goal.conditions))
+                .any(|expression| expression.root.any(&|node| matches!(node, Node::Script(..))));
+        Self {
+            goal: goal.clone(),
+            checks,
+            sides,
+            fixed: lowering.fixed,
+            groups,
+            matcher: Matcher::new(&ops, layout.flags.len()),
+            relaxed,
+            landmarks,
+            constant_costs,
+            is_plain,
+            has_fixed_checks: ops.iter().any(|op| !op.checks.at(Stage::Fixed).is_empty()),
+            relevant: relevance.actions,
+            uses_script,
+            ops,
+            layout,
+        }
+    }
+
+    /// The indices of the actions that can matter to the goal, in order.
+    pub fn relevant_actions(&self) -> &[usize] {
+        &self.relevant
+    }
+
+    /// Whether a search may call a script function or a lambda.
+    pub fn uses_script(&self) -> bool {
+        self.uses_script
+    }
+}

@@ -1,0 +1,236 @@
+//! Actions and conditions in the form that a search runs.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::code::{Code, Lowering, Member};
+use super::layout::{Flag, is_kept, locate};
+use super::relevance::{Relevance, may_collide};
+use super::wants::{Key, assigned, conjuncts};
+use crate::expr::{Assign, Expr, Node};
+use crate::model::{Action, Name, ObjectId, Targeting};
+
+/// Flags that are on and flags that are off, as `(word, on, off)`.
+#[derive(Clone, Debug, Default)]
+pub struct Masks(pub SmallVec<[(usize, u64, u64); 1]>);
+
+impl Masks {
+    fn add(&mut self, flag: Flag, value: bool) {
+        let (word, bit) = locate(flag);
+        let (on, off) = if value { (bit, 0) } else { (0, bit) };
+        match self.0.iter_mut().find(|mask| mask.0 == word) {
+            Some(mask) => *mask = (word, mask.1 | on, mask.2 | off),
+            None => self.0.push((word, on, off)),
+        }
+    }
+
+    #[inline]
+    pub fn hold_in(&self, words: &[u64]) -> bool {
+        self.0.iter().all(|&(word, on, off)| (!words[word] & on) | (words[word] & off) == 0)
+    }
+
+    #[inline]
+    pub fn write_to(&self, words: &mut [u64]) {
+        for &(word, on, off) in &self.0 {
+            words[word] = words[word] & !off | on;
+        }
+    }
+}
+
+/// When a check can be made. Cheaper and less particular checks come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// Once in a search.
+    Fixed,
+    /// Along with other flags.
+    Flag,
+    /// Once in a state.
+    State,
+    /// Once for a target.
+    Target,
+    /// For a target in a state.
+    TargetInState,
+    /// By calling script.
+    Script,
+    /// When the walk is known.
+    Distance,
+}
+
+const STAGES: usize = Stage::Distance as usize + 1;
+
+/// One part of a condition.
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub code: Code,
+    pub stage: Stage,
+    /// The index of the condition that it is part of.
+    pub condition: usize,
+    pub node: Node,
+}
+
+/// Conditions that must all hold, split into checks and sorted by stage.
+#[derive(Clone, Debug)]
+pub struct Checks {
+    pub all: Vec<Check>,
+    pub flags: Masks,
+    starts: [usize; STAGES + 1],
+}
+
+impl Checks {
+    pub fn new(conditions: &[Expr], lowering: &mut Lowering<'_>) -> Self {
+        let (mut all, mut flags) = (Vec::new(), Masks::default());
+        for (condition, expression) in conditions.iter().enumerate() {
+            for node in conjuncts(&expression.root) {
+                let (code, reads) = (lowering.truth(node), lowering.layout.reads(node));
+                let stage = match (&code, reads.target, reads.state || reads.here) {
+                    (&Code::Flag(flag, value), ..) => {
+                        flags.add(flag, value);
+                        Stage::Flag
+                    }
+                    _ if reads.distance => Stage::Distance,
+                    _ if reads.script => Stage::Script,
+                    (_, true, true) => Stage::TargetInState,
+                    (_, true, false) => Stage::Target,
+                    (_, false, true) => Stage::State,
+                    (_, false, false) => Stage::Fixed,
+                };
+                all.push(Check { code, stage, condition, node: node.clone() });
+            }
+        }
+        all.sort_by_key(|check| check.stage);
+        let starts = std::array::from_fn(|stage| {
+            all.partition_point(|check| (check.stage as usize) < stage)
+        });
+        Self { all, flags, starts }
+    }
+
+    /// The indices of one stage's checks.
+    #[inline]
+    pub fn at(&self, stage: Stage) -> std::ops::Range<usize> {
+        self.starts[stage as usize]..self.starts[stage as usize + 1]
+    }
+
+    pub fn are_all_flags(&self) -> bool {
+        self.at(Stage::Flag).len() == self.all.len()
+    }
+}
+
+/// Where an effect stores its value.
+#[derive(Clone, Debug)]
+pub enum Place {
+    Slot(usize),
+    Member(Member),
+    /// Nowhere, since nothing reads it. The code gives the value that it starts with.
+    Unread(Code),
+}
+
+/// An effect on anything but flags.
+#[derive(Clone, Debug)]
+pub struct Write {
+    pub place: Place,
+    pub assign: Assign,
+    pub value: Code,
+    /// Its index among the action's effects.
+    pub effect: usize,
+    /// The fact's name, if another write may turn out to go to the same fact.
+    pub contested: Option<Name>,
+}
+
+/// An action's cost.
+#[derive(Clone, Debug)]
+pub enum Price {
+    /// Not negative.
+    Constant(f64),
+    /// `1 + distance / speed`.
+    Walk,
+    Formula(Code),
+}
+
+/// Where an action's targets come from.
+#[derive(Clone, Debug)]
+pub enum Aim {
+    Nothing,
+    /// The group with this index in the task.
+    Group(usize),
+    Object(ObjectId),
+    Fact(Code),
+}
+
+/// A compiled action. One op serves all of the action's targets.
+#[derive(Clone, Debug)]
+pub struct Op {
+    /// The action's index in the caller's list.
+    pub index: usize,
+    pub action: Arc<Action>,
+    pub checks: Checks,
+    pub sets: Masks,
+    pub writes: Vec<Write>,
+    pub price: Price,
+    pub aim: Aim,
+    /// Whether the state after it depends on `distance`.
+    pub writes_distance: bool,
+}
+
+impl Op {
+    pub fn new(
+        index: usize,
+        action: &Arc<Action>,
+        relevance: &Relevance,
+        lowering: &mut Lowering<'_>,
+        groups: &mut Vec<Name>,
+    ) -> Self {
+        let layout = lowering.layout;
+        let (mut sets, mut writes, mut writes_distance) = (Masks::default(), Vec::new(), false);
+        for (position, effect) in action.effects.iter().enumerate() {
+            if !is_kept(effect, relevance) {
+                continue;
+            }
+            let fact = &effect.fact.root;
+            let slot = Key::direct(fact).and_then(|key| layout.slot(key));
+            let place = match (fact, slot, Key::direct(fact).zip(assigned(effect))) {
+                (Node::FactOf(holder, name), ..) => Place::Member(lowering.member(holder, *name)),
+                (_, Some(word), _) => Place::Slot(word),
+                (_, None, Some((key, value))) => {
+                    layout
+                        .flags_of(key)
+                        .for_each(|(flag, test)| sets.add(flag, test.passes(value)));
+                    continue;
+                }
+                (_, None, None) => Place::Unread(lowering.value(fact)),
+            };
+            writes_distance |=
+                layout.reads(fact).distance || layout.reads(&effect.value.root).distance;
+            let contested = may_collide(action, effect).then(|| Key::all(fact)[0].name());
+            let value = lowering.value(&effect.value.root);
+            writes.push(Write { place, assign: effect.assign, value, effect: position, contested });
+        }
+        let price = match action.cost.as_ref().map(|cost| lowering.value(&cost.root)) {
+            None if action.walks => Price::Walk,
+            None => Price::Constant(1.0),
+            Some(Code::Constant(value)) if value.as_number().is_some_and(|cost| cost >= 0.0) => {
+                Price::Constant(value.as_number().unwrap_or_default())
+            }
+            Some(code) => Price::Formula(code),
+        };
+        let aim = match &action.targeting {
+            Targeting::None => Aim::Nothing,
+            Targeting::Object(id) => Aim::Object(*id),
+            Targeting::Fact(fact) => Aim::Fact(lowering.value(&fact.root)),
+            Targeting::Group(group) => {
+                Aim::Group(groups.iter().position(|other| other == group).unwrap_or_else(|| {
+                    groups.push(*group);
+                    groups.len() - 1
+                }))
+            }
+        };
+        let checks = Checks::new(&action.requires, lowering);
+        Self { index, action: action.clone(), checks, sets, writes, price, aim, writes_distance }
+    }
+
+    /// Whether it has no target and no lambda, and one cost.
+    pub fn is_simple(&self) -> bool {
+        matches!((&self.aim, &self.price), (Aim::Nothing, Price::Constant(_)))
+            && self.action.lambdas == 0
+    }
+}

@@ -1,0 +1,261 @@
+//! The task as heuristics see it: needs, the ops that can meet each, and nothing ever undone.
+//!
+//! Conditions on targets, places and script are left out, which only makes the task easier.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::code::{Code, Lowering, excess_range};
+use super::layout::{Layout, Reads};
+use super::op::{Check, Checks, Op, Stage};
+use super::relevance::{Writers, is_arithmetic, writers};
+use super::wants::{Key, Test, Want, Wants, assigned, holders, increment, scaled};
+use crate::expr::{Node, Operator};
+use crate::model::{Action, Targeting};
+
+/// How to tell whether a state meets a need.
+#[derive(Debug)]
+pub enum Probe {
+    Holds(Code),
+    /// The first side must exceed the second by this much.
+    Exceeds([Code; 2], f64),
+}
+
+/// Something that the goal or an op requires.
+#[derive(Debug)]
+pub struct Need {
+    pub probe: Probe,
+    /// The ops that can meet it, each with the most that one use closes the gap by.
+    pub providers: Vec<(usize, f64)>,
+    /// The ops that require it.
+    pub users: Vec<usize>,
+}
+
+/// An op's side of the same relations.
+#[derive(Debug, Default)]
+pub struct Links {
+    pub needs: Vec<usize>,
+    pub provides: Vec<(usize, f64)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Relaxed {
+    pub needs: Vec<Need>,
+    pub ops: Vec<Links>,
+    /// The goal's needs, each with the index of its condition.
+    pub goal: Vec<(usize, usize)>,
+}
+
+impl Relaxed {
+    pub fn new(ops: &[Op], goal: &Checks, lowering: &mut Lowering<'_>) -> Self {
+        let writers = writers(ops.iter().map(|op| &*op.action));
+        let mut builder =
+            Builder { ops, writers, lowering, needs: Vec::new(), known: FxHashMap::default() };
+        let mut relaxed = Self::default();
+        for check in &goal.all {
+            relaxed
+                .goal
+                .extend(builder.check(check).into_iter().map(|need| (need, check.condition)));
+        }
+        for op in ops {
+            let mut needs: Vec<_> =
+                op.checks.all.iter().flat_map(|check| builder.check(check)).collect();
+            for holder in needed_holders(op) {
+                if builder.lowering.layout.reads(holder).state {
+                    needs.extend(builder.condition(holder));
+                }
+            }
+            needs.sort_unstable();
+            needs.dedup();
+            relaxed.ops.push(Links { needs, provides: Vec::new() });
+        }
+        relaxed.needs = builder.needs;
+        for (index, need) in relaxed.needs.iter().enumerate() {
+            need.providers
+                .iter()
+                .for_each(|&(op, gain)| relaxed.ops[op].provides.push((index, gain)));
+        }
+        for (index, links) in relaxed.ops.iter().enumerate() {
+            links.needs.iter().for_each(|&need| relaxed.needs[need].users.push(index));
+        }
+        relaxed
+    }
+}
+
+/// The facts that must hold something for the op to run, and that no plain check covers.
+pub fn needed_holders(op: &Op) -> Vec<&Node> {
+    let mut found = Vec::new();
+    let hidden = op.checks.all.iter().filter(|check| check.stage > Stage::State);
+    hidden.for_each(|check| holders(&check.node, &mut found));
+    if let Targeting::Fact(fact) = &op.action.targeting {
+        found.extend(Key::direct(&fact.root).map(|_| &fact.root));
+    }
+    found
+}
+
+/// The positions of the ops that can turn a condition from false to true, in order.
+pub fn providers(condition: &Node, ops: &[Op], writers: &Writers<'_>) -> Vec<usize> {
+    let mut wants = Wants::default();
+    wants.condition(condition, true);
+    let mut found = serving(&wants, writers);
+    found.retain(|&op| !falsifies(&ops[op].action, condition));
+    found
+}
+
+fn serving(wants: &Wants, writers: &Writers<'_>) -> Vec<usize> {
+    let mut found = Vec::new();
+    for (key, want) in &wants.0 {
+        let effects = writers.get(key).into_iter().flatten();
+        found.extend(effects.filter(|(_, effect)| want.is_served_by(effect)).map(|&(op, _)| op));
+    }
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+/// Whether the condition is sure to be false after the action.
+fn falsifies(action: &Action, condition: &Node) -> bool {
+    let mut objects = Vec::new();
+    holders(condition, &mut objects);
+    action.effects.iter().any(|effect| {
+        let fact = &effect.fact.root;
+        let Some(value) = assigned(effect).filter(|_| Key::direct(fact).is_some()) else {
+            return false;
+        };
+        match (Test::of(condition), condition) {
+            _ if objects.contains(&fact) => value.as_object().is_none(),
+            (Some((tested, test, result)), _) => tested == fact && test.passes(value) != result,
+            (None, Node::Binary(operator, sides)) => match &**sides {
+                [left, Node::Constant(right)] if left == fact => {
+                    !operator.apply(value, right).is_ok_and(|result| result.is_true())
+                }
+                _ => false,
+            },
+            _ => false,
+        }
+    })
+}
+
+type Found = SmallVec<[usize; 2]>;
+
+struct Builder<'a, 'b> {
+    ops: &'a [Op],
+    writers: Writers<'a>,
+    lowering: &'a mut Lowering<'b>,
+    needs: Vec<Need>,
+    known: FxHashMap<Shape, Found>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Shape {
+    Flag(u32, bool),
+    Other(String),
+}
+
+impl Builder<'_, '_> {
+    fn check(&mut self, check: &Check) -> Found {
+        let is_plain = check.stage == Stage::State && !self.lowering.layout.reads(&check.node).here;
+        if is_plain || check.stage == Stage::Flag {
+            self.condition(&check.node)
+        } else {
+            Found::new()
+        }
+    }
+
+    fn condition(&mut self, node: &Node) -> Found {
+        let flag = self.lowering.layout.flag(node);
+        let shape = flag.map_or_else(
+            || Shape::Other(format!("{node:?}")),
+            |(flag, value)| Shape::Flag(flag, value),
+        );
+        if let Some(found) = self.known.get(&shape) {
+            return found.clone();
+        }
+        let first = self.needs.len();
+        match comparison(node).filter(|_| flag.is_none()) {
+            Some(([left, right], low, high)) => {
+                let whole = (low.is_infinite() || high.is_infinite()).then_some(node);
+                self.exceeds([left, right], low, whole);
+                self.exceeds([right, left], -high, whole);
+            }
+            None => {
+                let providers = providers(node, self.ops, &self.writers);
+                let probe = Probe::Holds(self.lowering.truth(node));
+                let providers = providers.into_iter().map(|op| (op, f64::INFINITY)).collect();
+                self.needs.push(Need { probe, providers, users: Vec::new() });
+            }
+        }
+        self.known.entry(shape).or_insert((first..self.needs.len()).collect()).clone()
+    }
+
+    /// Adds one side of a comparison. `whole` is the comparison, unless it has another side.
+    fn exceeds(&mut self, sides: [&Node; 2], margin: f64, whole: Option<&Node>) {
+        if margin == f64::NEG_INFINITY {
+            return;
+        }
+        let mut wants = Wants::default();
+        wants.value(sides[0], &Want::Up);
+        wants.value(sides[1], &Want::Down);
+        let candidates = serving(&wants, &self.writers);
+        let layout = self.lowering.layout;
+        let providers = candidates.into_iter().filter_map(|op| {
+            let action = &self.ops[op].action;
+            let gain = gain(sides[0], 1.0, action, layout) + gain(sides[1], -1.0, action, layout);
+            (gain > 0.0 && !whole.is_some_and(|whole| falsifies(action, whole)))
+                .then_some((op, gain))
+        });
+        let providers = providers.collect();
+        let probe = Probe::Exceeds(sides.map(|side| self.lowering.value(side)), margin);
+        self.needs.push(Need { probe, providers, users: Vec::new() });
+    }
+}
+
+/// Reads a condition as two numbers and the range that their difference must lie in.
+pub fn comparison(node: &Node) -> Option<([&Node; 2], f64, f64)> {
+    let Node::Binary(operator, sides) = node else { return None };
+    let (low, high, inside) = excess_range(*operator)?;
+    let is_numeric = *operator != Operator::Equal || sides.iter().any(is_arithmetic);
+    (inside && is_numeric).then(|| (sides.each_ref(), low, high))
+}
+
+/// The most that one use of the action adds to `factor` times the node; infinite if unknown.
+fn gain(node: &Node, factor: f64, action: &Action, layout: &Layout) -> f64 {
+    let writes_to = |node: &Node| {
+        let mut wants = Wants::default();
+        wants.value(node, &Want::Any);
+        let is_read = move |key: &Key| wants.0.iter().any(|(read, _)| read == key);
+        action.effects.iter().filter(move |effect| Key::all(&effect.fact.root).iter().any(&is_read))
+    };
+    let gain = |node, factor| gain(node, factor, action, layout);
+    match (node, scaled(node)) {
+        _ if writes_to(node).next().is_none() => 0.0,
+        (Node::Fact(_) | Node::WorldFact(_), _) => writes_to(node)
+            .map(|effect| match increment(effect) {
+                Some(change) if effect.fact.root == *node => factor * change,
+                _ => f64::INFINITY,
+            })
+            .sum(),
+        (Node::Negate(inner), _) => gain(inner, -factor),
+        (Node::Binary(Operator::Add, sides), _) => {
+            gain(&sides[0], factor) + gain(&sides[1], factor)
+        }
+        (Node::Binary(Operator::Subtract, sides), _) => {
+            gain(&sides[0], factor) + gain(&sides[1], -factor)
+        }
+        (_, Some((scale, inner))) => gain(inner, factor * scale),
+        (Node::Count(_, filter), _) if depends_on_member_alone(filter, layout) => {
+            factor.abs() * writes_to(node).count() as f64
+        }
+        _ => f64::INFINITY,
+    }
+}
+
+/// Whether a write to one object changes the filter's answer for that object at most.
+fn depends_on_member_alone(filter: &Node, layout: &Layout) -> bool {
+    match filter {
+        Node::FactOf(holder, _) if **holder == Node::It => true,
+        _ if layout.reads(filter) == Reads::default() => true,
+        Node::Fact(_) | Node::WorldFact(_) | Node::FactOf(..) | Node::Count(..) => false,
+        _ => filter.children().iter().all(|child| depends_on_member_alone(child, layout)),
+    }
+}

@@ -1,0 +1,237 @@
+//! Finds the actions and facts that can matter to a goal, by chaining back from it.
+//!
+//! An action matters only if it moves a fact the way that something wants. Taking every other
+//! action out of a plan leaves each condition at least as true, and the plan no dearer.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::wants::{Key, Want, Wants, conjuncts};
+use crate::expr::{Assign, Effect, Node, Operator};
+use crate::model::{Action, Goal, Targeting, Value};
+
+/// The effects that may write each fact, with their actions' indices.
+pub type Writers<'a> = FxHashMap<Key, Vec<(usize, &'a Effect)>>;
+
+pub fn writers<'a>(actions: impl Iterator<Item = &'a Action>) -> Writers<'a> {
+    let mut writers = Writers::default();
+    for (index, action) in actions.enumerate() {
+        for effect in &action.effects {
+            for key in Key::all(&effect.fact.root) {
+                writers.entry(key).or_default().push((index, effect));
+            }
+        }
+    }
+    writers
+}
+
+/// What can matter.
+pub struct Relevance {
+    /// Indices, in order.
+    pub actions: Vec<usize>,
+    /// A lambda can read any fact, so nothing is left out.
+    pub sees_all: bool,
+    wanted: FxHashMap<Key, Vec<Want>>,
+}
+
+impl Relevance {
+    pub fn of(actions: &[Arc<Action>], goal: &Goal) -> Self {
+        let mut chain = Chain {
+            actions,
+            writers: writers(actions.iter().map(|action| &**action)),
+            taken: vec![false; actions.len()],
+            wanted: FxHashMap::default(),
+            pending: Wants::default(),
+            walking: Walking::Idle,
+            sees_all: false,
+        };
+        for condition in &goal.conditions {
+            chain.require(&condition.root);
+        }
+        chain.finish();
+        let Chain { taken, wanted, sees_all, .. } = chain;
+        let actions = (0..actions.len()).filter(|&index| sees_all || taken[index]).collect();
+        Self { actions, sees_all, wanted }
+    }
+
+    /// Whether anything that matters reads the fact.
+    pub fn tracks(&self, key: Key) -> bool {
+        self.sees_all || self.wanted.contains_key(&key)
+    }
+}
+
+/// How much it matters where the agent stands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Walking {
+    Idle,
+    /// Only walks at the usual rate depend on it, and a detour at that rate is no short cut.
+    Costs,
+    Matters,
+}
+
+struct Chain<'a> {
+    actions: &'a [Arc<Action>],
+    writers: Writers<'a>,
+    taken: Vec<bool>,
+    wanted: FxHashMap<Key, Vec<Want>>,
+    pending: Wants,
+    walking: Walking,
+    sees_all: bool,
+}
+
+impl Chain<'_> {
+    fn finish(&mut self) {
+        loop {
+            while let Some((key, want)) = self.pending.0.pop() {
+                self.want(key, want);
+            }
+            let before = self.walking;
+            for (index, action) in self.actions.iter().enumerate() {
+                let is_a_way_there = action.effects.is_empty() || !walks_at_usual_rate(action);
+                let moves =
+                    before == Walking::Matters || before == Walking::Costs && is_a_way_there;
+                if action.walks && moves {
+                    self.take(index);
+                }
+            }
+            if self.pending.0.is_empty() && before == self.walking {
+                return;
+            }
+        }
+    }
+
+    fn want(&mut self, key: Key, want: Want) {
+        let wants = self.wanted.entry(key).or_default();
+        if wants.contains(&want) || wants.contains(&Want::Any) {
+            return;
+        }
+        wants.push(want.clone());
+        for (index, effect) in self.writers.get(&key).cloned().unwrap_or_default() {
+            // After such an effect, a change the wrong way may turn out to have helped.
+            let scrambles = match want {
+                Want::Passes(..) => effect.assign != Assign::Set,
+                _ => effect.assign == Assign::Multiply,
+            };
+            if scrambles {
+                self.pending.0.push((key, Want::Any));
+            }
+            if want.is_served_by(effect) {
+                self.take(index);
+            }
+            if self.taken[index] {
+                self.read(&effect.value.root);
+            }
+        }
+    }
+
+    fn take(&mut self, index: usize) {
+        if std::mem::replace(&mut self.taken[index], true) {
+            return;
+        }
+        let action = &self.actions[index];
+        self.sees_all |= action.lambdas > 0;
+        action.requires.iter().for_each(|condition| self.require(&condition.root));
+        if let Targeting::Fact(fact) = &action.targeting {
+            self.read(&fact.root);
+        }
+        if action.walks {
+            let usual = walks_at_usual_rate(action);
+            self.walking = self.walking.max(if usual { Walking::Costs } else { Walking::Matters });
+        }
+        match &action.cost {
+            Some(cost) if action.walks => self.pending.value(&cost.root, &Want::Any),
+            Some(cost) => self.read(&cost.root),
+            None => {}
+        }
+        action.effects.iter().for_each(|effect| self.take_effect(action, effect));
+    }
+
+    /// Even an effect that nothing reads must have an answer.
+    fn take_effect(&mut self, action: &Action, effect: &Effect) {
+        let keys = Key::all(&effect.fact.root);
+        effect.fact.root.children().iter().for_each(|holder| self.read(holder));
+        if keys.iter().any(|key| self.wanted.contains_key(key)) || !always_answers(effect) {
+            self.read(&effect.value.root);
+        }
+        for key in keys {
+            let spoils = |(_, other): &(usize, &Effect)| {
+                other.assign == Assign::Set && !is_number(&other.value.root)
+            };
+            let may_be_no_number =
+                effect.assign != Assign::Set && self.writers[&key].iter().any(spoils);
+            if may_be_no_number || may_collide(action, effect) {
+                self.pending.0.push((key, Want::Any));
+            }
+        }
+    }
+
+    fn require(&mut self, condition: &Node) {
+        self.note_place(condition);
+        conjuncts(condition).into_iter().for_each(|part| self.pending.condition(part, true));
+    }
+
+    fn read(&mut self, node: &Node) {
+        self.note_place(node);
+        self.pending.value(node, &Want::Any);
+    }
+
+    fn note_place(&mut self, node: &Node) {
+        if reads_place(node) {
+            self.walking = Walking::Matters;
+        }
+    }
+}
+
+/// Whether the effect stores a plain value, which it can always do if it can find the fact.
+pub fn always_answers(effect: &Effect) -> bool {
+    let value = &effect.value.root;
+    effect.assign == Assign::Set && value.children().is_empty()
+}
+
+/// Whether another of the action's effects may turn out to write the same fact.
+pub fn may_collide(action: &Action, effect: &Effect) -> bool {
+    let keys = Key::all(&effect.fact.root);
+    let is_direct = |effect: &Effect| Key::direct(&effect.fact.root).is_some();
+    action.effects.iter().any(|other| {
+        !std::ptr::eq(other, effect)
+            && !(is_direct(effect) && is_direct(other))
+            && Key::all(&other.fact.root).iter().any(|key| keys.contains(key))
+    })
+}
+
+/// Whether the node's value, if it has one, is sure to work in arithmetic.
+fn is_number(node: &Node) -> bool {
+    is_arithmetic(node) || matches!(node, Node::Constant(value) if value.as_number().is_some())
+}
+
+/// Whether the node plainly stands for a quantity.
+pub fn is_arithmetic(node: &Node) -> bool {
+    use Operator::{Add, Divide, Multiply, Remainder, Subtract};
+    matches!(
+        node,
+        Node::Constant(Value::Number(_))
+            | Node::Binary(Add | Subtract | Multiply | Divide | Remainder, _)
+            | Node::Negate(_)
+            | Node::Function(..)
+            | Node::Count(..)
+    )
+}
+
+fn reads_place(node: &Node) -> bool {
+    node.any(&|node| matches!(node, Node::Here | Node::Distance))
+}
+
+/// Whether the cost is `distance / speed` plus something that does not depend on the place.
+fn walks_at_usual_rate(action: &Action) -> bool {
+    fn is_usual(node: &Node) -> bool {
+        match node {
+            Node::Binary(Operator::Divide, sides) => **sides == [Node::Distance, Node::Speed],
+            Node::Binary(Operator::Add, sides) => {
+                (0..2).any(|side| is_usual(&sides[side]) && !reads_place(&sides[1 - side]))
+            }
+            _ => false,
+        }
+    }
+    action.cost.as_ref().is_none_or(|cost| is_usual(&cost.root))
+}

@@ -1,0 +1,153 @@
+//! Says why a search found no plan: a tree for the debugger, and its most telling branch in words.
+//!
+//! The facts come from whichever gave the proof. The reachability analysis knows which conditions
+//! can never hold. A search that ran out of states knows how far each action ever got.
+
+mod tree;
+mod wording;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::model::{ObjectId, Value};
+use crate::reach::{self, Outlook, Reach};
+use crate::report::{WhyNot, WhyNotKind};
+use crate::state::{Cause, Evidence, Scene, Store};
+use crate::task::{Check, Code, Stage, Task, Writers, is_set, writers};
+
+/// How it is known that there is no plan.
+#[derive(Debug, PartialEq)]
+pub enum Proof {
+    /// It is not: the search hit the limit that these words describe.
+    None(String),
+    Bounds,
+    Search,
+    Regression,
+    /// The search ran out of states within `max_steps`.
+    TooLong,
+}
+
+/// All that is known about a failed search.
+pub struct Inquiry<'a> {
+    scene: Scene<'a>,
+    outlook: Outlook<'a>,
+    evidence: &'a Evidence,
+    proof: Proof,
+    /// The flags that were ever on, and ever off, in the search.
+    seen: [Vec<u64>; 2],
+    writers: Writers<'a>,
+}
+
+/// A tree with nothing but the goal.
+pub fn bare(task: &Task, note: &str) -> WhyNot {
+    WhyNot {
+        kind: WhyNotKind::Goal,
+        label: task.goal.name.to_string(),
+        note: note.into(),
+        blocked: true,
+        children: Vec::new(),
+    }
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(
+        scene: Scene<'a>,
+        store: &'a Store,
+        reach: &'a Reach,
+        searched: &'a Evidence,
+        states: impl Iterator<Item = &'a [u64]>,
+        proof: Proof,
+    ) -> Self {
+        let words = scene.task.layout.flag_words;
+        let mut seen = [vec![0; words], vec![0; words]];
+        for state in states.take_while(|_| words > 0) {
+            for (word, flags) in state[..words].iter().enumerate() {
+                seen[0][word] |= flags;
+                seen[1][word] |= !flags;
+            }
+        }
+        let evidence = if proof == Proof::Bounds { &reach.evidence } else { searched };
+        let writers = writers(scene.task.ops.iter().map(|op| &*op.action));
+        Self { scene, outlook: reach.outlook(scene, store), evidence, proof, seen, writers }
+    }
+
+    /// The root cause as a clause, and the tree.
+    pub fn explain(&self) -> (String, WhyNot) {
+        let task = self.scene.task;
+        let texts = |unmet_only: bool| {
+            let checks = || task.checks.all.iter().enumerate();
+            let is_unmet = |condition| {
+                checks()
+                    .any(|(index, check)| check.condition == condition && self.blocks_goal(index))
+            };
+            let conditions = task.goal.conditions.iter().enumerate();
+            let listed = conditions.filter(|&(index, _)| !unmet_only || is_unmet(index));
+            wording::list(&listed.map(|(_, condition)| &*condition.text).collect::<Vec<_>>())
+        };
+        let unmet = Some(texts(true)).filter(|unmet| !unmet.is_empty());
+        let (children, cause) =
+            tree::Builder::new(self, matches!(self.proof, Proof::Bounds | Proof::Search)).goal();
+        let together = || {
+            format!("{}{}", texts(false), if task.checks.all.len() > 1 { " together" } else { "" })
+        };
+        let reason = match (&self.proof, &cause) {
+            (Proof::None(limit), _) => {
+                format!("{limit} before it could meet {}", unmet.unwrap_or_else(together))
+            }
+            (Proof::TooLong, _) => {
+                let (steps, goal) = (task.goal.max_steps, unmet.unwrap_or_else(together));
+                format!("max_steps is {steps}, and no plan that short meets {goal}")
+            }
+            (_, Some(cause)) => cause.clone(),
+            (_, None) => format!("no order of actions meets {}", together()),
+        };
+        let note = if cause.is_some() { "" } else { &reason };
+        let tree = WhyNot { children, ..bare(task, note) };
+        (reason, tree)
+    }
+
+    /// Whether the goal's check with this index was never met.
+    fn blocks_goal(&self, index: usize) -> bool {
+        let check = &self.scene.task.checks.all[index];
+        let was_tried =
+            !matches!(self.proof, Proof::Bounds | Proof::Regression) && check.stage != Stage::Flag;
+        self.never_holds(check) || was_tried && !self.evidence.met[index]
+    }
+
+    /// Whether a check is known to fail everywhere, whatever the target.
+    fn never_holds(&self, check: &Check) -> bool {
+        match check.code {
+            Code::Flag(flag, value) if !matches!(self.proof, Proof::Bounds | Proof::Regression) => {
+                !is_set(&self.seen[usize::from(!value)], flag)
+            }
+            _ => !self.outlook.may_hold(&check.code),
+        }
+    }
+
+    /// The objects that actions could have used if others did not hold them.
+    pub fn claimed(&self) -> Vec<ObjectId> {
+        let mut claimed = IndexSet::<_, FxBuildHasher>::default();
+        let Scene { task, snapshot } = self.scene;
+        for (position, op) in task.ops.iter().enumerate().filter(|(_, op)| op.action.claims_target)
+        {
+            let untargeted = &op.checks.all[..op.checks.at(Stage::State).end];
+            if wording::bar(snapshot, op).is_some()
+                || !untargeted.iter().all(|check| self.outlook.may_hold(&check.code))
+            {
+                continue;
+            }
+            let met = self.evidence.setbacks[position].target.as_object();
+            for id in reach::candidates(self.scene, op).iter().copied().chain(met) {
+                let is_held =
+                    snapshot.objects.get(id).is_some_and(|object| object.claimed_by.is_some());
+                if is_held
+                    && reach::obstacle(self.outlook, op, Some(&Value::Object(id)))
+                        == Some(Cause::Claimed)
+                {
+                    claimed.insert(id);
+                }
+            }
+        }
+        claimed.into_iter().collect()
+    }
+}

@@ -1,0 +1,235 @@
+//! Follows unmet conditions to the actions that could meet them, and those to their conditions.
+
+use super::{Inquiry, wording};
+use crate::expr::Expr;
+use crate::report::{WhyNot, WhyNotKind};
+use crate::state::{Cause, Setback};
+use crate::task::{Check, Checks, Stage, comparison, providers};
+
+/// The most actions on one branch, which bounds the recursion, and the most beneath one condition.
+const MAX_DEPTH: usize = 100;
+const MAX_PROVIDERS: usize = 16;
+
+/// The most links that a sentence spells out.
+const MAX_LINKS: usize = 8;
+
+/// How well the end of a branch explains a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Strength {
+    /// It leads to an action that is explained elsewhere.
+    Repeat,
+    Cycle,
+    /// Something is missing or out of reach.
+    Lack,
+    /// An action has all that it needs, and something else stops it.
+    Obstacle,
+}
+
+/// A branch in words. Its links run from its end up.
+#[derive(Clone, Debug)]
+struct Branch {
+    links: Vec<String>,
+    end: String,
+    strength: Strength,
+}
+
+impl Branch {
+    fn new(end: &str, strength: Strength) -> Self {
+        Self { links: Vec::new(), end: end.into(), strength }
+    }
+
+    fn sentence(mut self) -> String {
+        self.links.reverse();
+        if self.links.len() > MAX_LINKS {
+            self.links.splice(MAX_LINKS / 2..self.links.len() - MAX_LINKS / 2, ["...".into()]);
+        }
+        if self.links.is_empty() {
+            self.end
+        } else {
+            format!("{}, and {}", self.links.join(", "), self.end)
+        }
+    }
+}
+
+/// The first of the strongest.
+fn stronger(best: Option<Branch>, other: Option<Branch>) -> Option<Branch> {
+    let strength = |branch: &Option<Branch>| branch.as_ref().map(|branch| branch.strength);
+    if strength(&other) > strength(&best) { other } else { best }
+}
+
+fn node(kind: WhyNotKind, label: &str, blocked: bool) -> WhyNot {
+    WhyNot { kind, label: label.into(), note: String::new(), blocked, children: Vec::new() }
+}
+
+pub struct Builder<'a> {
+    inquiry: &'a Inquiry<'a>,
+    /// Whether what was never seen is known to be impossible, and so has a cause.
+    has_proof: bool,
+    /// The ops on the branch under way.
+    path: Vec<usize>,
+    /// By op: its branch, once it has been explained.
+    explained: Vec<Option<Branch>>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(inquiry: &'a Inquiry<'a>, has_proof: bool) -> Self {
+        Self {
+            inquiry,
+            has_proof,
+            path: Vec::new(),
+            explained: vec![None; inquiry.scene.task.ops.len()],
+        }
+    }
+
+    /// The goal's conditions, and the root cause if one of them has one.
+    pub fn goal(mut self) -> (Vec<WhyNot>, Option<String>) {
+        let (inquiry, task) = (self.inquiry, self.inquiry.scene.task);
+        let (nodes, branch) = self
+            .conditions(&task.goal.conditions, &task.checks, |index| inquiry.blocks_goal(index));
+        (nodes, branch.map(Branch::sentence))
+    }
+
+    /// A node for each condition, and the best branch beneath those that have a failing check.
+    fn conditions(
+        &mut self,
+        conditions: &[Expr],
+        checks: &Checks,
+        fails: impl Fn(usize) -> bool,
+    ) -> (Vec<WhyNot>, Option<Branch>) {
+        let (mut nodes, mut best) = (Vec::new(), None);
+        for (position, condition) in conditions.iter().enumerate() {
+            let mut parts =
+                checks.all.iter().enumerate().filter(|(_, check)| check.condition == position);
+            let failing = parts.find(|&(index, _)| fails(index));
+            let mut tree = node(WhyNotKind::Condition, &condition.text, failing.is_some());
+            if let Some((_, check)) = failing.filter(|_| self.has_proof) {
+                let mut branch = self.check(check, condition, &mut tree);
+                if let Some(&op) = self.path.last() {
+                    branch.links.push(format!("{} needs {}", self.name(op), condition.text));
+                }
+                best = stronger(best, Some(branch));
+            }
+            nodes.push(tree);
+        }
+        (nodes, best)
+    }
+
+    fn name(&self, op: usize) -> &'a str {
+        &self.inquiry.scene.task.ops[op].action.name
+    }
+
+    fn check(&mut self, check: &Check, condition: &Expr, tree: &mut WhyNot) -> Branch {
+        let (inquiry, task) = (self.inquiry, self.inquiry.scene.task);
+        let providers = providers(&check.node, &task.ops, &inquiry.writers);
+        let (used, blocked): (Vec<_>, Vec<_>) =
+            providers.iter().partition(|&&op| inquiry.evidence.was_used(op));
+        let mut best = None;
+        for &op in blocked.iter().take(MAX_PROVIDERS) {
+            let (child, branch) = self.action(op, condition);
+            tree.children.push(child);
+            best = stronger(best, Some(branch));
+        }
+        let used_nodes = used
+            .iter()
+            .take(MAX_PROVIDERS)
+            .map(|&op| node(WhyNotKind::Action, self.name(op), false));
+        tree.children.extend(used_nodes);
+        // A number that some action does move falls short of its own accord.
+        let falls_short = !used.is_empty() && comparison(&check.node).is_some();
+        let enough = if used.is_empty() {
+            Strength::Repeat
+        } else if falls_short {
+            Strength::Obstacle
+        } else {
+            Strength::Lack
+        };
+        best.filter(|branch| branch.strength >= enough).unwrap_or_else(|| {
+            tree.note = inquiry.lack(
+                check,
+                condition,
+                self.path.last().copied(),
+                used.first().map(|&op| self.name(op)),
+            );
+            Branch::new(&tree.note, Strength::Lack)
+        })
+    }
+
+    /// Explains an op that never ran, and that could meet a condition.
+    fn action(&mut self, position: usize, condition: &Expr) -> (WhyNot, Branch) {
+        let (inquiry, name) = (self.inquiry, self.name(position));
+        let op = &inquiry.scene.task.ops[position];
+        let mut tree = node(WhyNotKind::Action, name, true);
+        if let Some(first) = self.path.iter().position(|&other| other == position) {
+            let names: Vec<_> =
+                self.path[first..].iter().chain([&position]).map(|&op| self.name(op)).collect();
+            tree.note = format!(
+                "{} comes from {name}, which closes a cycle: {}",
+                condition.text,
+                names.join(" -> ")
+            );
+            let branch = Branch::new(&tree.note, Strength::Cycle);
+            return (tree, branch);
+        }
+        if let Some(branch) = self.explained[position].clone() {
+            tree.note = format!("{name} is explained above");
+            return (tree, branch);
+        }
+        if self.path.len() == MAX_DEPTH {
+            tree.note = format!("{name} cannot run either");
+            let branch = Branch::new(&tree.note, Strength::Repeat);
+            return (tree, branch);
+        }
+        let setback = inquiry.evidence.setbacks.get(position).cloned().unwrap_or_default();
+        let never_holds = |index: usize| {
+            op.checks.all[index].stage <= Stage::State && inquiry.never_holds(&op.checks.all[index])
+        };
+        let culprit = match setback.cause {
+            Cause::Check(index) if !(0..op.checks.all.len()).any(never_holds) => Some(index),
+            _ => None,
+        };
+        self.path.push(position);
+        let (children, lack) = self.conditions(&op.action.requires, &op.checks, |index| {
+            never_holds(index) || culprit == Some(index)
+        });
+        let obstacle =
+            wording::bar(inquiry.scene.snapshot, op).map(|bar| format!("{name} {}", bar.reason));
+        tree.children = children;
+        let branch = match (obstacle, lack) {
+            (None, Some(lack)) => lack,
+            (obstacle, _) => self.obstacle(position, &setback, obstacle, &mut tree),
+        };
+        self.path.pop();
+        self.explained[position] = Some(branch.clone());
+        (tree, branch)
+    }
+
+    /// Explains an op whose conditions on the state can each be met.
+    fn obstacle(
+        &mut self,
+        position: usize,
+        setback: &Setback,
+        bar: Option<String>,
+        tree: &mut WhyNot,
+    ) -> Branch {
+        let op = &self.inquiry.scene.task.ops[position];
+        if let Cause::Unqualified(check) | Cause::Script(check) | Cause::Distance(check) =
+            setback.cause
+        {
+            tree.children[op.checks.all[check].condition].blocked = true;
+        }
+        // An action that reaches through an empty fact is waiting for whatever fills it.
+        let empty = self.inquiry.empty_holder(op).filter(|_| bar.is_none());
+        let fillers = |(check, _): &(Check, Expr)| {
+            !providers(&check.node, &self.inquiry.scene.task.ops, &self.inquiry.writers).is_empty()
+        };
+        if let Some((check, holder)) = empty.filter(fillers) {
+            let mut child = node(WhyNotKind::Condition, &holder.text, true);
+            let mut branch = self.check(&check, &holder, &mut child);
+            branch.links.push(format!("{} needs {}", op.action.name, holder.text));
+            tree.children.push(child);
+            return branch;
+        }
+        tree.note = bar.unwrap_or_else(|| self.inquiry.obstacle(op, setback));
+        Branch::new(&tree.note, Strength::Obstacle)
+    }
+}
