@@ -3,9 +3,11 @@
 //! A step's cost is split in two: its floor, which `landmarks` or `lm_cut` counts, and what the walk
 //! adds, which `landmarks::travel` counts. So either of the first two may be added to the third.
 
+mod balance;
 pub mod landmarks;
 mod lm_cut;
 
+pub use balance::Balance;
 pub use lm_cut::LmCut;
 
 use crate::host::NoHost;

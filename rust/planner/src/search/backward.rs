@@ -1,5 +1,6 @@
 //! Best-first search from the goal, over subgoals, until one holds at the start.
 
+use super::distance::Distance;
 use super::engine::{Engine, Phase, Turn};
 use super::graph::{Item, NONE, Node, NodeId, is_cheaper};
 use super::regression::{Regression, can_regress, linear};
@@ -11,73 +12,11 @@ use crate::report::Options;
 use crate::state::{Frame, Scene, cell};
 use crate::task::{Code, Op, Place, Task, Write, ones};
 
-/// The least that meeting each part of a subgoal costs. An op's cost is shared among the facts
-/// that it writes, so the sum over a subgoal's unmet parts is admissible.
 #[derive(Debug, Default)]
 pub struct Backward {
     regression: Regression,
-    /// By flag: for giving it the value that it lacks at the start.
-    flags: Vec<f64>,
-    slots: Vec<SlotShares>,
+    distance: Distance,
     is_paired: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct SlotShares {
-    assign: f64,
-    /// For each unit.
-    raise: f64,
-    lower: f64,
-}
-
-impl Backward {
-    fn share_costs(&mut self, task: &Task, start: &[u64], usable: &[u64], floors: &[f64]) {
-        let none = f64::INFINITY;
-        self.flags.clear();
-        self.flags.resize(task.layout.flags.len(), none);
-        self.slots.clear();
-        self.slots.resize(task.layout.width, SlotShares { assign: none, raise: none, lower: none });
-        for position in (0..usable.len()).flat_map(|word| ones(word, usable[word])) {
-            let op = &task.ops[position];
-            let flags = || {
-                op.sets
-                    .0
-                    .iter()
-                    .flat_map(|&(word, on, off)| ones(word, on & !start[word] | off & start[word]))
-            };
-            let writes = || op.writes.iter().filter_map(linear);
-            let share = floors[position] / (flags().count() + writes().count()) as f64;
-            flags().for_each(|flag| self.flags[flag] = self.flags[flag].min(share));
-            for (word, kept, _) in writes() {
-                let added: f64 =
-                    writes().filter(|write| write.0 == word).map(|write| write.2).sum();
-                let shares = &mut self.slots[word];
-                match added {
-                    _ if kept == 0.0 => shares.assign = shares.assign.min(share),
-                    0.0 => {}
-                    0.0.. => shares.raise = shares.raise.min(share / added),
-                    _ => shares.lower = shares.lower.min(share / -added),
-                }
-            }
-        }
-    }
-
-    /// A bound on the cost of reaching a subgoal, or `None` if it holds at the start.
-    fn estimate(&self, task: &Task, subgoal: &[u64], start: &[u64]) -> Option<f64> {
-        let unmet = self.regression.unmet_flags(subgoal, start).enumerate();
-        let flags = unmet.flat_map(|(word, bits)| ones(word, bits)).map(|flag| self.flags[flag]);
-        let slots = task.layout.slot_words().filter_map(|word| {
-            let (low, high) = Regression::interval(subgoal, word);
-            let (number, shares) = (cell::number(start[word])?, self.slots[word]);
-            let cost = if number < low {
-                (low - number) * shares.raise
-            } else {
-                (number - high) * shares.lower
-            };
-            (number < low || number > high).then(|| cost.min(shares.assign))
-        });
-        flags.chain(slots).reduce(|a, b| a + b)
-    }
 }
 
 impl Engine {
@@ -128,7 +67,7 @@ impl Engine {
     pub(super) fn begin_backward(&mut self, scene: Scene<'_>) {
         let (backward, usable) = (&mut self.backward, &self.reach.evidence.used);
         backward.regression.begin(scene, &self.start);
-        backward.share_costs(
+        backward.distance.begin(
             scene.task,
             &self.start,
             usable,
@@ -184,15 +123,18 @@ impl Engine {
     }
 
     fn absorb_subgoals(&mut self, task: &Task, g: f64, parent: NodeId, op: u32) {
-        let Self { run, backward, lanes: [lane, _], start, .. } = self;
+        let Self { run, backward, lanes: [lane, _], start, reach, .. } = self;
         let graph = &mut lane.graph;
         for subgoal in backward.regression.subgoals.chunks_exact(backward.regression.width) {
-            run.spent += 100;
-            let estimate = backward.estimate(task, subgoal, start);
+            let known = graph.find::<0>(subgoal);
+            if known.is_some_and(|id| !is_cheaper(g, graph.nodes[id as usize].g)) {
+                continue;
+            }
+            let estimate = backward.distance.to(task, &reach.bounds, subgoal, start);
+            run.spent += backward.distance.work;
             let node = Node::new(g, estimate.unwrap_or_default(), parent, op);
-            let id = match graph.find::<0>(subgoal) {
+            let id = match known {
                 _ if !is_cheaper(g + node.h, run.bound) => continue,
-                Some(id) if !is_cheaper(g, graph.nodes[id as usize].g) => continue,
                 Some(id) => {
                     graph.nodes[id as usize] = node;
                     id

@@ -6,6 +6,7 @@
 
 mod backward;
 mod closest;
+mod distance;
 mod engine;
 mod finish;
 mod forward;

@@ -110,17 +110,6 @@ impl Regression {
             (cell::from_number(low), cell::from_number(high));
     }
 
-    /// The flags of a subgoal that a state fails, by word.
-    pub fn unmet_flags<'a>(
-        &self,
-        subgoal: &'a [u64],
-        state: &'a [u64],
-    ) -> impl Iterator<Item = u64> + use<'a> {
-        let words = self.flag_words;
-        (0..words)
-            .map(move |word| subgoal[word] & !state[word] | subgoal[words + word] & state[word])
-    }
-
     /// Makes the goal's subgoals.
     pub fn of_goal(&mut self, task: &Task, bounds: &Bounds) {
         let mut subgoal = std::mem::take(&mut self.scratch);

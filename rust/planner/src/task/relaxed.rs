@@ -174,9 +174,8 @@ impl Builder<'_, '_> {
         let first = self.needs.len();
         match comparison(node).filter(|_| flag.is_none()) {
             Some(([left, right], low, high)) => {
-                let whole = (low.is_infinite() || high.is_infinite()).then_some(node);
-                self.exceeds([left, right], low, whole);
-                self.exceeds([right, left], -high, whole);
+                self.exceeds([left, right], low);
+                self.exceeds([right, left], -high);
             }
             None => {
                 let providers = providers(node, self.ops, &self.writers);
@@ -188,8 +187,8 @@ impl Builder<'_, '_> {
         self.known.entry(shape).or_insert((first..self.needs.len()).collect()).clone()
     }
 
-    /// Adds one side of a comparison. `whole` is the comparison, unless it has another side.
-    fn exceeds(&mut self, sides: [&Node; 2], margin: f64, whole: Option<&Node>) {
+    /// Adds one side of a comparison. Even an assignment that falls short narrows the gap.
+    fn exceeds(&mut self, sides: [&Node; 2], margin: f64) {
         if margin == f64::NEG_INFINITY {
             return;
         }
@@ -201,8 +200,7 @@ impl Builder<'_, '_> {
         let providers = candidates.into_iter().filter_map(|op| {
             let action = &self.ops[op].action;
             let gain = gain(sides[0], 1.0, action, layout) + gain(sides[1], -1.0, action, layout);
-            (gain > 0.0 && !whole.is_some_and(|whole| falsifies(action, whole)))
-                .then_some((op, gain))
+            (gain > 0.0).then_some((op, gain))
         });
         let providers = providers.collect();
         let probe = Probe::Exceeds(sides.map(|side| self.lowering.value(side)), margin);

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 use crate::model::{ObjectId, Value};
 use crate::reach::{self, Outlook, Reach};
 use crate::report::{WhyNot, WhyNotKind};
-use crate::state::{Cause, Evidence, Scene, Store};
+use crate::state::{Cause, Evidence, Scene, Store, cell};
 use crate::task::{Check, Code, Stage, Task, Writers, is_set, writers};
 
 /// How it is known that there is no plan.
@@ -35,6 +35,8 @@ pub struct Inquiry<'a> {
     proof: Proof,
     /// The flags that were ever on, and ever off, in the search.
     seen: [Vec<u64>; 2],
+    /// By word, whether the slot ever held more than a number in the search.
+    filled: Vec<bool>,
     writers: Writers<'a>,
 }
 
@@ -60,7 +62,11 @@ impl<'a> Inquiry<'a> {
     ) -> Self {
         let words = scene.task.layout.flag_words;
         let mut seen = [vec![0; words], vec![0; words]];
-        for state in states.take_while(|_| words > 0) {
+        let mut filled = vec![false; scene.task.layout.width];
+        for state in states {
+            for word in scene.task.layout.slot_words() {
+                filled[word] |= cell::number(state[word]).is_none();
+            }
             for (word, flags) in state[..words].iter().enumerate() {
                 seen[0][word] |= flags;
                 seen[1][word] |= !flags;
@@ -68,7 +74,7 @@ impl<'a> Inquiry<'a> {
         }
         let evidence = if proof == Proof::Bounds { &reach.evidence } else { searched };
         let writers = writers(scene.task.ops.iter().map(|op| &*op.action));
-        Self { scene, outlook: reach.outlook(scene, store), evidence, proof, seen, writers }
+        Self { scene, outlook: reach.outlook(scene, store), evidence, proof, seen, filled, writers }
     }
 
     /// The root cause as a clause, and the tree.

@@ -114,9 +114,13 @@ impl Inquiry<'_> {
     /// A fact that the op reaches through and that never holds anything, as a condition.
     pub(super) fn empty_holder(&self, op: &Op) -> Option<(Check, Expr)> {
         needed_holders(op).into_iter().find_map(|holder| {
-            let code = Code::Slot(self.scene.task.layout.slot(Key::direct(holder)?)?);
+            let word = self.scene.task.layout.slot(Key::direct(holder)?)?;
+            let code = Code::Slot(word);
             let expression = Expr { text: spell(holder)?.into(), root: holder.clone() };
-            let is_empty = self.outlook.range(&code).others == Others::None;
+            let is_empty = match self.proof {
+                Proof::Search => !self.filled[word],
+                _ => self.outlook.range(&code).others == Others::None,
+            };
             is_empty.then(|| {
                 (
                     Check { code, stage: Stage::State, condition: 0, node: holder.clone() },
@@ -166,7 +170,12 @@ impl Inquiry<'_> {
                 _ => format!("{name} has no target: its object is gone"),
             },
             (Cause::Unqualified(check) | Cause::Script(check) | Cause::Distance(check), _) => {
-                match (because(&op.checks.all[check].node), &action.targeting) {
+                let Check { code, node, .. } = &op.checks.all[check];
+                let never_answers = self.outlook.at(&setback.target).range(code).is_empty();
+                match (
+                    if never_answers { because(node) } else { setback.no_answer },
+                    &action.targeting,
+                ) {
                     (Some(cause), _) => format!(
                         "{name}'s condition {} has no answer{at_target}: {cause}",
                         text(check)

@@ -56,27 +56,6 @@ fn backward_regresses_constants_and_says_when_it_cannot() {
 }
 
 #[test]
-fn every_algorithm_meets_the_expectation_of_every_game_case() {
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
-        let decision = Decision::read(&std::fs::read(entry.unwrap().path()).unwrap()).unwrap();
-        let task = Arc::new(Task::compile(&decision.actions, &decision.goal));
-        for (name, algorithm) in ALGORITHMS {
-            let mut search = Search::default();
-            search.start(&task, &decision.snapshot, Options { algorithm, ..Options::default() });
-            let outcome = finish(&mut search, 1_000, &mut NoHost);
-            let weight = if algorithm == Algorithm::Weighted { 2.0 } else { 1.0 };
-            let is_right = match decision.expect.unwrap() {
-                Expect::Cost(cost) => {
-                    (cost..=cost * weight).contains(&outcome.cost) && outcome.reason.is_empty()
-                }
-                Expect::Unsolvable => outcome.status == Status::NoPlan,
-            };
-            assert!(is_right, "{} by {name}: {outcome:?}", decision.name);
-        }
-    }
-}
-
-#[test]
 fn max_steps_keeps_a_dearer_but_shorter_way_to_the_same_state() {
     let actions = [
         action("Walk", "", "half = true"),

@@ -60,7 +60,7 @@ fn max_targets_widens_until_there_is_a_plan_even_beside_an_endless_counter() {
     add_loot(&mut setup, "gem", [(500.0, 0.0)]);
     assert_eq!(setup.names(&setup.solve())[0], "PickUp gem(500,0)");
     setup.goal.conditions.extend(action("", "coins > 0", "").requires);
-    setup.actions.push(action("Beg", "", "coins += 1").into());
+    setup.actions.push(costing("20", action("Beg", "", "coins += 1")).into());
     assert_eq!(setup.solve().status, Status::Found);
 }
 
@@ -72,7 +72,9 @@ fn the_nearest_are_measured_from_where_the_step_before_ends() {
     ];
     let mut setup = Setup::new("done", actions);
     setup.add("mines", "Mine", (1000.0, 0.0), &[]);
-    (1..30).for_each(|x| drop(setup.add("depots", "Near", (x as f32, 0.0), &[])));
+    for x in 1..30 {
+        setup.add("depots", "Near", (x as f32, 0.0), &[]);
+    }
     setup.add("depots", "Far", (1010.0, 0.0), &[]);
     assert_eq!(setup.names(&setup.solve()), ["Dig Mine", "Drop Far"]);
 }
@@ -91,7 +93,9 @@ fn paths_are_asked_for_once_and_only_where_they_can_matter() {
 fn a_long_way_round_loses_and_an_island_is_passed_over() {
     let mut setup = Setup::new("fed", [at("food", action("Eat", "", "fed = true"))]);
     setup.snapshot.travel = PATHS;
-    (1..20).for_each(|y| drop(setup.add("food", "Island", (-1.0, y as f32), &[])));
+    for y in 1..20 {
+        setup.add("food", "Island", (-1.0, y as f32), &[]);
+    }
     setup.add("food", "BehindWall", (30.0, 30.0), &[]);
     setup.add("food", "InTheOpen", (50.0, 0.0), &[]);
     assert_eq!(setup.names(&setup.solve()), ["Eat InTheOpen"]);
