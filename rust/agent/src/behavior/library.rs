@@ -115,6 +115,11 @@ impl Library {
         roots.into_iter().filter(|&root| self.forget_subtree(root)).count() > 0
     }
 
+    /// How many nodes and compiled sets of rules it holds.
+    pub fn len(&self) -> usize {
+        self.nodes.len() + self.subtrees.values().count() + self.playbooks.values().count()
+    }
+
     pub fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial
@@ -159,13 +164,23 @@ impl Library {
             }
             Spec::Action(spec) => {
                 let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.actions, spec.text, |it| entry(ActionRules::parse(it)));
+                let entry = share(&mut self.actions, spec.text, |it| {
+                    entry(
+                        ActionRules::parse(it)
+                            .inspect_err(|_| reading.spelling.salvage(&it.effects)),
+                    )
+                });
                 let def = reading.def(name, spec.disabled, spec.manner, entry, |it| &it.fields);
                 Behavior::Action(def)
             }
             Spec::Sensor(spec) => {
                 let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.sensors, spec.text, |it| entry(SensorRules::parse(it)));
+                let entry = share(&mut self.sensors, spec.text, |it| {
+                    entry(
+                        SensorRules::parse(it)
+                            .inspect_err(|_| reading.spelling.salvage(&it.effects)),
+                    )
+                });
                 let settings = SensorSettings { interval: spec.interval, scripted: spec.scripted };
                 Behavior::Sensor(reading.def(name, spec.disabled, settings, entry, |it| &it.fields))
             }

@@ -1,6 +1,6 @@
 //! Warns, once, of each fact that is read although nothing declares or writes it.
 
-use goap_planner::embed::{Name, Node, nearest_name};
+use goap_planner::embed::{Expr, Name, Node, Scope, nearest_name};
 use rustc_hash::FxHashSet;
 
 use super::rules::Field;
@@ -38,6 +38,13 @@ impl Spelling {
     pub(super) fn learn_effects(&mut self, fields: &[Field]) {
         let written = fields.iter().filter(|field| field.is_written);
         self.known.extend(written.filter_map(|field| fact(&field.root)));
+    }
+
+    /// Learns what a broken node means to write, so that its one fault gets one message.
+    pub(super) fn salvage(&mut self, effects: &[String]) {
+        let sides = effects.iter().filter_map(|text| text.split(['=', '+', '-', '*']).next());
+        let written = sides.filter_map(|side| Expr::parse(side, Scope::TargetedAction).ok());
+        self.known.extend(written.filter_map(|side| fact(&side.root)));
     }
 
     /// Checks the facts that a node reads: those of other objects, or else all the rest.
