@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use smallvec::SmallVec;
+
 use crate::agent::Trigger;
 use crate::ids::AgentId;
 use crate::memory::has_come;
@@ -20,7 +22,7 @@ impl Session<'_> {
         self.settle();
         self.look_again();
         let game = self.game;
-        for world in self.worlds.keys().collect::<smallvec::SmallVec<[_; 4]>>() {
+        for world in self.worlds.keys().collect::<SmallVec<[_; 4]>>() {
             self.refresh_offers(world, game);
         }
         self.poll_groups(game);
@@ -50,8 +52,15 @@ impl Session<'_> {
 
     fn take_turn(&mut self, id: AgentId, delta: f64) -> Flow {
         let game = self.game;
-        self.poll_groups(game);
-        self.refresh_repertoire(id);
+        let repertoire = self.refresh_repertoire(id);
+        // Its turns may fall between the frames in which its groups are polled.
+        let agent = &self.agents[id];
+        let plays = agent.memory.setbacks.iter().map(|it| &it.play);
+        let plays = plays.chain(agent.intent.as_ref().map(|it| &it.play));
+        let groups = plays.flat_map(|it| it.depends_on.groups()).chain(repertoire.scoring.groups());
+        for group in groups.collect::<SmallVec<[_; 4]>>() {
+            self.refresh_group(group, game);
+        }
         self.spend(id, delta)?;
         self.think(id, Pace::Wait);
         self.still(id)?;
