@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use goap_planner::embed::{Node, Status, Value};
+use goap_planner::embed::{Node, Status, TOLERANCE, Value};
 
 use crate::agent::Agent;
 use crate::behavior::{Behavior, Play, Repertoire};
@@ -19,6 +19,12 @@ const FOREIGN: &str =
 /// A number as a sentence shows it.
 fn figure(number: f64) -> f64 {
     (number * 1000.0).round() / 1000.0 + 0.0
+}
+
+/// Two numbers as a sentence shows them, with enough digits to tell them apart.
+fn figures(numbers: [f64; 2]) -> [f64; 2] {
+    let short = numbers.map(figure);
+    if short[0] == short[1] { numbers.map(|it| (it * 1e6).round() / 1e6) } else { short }
 }
 
 impl Session<'_> {
@@ -203,33 +209,41 @@ impl Session<'_> {
                         it.reason
                     )
                 }
-                _ => format!("has a plan, and its search is queued{}", stillness(agent)),
+                _ if agent.is_ticking() => "has a plan, and its search is queued".into(),
+                _ => format!("has a plan, and is next in line{}", stillness(agent)),
             },
             _ if plan.reason == NOT_READY => format!("is waiting: {NOT_READY}"),
-            (_, None) => format!("has no plan: {}", plan.reason),
-            (_, Some(contest)) => format!("has no plan: {}. It also {contest}", plan.reason),
+            (status, contest) => {
+                let yet = if status == Status::Limit { " yet" } else { "" };
+                let loss = contest.as_deref().and_then(|it| it.strip_prefix("is "));
+                let also = loss.map(|it| format!(". It is also {it}")).unwrap_or_default();
+                format!("has no plan{yet}: {}{also}", plan.reason)
+            }
         }
     }
 }
 
 /// How another goal stands in the way of the one at `index`, if one does.
 fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<String> {
+    let lead = |other: usize| scores.goals[other].utility - scores.goals[index].utility;
     let (other, obstacle) = match agent.current_index(scores) {
         Some(current) => (current, agent.obstacle(scores, index)?),
         None => {
-            let lead = |best: &usize| scores.goals[*best].utility >= scores.goals[index].utility;
-            (
-                agent.best_rival(scores).filter(|best| *best != index).filter(lead)?,
-                Obstacle::Outscored,
-            )
+            let best = agent.best_rival(scores)?;
+            let is_ahead = lead(best) > TOLERANCE || lead(best) >= -TOLERANCE && best < index;
+            is_ahead.then_some((best, Obstacle::Outscored))?
         }
     };
     let name = &scores.repertoire.goals[other].name;
-    let [own, theirs] = [index, other].map(|it| figure(scores.goals[it].utility));
+    let [own, theirs] = figures([index, other].map(|it| scores.goals[it].utility));
+    let is_tie = lead(other).abs() <= TOLERANCE;
     let step = agent.run.as_ref().map_or("", |run| &run.action.name);
     Some(match obstacle {
-        Obstacle::Outscored if own == theirs => {
-            format!("is outscored: it ties with {name} at {own}, which comes first in the tree")
+        Obstacle::Outscored if is_tie => {
+            format!("is outscored: it ties at {own} with {name}, which comes first in the tree")
+        }
+        Obstacle::Margin if is_tie => {
+            format!("is outscored: it ties at {own} with {name}, which is already being pursued")
         }
         Obstacle::Outscored => {
             format!("is outscored: its utility is {own}, and that of {name} is {theirs}")
