@@ -12,6 +12,7 @@ mod agent;
 mod behavior;
 mod board;
 mod explain;
+mod footprint;
 mod frame;
 mod host;
 mod ids;
@@ -31,6 +32,7 @@ mod think;
 pub use behavior::{
     ActionSpec, ActionText, GoalSpec, GoalText, Hooks, Manner, SensorSpec, SensorText, Spec,
 };
+pub use footprint::Footprint;
 pub use host::{
     Event, Game, Level, MapKey, Message, Path, Performed, Scene, Stride, Terrain, Whereabouts,
 };

@@ -34,6 +34,12 @@ pub(crate) struct Searches {
     dispatched_at: Option<Instant>,
 }
 
+impl Searches {
+    pub fn threads(&self) -> usize {
+        self.pool.as_ref().map_or(0, Pool::threads)
+    }
+}
+
 impl State {
     /// Whether a worker can take one more job.
     pub(super) fn has_free_worker(&mut self) -> bool {

@@ -1,0 +1,13 @@
+//! The agents' rules, played out in a fake game.
+
+mod changing;
+mod choosing;
+mod claiming;
+mod explaining;
+mod fake;
+mod mailroom;
+mod planning;
+mod running;
+mod scenarios;
+mod surroundings;
+mod time;
