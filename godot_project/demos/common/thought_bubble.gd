@@ -14,6 +14,8 @@ const LINGER := 0.3
 
 ## How far above the actor's origin the bubble points: pixels in 2D, metres in 3D.
 @export var height := 48.0
+## How far to the right of that point it floats, in pixels, to leave what is above the actor in view.
+@export var lean := 0.0
 ## The colour of the border and the goal.
 @export var accent := DemoLook.VIOLET
 ## What it says when the agent has no goal. If this is empty, the bubble hides.
@@ -77,7 +79,7 @@ func _process(delta: float) -> void:
 		_place = Rect2()
 		return
 	var usual := tip - Vector2(_size.x / 2.0, _size.y + TAIL)
-	_place = _free_place(Rect2(usual, _size))
+	_place = _free_place(Rect2(usual + Vector2(lean, 0.0), _size))
 	var shift := _shift.lerp(_place.position - usual, 1.0 - exp(-14.0 * delta))
 	if not shift.is_equal_approx(_shift):
 		_shift = shift
