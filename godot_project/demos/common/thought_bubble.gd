@@ -14,7 +14,7 @@ const LINGER := 0.3
 
 ## How far above the actor's origin the bubble points: pixels in 2D, metres in 3D.
 @export var height := 48.0
-## How far to the right of that point it floats, in pixels, to leave what is above the actor in view.
+## How far to the right of that point it floats, in pixels, to leave the view above the actor clear.
 @export var lean := 0.0
 ## The colour of the border and the goal.
 @export var accent := DemoLook.VIOLET

@@ -1,14 +1,16 @@
 extends Node2D
 ## Acts out whatever step Ari's agent is running. Her actions need no script of their own.
 
+const BERRY := preload("../art/berry.svg")
+const WATER := preload("../art/water.svg")
 ## What she holds during each action.
 const PROPS: Dictionary[StringName, Texture2D] = {
-	&"GatherBerries": preload("../art/berry.svg"),
-	&"EatABerry": preload("../art/berry.svg"),
-	&"EatFromTheLarder": preload("../art/berry.svg"),
-	&"StoreBerries": preload("../art/berry.svg"),
-	&"TakeADrink": preload("../art/water.svg"),
-	&"Refill": preload("../art/water.svg"),
+	&"GatherBerries": BERRY,
+	&"EatABerry": BERRY,
+	&"EatFromTheLarder": BERRY,
+	&"StoreBerries": BERRY,
+	&"TakeADrink": WATER,
+	&"Refill": WATER,
 	&"ChopWood": preload("../art/axe.svg"),
 	&"Fish": preload("../art/rod.svg"),
 	&"Cook": preload("../art/fish.svg"),
