@@ -127,6 +127,8 @@ pub(crate) struct Agent {
     pub is_queued: bool,
     /// Whether its step has been told how it ends.
     pub has_verdict: bool,
+    /// Whether a debugger records it.
+    pub is_watched: bool,
     pub run: Option<Run>,
     /// The next step, checked and cleared to start.
     pub departure: Option<Box<Departure>>,
@@ -177,6 +179,7 @@ impl Agent {
             is_manual: settings.manual,
             is_queued: false,
             has_verdict: false,
+            is_watched: false,
             run: None,
             departure: None,
             settings,

@@ -120,7 +120,7 @@ impl Session<'_> {
     }
 
     /// The words that follow the goal's name.
-    fn account(&mut self, id: AgentId, scores: &Scores, index: usize) -> String {
+    pub(crate) fn account(&mut self, id: AgentId, scores: &Scores, index: usize) -> String {
         let (agent, goal) = (&self.agents[id], &scores.repertoire.goals[index]);
         let rules = match &goal.rules {
             Ok(rules) => rules,
@@ -224,7 +224,7 @@ impl Session<'_> {
 }
 
 /// How another goal stands in the way of the one at `index`, if one does.
-fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<String> {
+pub(crate) fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<String> {
     let lead = |other: usize| scores.goals[other].utility - scores.goals[index].utility;
     let (other, obstacle) = match agent.current_index(scores) {
         Some(current) => (current, agent.obstacle(scores, index)?),

@@ -28,6 +28,7 @@ mod settings;
 mod state;
 mod store;
 mod think;
+pub mod trace;
 
 pub use behavior::{
     ActionSpec, ActionText, GoalSpec, GoalText, Hooks, Manner, SensorSpec, SensorText, Spec,

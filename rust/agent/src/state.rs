@@ -17,6 +17,7 @@ use crate::searching::Searches;
 use crate::session::Request;
 use crate::settings::Settings;
 use crate::store::{Census, Grave, Records, World};
+use crate::trace::Watches;
 
 /// Figures for monitors and benchmarks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,6 +70,7 @@ pub struct State {
     pub(crate) epoch: u64,
     serial: u64,
     pub(crate) stats: Stats,
+    pub(crate) watches: Watches,
 }
 
 impl Default for State {
@@ -96,6 +98,7 @@ impl Default for State {
             epoch: 1,
             serial: 0,
             stats: Stats::default(),
+            watches: Watches::default(),
         }
     }
 }

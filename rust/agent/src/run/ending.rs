@@ -6,6 +6,7 @@ use crate::ids::AgentId;
 use crate::plan::Ending;
 use crate::session::{Flow, Session};
 use crate::state::State;
+use crate::trace::Sign;
 
 impl Session<'_> {
     /// Ends the step if it has been told how, and its goal if that is then met.
@@ -43,6 +44,7 @@ impl Session<'_> {
         {
             ending = Ending::Failure(format!("an effect has no answer: {cause}"));
         }
+        self.trace(id, Sign::StepEnded(&run, &ending));
         match &ending {
             Ending::Success => self.move_on(id, &run),
             Ending::Failure(why) => self.bar(id, &run, why),

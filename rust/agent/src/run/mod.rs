@@ -61,6 +61,11 @@ impl Run {
         matches!(self.phase, Phase::Walking(_))
     }
 
+    /// The corners that it has yet to pass, if it walks by a path.
+    pub fn corners(&self) -> &[Position] {
+        if let Phase::Walking(walk) = &self.phase { walk.corners() } else { &[] }
+    }
+
     /// Whether the game is changing facts for it, so that its effects say nothing of what is to come.
     pub fn writes_facts_itself(&self) -> bool {
         let manner = &self.action.settings;

@@ -92,6 +92,10 @@ impl Walk {
         self.route.is_some()
     }
 
+    pub fn corners(&self) -> &[Position] {
+        self.route.as_ref().and_then(|route| route.points.get(route.next..)).unwrap_or_default()
+    }
+
     /// Follows a path from now on, or with `None` the straight line.
     pub fn follow(&mut self, path: Option<Path>, target: Position, terrain: Terrain) {
         let is_on_graph = terrain == Terrain::Graph;

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::Travel;
+use goap_planner::embed::{Answers, Travel};
 
 use super::job::{Ended, Job, Ticket, Turn};
 use super::pool::News;
+use super::tape::{SharedTape, Tape};
 use super::{Asker, Walker};
 use crate::behavior::{Play, Repertoire};
 use crate::host::Terrain;
@@ -45,6 +46,7 @@ pub(crate) struct Inquiry {
     pub is_refining: bool,
     pub used_worker: bool,
     pub(super) ticket: Ticket,
+    tape: Option<SharedTape>,
     /// `None` while a worker has it, and once it has ended.
     job: Option<Box<Job>>,
 }
@@ -63,6 +65,20 @@ impl Inquiry {
             News::Ended(outcome) => self.finding = Some(Finding { outcome, is_final: true }),
             News::Returned(job) => self.job = Some(job),
         }
+    }
+
+    /// Keeps what the search is told. Call it before the first turn.
+    pub fn start_tape(&mut self) {
+        let Some(job) = &mut self.job else { return };
+        let (snapshot, options) = (job.snapshot.clone(), job.options);
+        let tape = Tape { snapshot, options, answers: Answers::default(), why_not: None };
+        job.tape = Some(SharedTape::new(tape.into()));
+        self.tape.clone_from(&job.tape);
+    }
+
+    /// What has been kept so far.
+    pub fn tape(&self) -> Option<Tape> {
+        self.tape.as_ref().map(|tape| tape.lock().clone())
     }
 
     pub fn is_on_worker(&self) -> bool {
@@ -114,6 +130,7 @@ impl Session<'_> {
             search: None,
             improved: None,
             turns: 0,
+            tape: None,
         };
         Some(Box::new(Inquiry {
             goal,
@@ -125,6 +142,7 @@ impl Session<'_> {
             is_refining: false,
             used_worker: false,
             ticket,
+            tape: None,
             job: Some(Box::new(job)),
         }))
     }

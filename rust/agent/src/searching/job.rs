@@ -5,9 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use goap_planner::embed::{Host, Options, Outcome, Progress, Search, Snapshot, Task};
+use goap_planner::embed::{Host, Options, Outcome, Progress, Recorder, Search, Snapshot, Task};
 
 use super::Walker;
+use super::tape::SharedTape;
 
 /// The work of one turn, in the planner's units: about half a millisecond.
 pub(super) const TURN: u32 = 2_500;
@@ -53,6 +54,8 @@ pub(super) struct Job {
     /// An anytime search's latest plan, until someone takes it.
     pub improved: Option<Outcome>,
     pub turns: u32,
+    /// Set while its agent is watched.
+    pub tape: Option<SharedTape>,
 }
 
 impl Job {
@@ -73,7 +76,13 @@ impl Job {
                 search
             });
             for _ in 0..TURN.div_ceil(slice) {
-                match search.step(slice, host) {
+                let progress = match &self.tape {
+                    None => search.step(slice, host),
+                    Some(tape) => {
+                        search.step(slice, &mut Recorder::new(host, &mut tape.lock().answers))
+                    }
+                };
+                match progress {
                     Progress::Paused => {}
                     Progress::Improved(outcome) => self.improved = Some(outcome),
                     Progress::Waiting => return Turn::Waiting,
@@ -88,6 +97,7 @@ impl Job {
         if let Turn::Ended(Ok(_)) = turn
             && let Some(mut search) = self.search.take()
         {
+            self.tape.iter().for_each(|tape| tape.lock().why_not = search.why_not());
             search.release();
             *spare = Some(search);
         }

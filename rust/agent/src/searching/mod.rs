@@ -8,8 +8,10 @@ mod inquiry;
 mod job;
 mod paths;
 mod pool;
+mod tape;
 mod traffic;
 
 pub(crate) use asker::{Asker, Walker};
 pub(crate) use inquiry::{Finding, Inquiry};
+pub(crate) use tape::Tape;
 pub(crate) use traffic::Searches;

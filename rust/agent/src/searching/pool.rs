@@ -205,6 +205,7 @@ mod tests {
             search: None,
             improved: None,
             turns: 0,
+            tape: None,
         })
     }
 

@@ -16,6 +16,7 @@ use crate::plan::{Ending, Plan, Step};
 use crate::searching::{Asker, Finding};
 use crate::session::{Flow, Session};
 use crate::state::State;
+use crate::trace::Sign;
 
 /// How many plans in a row may be passed over for a goal that rose during their search. Scores
 /// that never settle must not keep an agent from acting.
@@ -67,6 +68,7 @@ impl Session<'_> {
         let Some(index) = index.filter(|&it| scores.goals[it].rating == Rating::Open) else {
             return Ok(false);
         };
+        outcome.iter().for_each(|it| self.trace(id, Sign::SearchEnded(&inquiry, it, scores)));
         let outcome = match outcome {
             Ok(outcome) if matches!(outcome.status, Status::Found | Status::Partial) => outcome,
             _ if inquiry.is_refining => return Ok(false),
@@ -188,6 +190,7 @@ impl Session<'_> {
         (agent.planned, agent.detours) = (claims, 0);
         agent.memory.take_setback(goal);
         self.settle_claims(id);
+        self.trace(id, Sign::Adopted);
         if is_new_goal {
             self.outside(|game| game.emit(id, Event::GoalChanged(Some(goal))));
         }

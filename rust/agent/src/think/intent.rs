@@ -11,6 +11,7 @@ use crate::ids::{AgentId, NodeId};
 use crate::memory::{Awaited, Setback, has_come};
 use crate::plan::Ending;
 use crate::session::{Flow, Session};
+use crate::trace::Sign;
 
 /// After this many plans in a row that fail their check, the goal counts as having none.
 const MOST_REJECTIONS: u32 = 8;
@@ -42,6 +43,7 @@ impl Session<'_> {
     }
 
     pub(crate) fn achieve(&mut self, id: AgentId) -> Flow {
+        self.trace(id, Sign::Achieved);
         let Some(goal) = self.drop_intent(id) else { return Ok(()) };
         let agent = &mut self.agents[id];
         let def =
@@ -54,6 +56,7 @@ impl Session<'_> {
 
     fn give_up(&mut self, id: AgentId, why: &str) -> Flow {
         self.end_step(id, Ending::Aborted(why.into()));
+        self.trace(id, Sign::GaveUp(why));
         if self.drop_intent(id).is_some() {
             self.outside(|game| game.emit(id, Event::GoalChanged(None)));
         }

@@ -17,6 +17,7 @@ use crate::ids::AgentId;
 use crate::memory::has_come;
 use crate::queue::Place;
 use crate::session::{Flow, Session};
+use crate::trace::Sign;
 pub(crate) use check::Fault;
 pub(crate) use choose::Obstacle;
 pub(crate) use score::{Rating, Scores};
@@ -42,6 +43,9 @@ impl Session<'_> {
     pub(crate) fn think(&mut self, id: AgentId, pace: Pace) {
         _ = self.deliberate(id, pace);
         self.agents[id].tune_in();
+        if self.agents[id].is_watched {
+            self.write_up(id);
+        }
     }
 
     fn deliberate(&mut self, id: AgentId, pace: Pace) -> Flow {
@@ -57,6 +61,7 @@ impl Session<'_> {
         }
         self.pursue(id, pace);
         self.still(id)?;
+        self.trace(id, Sign::Thought);
         let agent = &mut self.agents[id];
         let is_searching = agent.inquiry.as_ref().is_some_and(|it| it.finding.is_none());
         if agent.marked.take().is_none() && is_searching {
@@ -105,6 +110,7 @@ impl Session<'_> {
                 return Ok(());
             }
             self.agents[id].inquiry = inquiry;
+            self.trace(id, Sign::SearchBegan);
             self.pursue(id, pace);
             self.still(id)?;
             if pace.is_over()

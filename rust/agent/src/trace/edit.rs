@@ -1,0 +1,72 @@
+//! Writes a fact from what a person has typed.
+
+use goap_planner::embed::{Name, Position, Value};
+
+use super::facts::{AGENT, WORLD};
+use crate::ids::{AgentId, Holder, NodeId};
+use crate::state::State;
+
+const FORMS: &str = "Write true, false, null, a number, \"text\", (x, y), (x, y, z) or an \
+    object's name";
+
+fn position(text: &str) -> Option<Position> {
+    let inner = text.strip_prefix('(')?.strip_suffix(')')?;
+    let number = |part: &str| part.trim().parse().ok().filter(|it: &f32| it.is_finite());
+    match inner.split(',').map(number).collect::<Option<Vec<_>>>()?[..] {
+        [x, y] => Some(Position::new_2d(x, y)),
+        [x, y, z] => Some(Position::new_3d(x, y, z)),
+        _ => None,
+    }
+}
+
+fn literal(text: &str) -> Option<Value> {
+    let quoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    match text {
+        "null" => Some(Value::Null),
+        "true" | "false" => Some(Value::Bool(text == "true")),
+        _ => (quoted('"').or(quoted('\'')).map(Value::from))
+            .or(text.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Number))
+            .or(position(text).map(Value::Position)),
+    }
+}
+
+impl State {
+    /// The error says why nothing was written.
+    pub(super) fn edit_fact(
+        &mut self,
+        id: AgentId,
+        (owner, name): (&str, &str),
+        text: &str,
+    ) -> Result<(), String> {
+        let holder = match owner {
+            AGENT => Some(Holder::Object(self.agents[id].actor)),
+            WORLD => Some(Holder::World(self.world_of(id))),
+            node => node.parse().ok().and_then(|it| self.object_of(NodeId(it))).map(Holder::Object),
+        };
+        let found = holder.and_then(|holder| Some((holder, self.facts(holder)?)));
+        let (holder, facts) = found.ok_or("its object is gone")?;
+        if name.trim().is_empty() {
+            return Err("it has no name".into());
+        }
+        let (name, text) = (Name::new(name), text.trim());
+        let value = match literal(text) {
+            Some(value) => value,
+            None if matches!(facts.get(name), Some(Value::Text(_))) => text.into(),
+            None => self.object_called(text)?,
+        };
+        if matches!(value, Value::Number(number) if number.fract() != 0.0 || text.contains('.')) {
+            self.set_real(holder, name, true);
+        }
+        self.set_fact(holder, name, value);
+        Ok(())
+    }
+
+    fn object_called(&self, name: &str) -> Result<Value, String> {
+        let mut namesakes = self.objects.iter().filter(|(_, object)| *object.name == *name);
+        match (namesakes.next(), namesakes.next()) {
+            (Some((id, _)), None) => Ok(Value::Object(id)),
+            (Some(_), Some(_)) => Err(format!("more than one object is called {name}")),
+            (None, _) => Err(format!("\"{name:.60}\" is no value. {FORMS}")),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! What a debugger sees of agents: plain data, the same in the editor, in the game and in a file.
+//!
+//! A viewer sends [`Request`]s and collects [`Report`]s, which a [`History`] keeps within a fixed
+//! size. Only a watched agent is recorded. For any other, each hook in the rules tests one flag.
+
+mod data;
+mod edit;
+mod facts;
+mod goals;
+mod history;
+mod inquest;
+mod messages;
+mod outline;
+mod record;
+mod roster;
+mod serve;
+mod watch;
+
+pub use data::*;
+pub use history::{History, HistoryError, MAX_TRACE_BYTES};
+pub use messages::{PROTOCOL, Report, Request};
+pub(crate) use record::Sign;
+pub use watch::Viewer;
+pub(crate) use watch::Watches;
