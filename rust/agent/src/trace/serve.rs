@@ -51,7 +51,7 @@ impl Session<'_> {
                 };
                 self.watch(viewer, id);
                 let first = Report::Entry { agent: agent.clone(), entry: self.first_entry(id) };
-                vec![self.present(id), first]
+                vec![first, self.present(id)]
             }
             (Request::Unwatch, _) => {
                 self.unwatch(viewer);

@@ -3,6 +3,7 @@
 mod changing;
 mod choosing;
 mod claiming;
+mod debugging;
 mod explaining;
 mod fake;
 mod mailroom;
@@ -11,3 +12,4 @@ mod running;
 mod scenarios;
 mod surroundings;
 mod time;
+mod tracing;
