@@ -95,6 +95,12 @@ impl Session<'_> {
         clauses.take(3).collect()
     }
 
+    /// The agent's goals.
+    pub fn goals(&mut self, id: AgentId) -> Vec<NodeId> {
+        let repertoire = self.agents.contains_key(id).then(|| self.refresh_repertoire(id));
+        repertoire.iter().flat_map(|it| &it.goals).map(|goal| goal.node).collect()
+    }
+
     /// The utility that a goal has for the agent now, whether or not it could be pursued.
     pub fn utility(&mut self, id: AgentId, goal: NodeId) -> Option<f64> {
         let (scores, index) = self.rate(id, goal)?;

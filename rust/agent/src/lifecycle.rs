@@ -10,6 +10,7 @@ use crate::host::Event;
 use crate::ids::{AgentId, NodeId, StepId, WorldId};
 use crate::memory::Memory;
 use crate::plan::{Ending, Plan, Step};
+use crate::run::Run;
 use crate::session::Session;
 use crate::settings::AgentSettings;
 use crate::state::State;
@@ -153,6 +154,37 @@ impl State {
     /// The world that the agent is in, or was last in.
     pub fn world_of(&self, id: AgentId) -> WorldId {
         self.living_world(self.agents.get(id).map_or(self.default_world, |agent| agent.world))
+    }
+
+    /// The world of the agent whose actor this is.
+    pub fn world_of_actor(&self, actor: ObjectId) -> WorldId {
+        let agent = self.records.get(actor).and_then(|record| record.agents.first());
+        agent.map_or(self.default_world, |&id| self.world_of(id))
+    }
+
+    /// The agent's node, and its actor's.
+    pub fn nodes_of(&self, id: AgentId) -> Option<(NodeId, NodeId)> {
+        let agent = self.agents.get(id)?;
+        Some((agent.node, self.node_of(agent.actor)?))
+    }
+
+    /// How fast the agent walks.
+    pub fn speed(&self, id: AgentId) -> f64 {
+        self.agents.get(id).map_or(0.0, |agent| agent.settings.speed)
+    }
+
+    /// The agent alone now walks on something else.
+    pub fn terrain_changed(&mut self, id: AgentId) {
+        let Some(agent) = self.agents.get_mut(id) else { return };
+        agent.course_mut().into_iter().for_each(|course| course.is_unmeasured = true);
+        agent.doubt(Trigger::Settings);
+        agent.hope(|_| Some(Trigger::Settings));
+    }
+
+    /// A step's script has come back from an `await`, and wants `_perform` called again.
+    pub fn resume(&mut self, id: AgentId, step: StepId) {
+        let run = self.agents.get_mut(id).and_then(|agent| agent.run.as_mut());
+        run.filter(|run| run.step.id == step).into_iter().for_each(Run::resume);
     }
 
     /// The goal that the agent pursues.

@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
 
     /// Calls the game with the state free.
     #[inline]
-    pub(crate) fn outside<T>(&mut self, call: impl FnOnce(&dyn Game) -> T) -> T {
+    pub fn outside<T>(&mut self, call: impl FnOnce(&dyn Game) -> T) -> T {
         self.state = None;
         let result = call(self.game);
         self.state = Some(self.minds.state.borrow_mut());

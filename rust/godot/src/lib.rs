@@ -1,6 +1,21 @@
-//! The library that Godot loads.
+//! The library that Godot loads. It only translates: the rules are in `goap-agent`.
+//!
+//! Script may do anything whenever it runs, so it never runs while a node is bound or the rules'
+//! state is borrowed, and never from a notification. Nodes are named by instance id, and looked up
+//! again after each call.
 
+mod editor_plugin;
 mod export_warning;
+mod handles;
+mod host;
+mod navigation;
+mod nodes;
+mod project_settings;
+mod pulse;
+mod report;
+mod runtime;
+mod server;
+mod values;
 
 use godot::prelude::*;
 
@@ -11,5 +26,16 @@ struct Goap;
 unsafe impl ExtensionLibrary for Goap {
     fn on_stage_init(stage: InitStage) {
         export_warning::suppress(stage);
+        if stage == InitStage::Scene {
+            project_settings::register();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        match stage {
+            InitStage::MainLoop => runtime::wind_down(),
+            InitStage::Scene => runtime::shut_down(),
+            _ => {}
+        }
     }
 }

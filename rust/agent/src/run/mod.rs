@@ -86,6 +86,12 @@ impl Run {
         Self { phase: Phase::Awaiting, step, action, verdict: None, remains, ..*self }
     }
 
+    pub fn resume(&mut self) {
+        if matches!(self.phase, Phase::Awaiting) {
+            self.phase = Phase::Performing(0.0);
+        }
+    }
+
     pub fn keep_remains<'a>(&mut self, graves: impl Iterator<Item = &'a Grave>) {
         for grave in graves {
             if self.remains.iter().all(|kept| kept.id != grave.id) {

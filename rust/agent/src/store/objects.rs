@@ -63,6 +63,17 @@ impl State {
         self.watch_if_plain(id);
     }
 
+    /// A node that marks an object, or is its agent, has moved from `old` to `new`, and brings its
+    /// facts. If it had no parent before, it stood in for one, and that object goes.
+    pub fn hand_over(&mut self, old: ObjectId, new: ObjectId, node: NodeId) {
+        self.copy_facts(Holder::Object(old), Holder::Object(new));
+        let Some(record) = self.records.get(old).filter(|it| it.node == node) else { return };
+        for (holder, name) in record.held_by.clone() {
+            self.set_fact(holder, name, Value::Object(new));
+        }
+        self.remove_object(old);
+    }
+
     pub(crate) fn watch_if_plain(&mut self, id: ObjectId) {
         if self.records.get(id).is_some_and(Record::is_plain) {
             self.records.orphans.push(id);

@@ -1,0 +1,11 @@
+//! The objects through which script sees facts, plans and steps. They hold ids, and no state.
+
+mod facts;
+mod plan;
+mod step;
+mod view;
+
+pub use facts::GoapFacts;
+pub use plan::GoapPlan;
+pub use step::GoapStep;
+pub use view::Views;

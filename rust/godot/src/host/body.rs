@@ -1,0 +1,133 @@
+//! A node as something that has a position.
+
+use goap_agent::NodeId;
+use goap_planner::embed::{ObjectId, Position};
+use godot::classes::{CharacterBody2D, CharacterBody3D, Control};
+use godot::prelude::*;
+
+use crate::values::{find, from_2d, from_3d, id_of, to_2d, to_3d};
+
+#[derive(Clone)]
+pub enum Body {
+    Flat(Gd<Node2D>),
+    Solid(Gd<Node3D>),
+    FlatCharacter(Gd<CharacterBody2D>),
+    SolidCharacter(Gd<CharacterBody3D>),
+    Control(Gd<Control>),
+    Placeless(Gd<Node>),
+}
+
+/// Evaluates the expression with the node of whichever kind the body is.
+macro_rules! any_kind {
+    ($body:expr, $node:ident => $work:expr) => {
+        match $body {
+            Body::Flat($node) => $work,
+            Body::Solid($node) => $work,
+            Body::FlatCharacter($node) => $work,
+            Body::SolidCharacter($node) => $work,
+            Body::Control($node) => $work,
+            Body::Placeless($node) => $work,
+        }
+    };
+}
+
+impl Body {
+    pub fn of(node: Gd<Node>) -> Self {
+        (node.try_cast().map(Self::FlatCharacter))
+            .or_else(|node| node.try_cast().map(Self::SolidCharacter))
+            .or_else(|node| node.try_cast().map(Self::Flat))
+            .or_else(|node| node.try_cast().map(Self::Solid))
+            .or_else(|node| node.try_cast().map(Self::Control))
+            .unwrap_or_else(Self::Placeless)
+    }
+
+    /// Only this and [`Self::id`] may be asked of a body whose node may have been freed.
+    pub fn exists(&self) -> bool {
+        any_kind!(self, node => node.is_instance_valid())
+    }
+
+    pub fn id(&self) -> NodeId {
+        any_kind!(self, node => id_of(node))
+    }
+
+    pub fn node(&self) -> &Node {
+        any_kind!(self, node => node.upcast_ref())
+    }
+
+    pub fn is_3d(&self) -> bool {
+        matches!(self, Self::Solid(_) | Self::SolidCharacter(_))
+    }
+
+    /// Its global position. It must be in the tree.
+    #[inline]
+    pub fn position(&self) -> Option<Position> {
+        match self {
+            Self::Flat(node) => Some(from_2d(node.get_global_position())),
+            Self::Solid(node) => Some(from_3d(node.get_global_position())),
+            Self::FlatCharacter(node) => Some(from_2d(node.get_global_position())),
+            Self::SolidCharacter(node) => Some(from_3d(node.get_global_position())),
+            Self::Control(node) => Some(from_2d(node.get_global_position())),
+            Self::Placeless(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn place(&mut self, position: Position) {
+        match self {
+            Self::Flat(node) => node.set_global_position(to_2d(position)),
+            Self::Solid(node) => node.set_global_position(to_3d(position)),
+            Self::FlatCharacter(node) => node.set_global_position(to_2d(position)),
+            Self::SolidCharacter(node) => node.set_global_position(to_3d(position)),
+            Self::Control(node) => node.set_global_position(to_2d(position)),
+            Self::Placeless(_) => {}
+        }
+    }
+
+    pub fn is_character(&self) -> bool {
+        matches!(self, Self::FlatCharacter(_) | Self::SolidCharacter(_))
+    }
+
+    pub fn set_velocity(&mut self, velocity: Vector3) {
+        match self {
+            Self::FlatCharacter(node) => node.set_velocity(Vector2::new(velocity.x, velocity.y)),
+            Self::SolidCharacter(node) => node.set_velocity(velocity),
+            _ => {}
+        }
+    }
+
+    pub fn slide(&mut self) {
+        match self {
+            Self::FlatCharacter(node) => _ = node.move_and_slide(),
+            Self::SolidCharacter(node) => _ = node.move_and_slide(),
+            _ => {}
+        }
+    }
+
+    /// The navigation map of the world that it is in. It must be in the tree.
+    pub fn map(&self) -> Option<Rid> {
+        let viewport = self.node().get_viewport()?;
+        match self {
+            Self::Placeless(_) => None,
+            _ if self.is_3d() => Some(viewport.find_world_3d()?.get_navigation_map()),
+            _ => Some(viewport.find_world_2d()?.get_navigation_map()),
+        }
+    }
+}
+
+/// The bodies of objects, by slot, so that each node's kind is worked out once.
+#[derive(Default)]
+pub struct Bodies(Vec<Option<Body>>);
+
+impl Bodies {
+    /// The object's body, unless its node has been freed.
+    pub fn get(&mut self, object: ObjectId, node: NodeId) -> Option<&Body> {
+        let slot = object.slot as usize;
+        if self.0.len() <= slot {
+            self.0.resize_with(slot + 1, || None);
+        }
+        if self.0[slot].as_ref().is_none_or(|body| body.id() != node) {
+            self.0[slot] = find(node).map(Body::of);
+        }
+        self.0[slot].as_ref().filter(|body| body.exists())
+    }
+}

@@ -1,0 +1,240 @@
+//! The calls that run script.
+
+use goap_agent::{
+    AgentId, Ending, Event, Game, Level, Message, NodeId, Path, Performed, Step, Stride,
+};
+use goap_planner::embed::{Leg, Name, Position, Simulation, Value};
+use godot::prelude::*;
+
+use crate::handles::GoapStep;
+use crate::nodes::{GoapAction, GoapGoal};
+use crate::report;
+use crate::runtime::Runtime;
+use crate::values::{find, to_variant, vector};
+
+impl Runtime {
+    /// Calls a method of a node's script. `None` if the node is gone or the call is malformed. A
+    /// script error is reported by the engine, and returns its type's default.
+    fn call_script(&self, node: NodeId, method: &StringName, arguments: &[Variant]) -> Option<Variant> {
+        let mut target = find::<Node>(node)?;
+        if self.is_editor && !target.get_script().is_some_and(|script| script.is_tool()) {
+            return None;
+        }
+        let result = target.try_call(method, arguments);
+        result.map_err(|_| self.complain(node, &format!("{method}() cannot be called with the {} arguments that it is given. Check their number and types.", arguments.len()))).ok()
+    }
+
+    /// Calls a hook that returns nothing, and so cannot show a script error by its result. `None`
+    /// if it hit one.
+    fn call_hook(&self, node: NodeId, hook: &StringName, arguments: &[Variant]) -> Option<()> {
+        let watch = self.script_errors.watch();
+        self.call_script(node, hook, arguments)?;
+        (!watch.has_seen_any()).then_some(())
+    }
+
+    /// Reports a fault of a node's script once, however often the script runs.
+    fn complain(&self, node: NodeId, text: &str) {
+        if self.scripts.borrow_mut().is_new_complaint(node, text) {
+            self.report(&Message { level: Level::Error, node: Some(node), text: text.into() });
+        }
+    }
+
+    fn verdict(&self, action: NodeId, result: &Variant) -> Performed {
+        let code = (result.get_type() == VariantType::INT).then(|| result.to::<i64>());
+        match code {
+            Some(GoapAction::SUCCESS) => Performed::Ended(Ending::Success),
+            Some(GoapAction::FAILURE) => Performed::Ended(Ending::Failure(String::new())),
+            Some(GoapAction::RUNNING) => Performed::Running,
+            _ => {
+                let hint = match code {
+                    Some(1) => " FAILED is Godot's error code; use FAILURE.",
+                    None if result.is_nil() => " It has no return on this path, or it hit a script error.",
+                    _ => "",
+                };
+                let why = format!("_perform returned {}", if result.is_nil() { "nothing".into() } else { result.to_string() });
+                self.complain(action, &format!("{why}, and must return SUCCESS, FAILURE or RUNNING.{hint}"));
+                Performed::Ended(Ending::Failure(why))
+            }
+        }
+    }
+
+    /// A `_perform` that awaited has returned `result`. If its step is over, that is ignored.
+    pub fn resume(&self, step: &Gd<GoapStep>, result: &Variant) {
+        let (agent, id, action) = {
+            let step = step.bind();
+            (step.owner, step.id, step.action_node)
+        };
+        if self.state().is_step_active(agent, id) {
+            match self.verdict(action, result) {
+                Performed::Ended(ending) => self.state().conclude(agent, id, ending),
+                _ => self.state().resume(agent, id),
+            }
+        }
+    }
+
+    fn signal<const N: usize>(&self, agent: AgentId, signal: &StringName, arguments: impl FnOnce() -> [Variant; N]) {
+        if let Some(mut node) = self.audience(agent, signal) {
+            node.emit_signal(signal, &arguments());
+        }
+    }
+}
+
+/// The suspended call, if that is what script returned.
+fn coroutine(result: &Variant) -> Option<Gd<Object>> {
+    let object = (result.get_type() == VariantType::OBJECT).then(|| result.try_to::<Gd<Object>>());
+    object?.ok().filter(|object| object.is_class("GDScriptFunctionState"))
+}
+
+impl Game for Runtime {
+    fn path(&self, agent: AgentId, leg: &Leg) -> Option<Path> {
+        let mut puppets = self.puppets.borrow_mut();
+        let puppet = puppets.get_mut(agent)?;
+        if let Some(graph) = puppet.graph.clone() {
+            drop(puppets);
+            return graph.path(leg);
+        }
+        let map = puppet.rig()?.map?;
+        self.maps.borrow_mut().path(map, puppet.layers, leg)
+    }
+
+    fn call(&self, node: NodeId, function: Name, arguments: &[Value]) -> Option<Value> {
+        let arguments: Vec<_> = arguments.iter().map(|it| to_variant(&self.state(), it)).collect();
+        let method = self.scripts.borrow_mut().name(function);
+        let result = self.call_script(node, &method, &arguments)?;
+        let fault = match self.to_value(&result) {
+            Ok(value) => return Some(value),
+            Err(_) if coroutine(&result).is_some() => "must not await".into(),
+            Err(what) => format!("returned {what}"),
+        };
+        self.complain(node, &format!("{function}() {fault}, so its expression has no answer."));
+        None
+    }
+
+    fn allows(&self, action: NodeId, lambda: u32, state: &Simulation<'_>, target: &Value) -> bool {
+        let node = find::<GoapAction>(action);
+        let lambda = node.and_then(|node| node.bind().lambdas.get(lambda as usize).cloned());
+        let Some(answer) = lambda.map(|lambda| self.ask_lambda(&lambda, state, target)) else {
+            return false;
+        };
+        let is_answer = !answer.is_nil() && coroutine(&answer).is_none();
+        if !is_answer {
+            let text = "a lambda precondition gave no answer, which counts as false. It must take \
+                one argument, return true or false, and not await.";
+            self.complain(action, text);
+        }
+        is_answer && answer.booleanize()
+    }
+
+    fn utility(&self, goal: NodeId, agent: AgentId) -> Option<f64> {
+        let agent = self.agent_node(agent)?.to_variant();
+        let result = self.call_script(goal, &self.names.utility, &[agent])?;
+        let utility = result.try_to_relaxed::<f64>().ok();
+        if utility.is_none() {
+            self.complain(goal, "_get_utility must return a number and not await. The utility is 0.");
+        }
+        utility
+    }
+
+    fn reshape(&self, goal: NodeId, utility: f64) -> f64 {
+        let curve = find::<GoapGoal>(goal).and_then(|goal| goal.bind().curve.clone());
+        curve.map_or(utility, |curve| curve.sample(utility as f32).into())
+    }
+
+    fn sense(&self, sensor: NodeId, agent: AgentId, delta: f64) {
+        if let Some(agent) = self.agent_node(agent) {
+            self.call_script(sensor, &self.names.sense, &[agent.to_variant(), delta.to_variant()]);
+        }
+    }
+
+    fn start(&self, agent: AgentId, step: &Step, hook: bool) {
+        let handle = || [self.step_handle(agent, step).to_variant()];
+        if hook && self.call_hook(step.action, &self.names.start, &handle()).is_none() {
+            self.state().conclude(agent, step.id, Ending::Failure("its _start hit an error".into()));
+        }
+        self.signal(agent, &self.names.step_started, handle);
+    }
+
+    #[inline]
+    fn stride(&self, agent: AgentId, stride: &Stride, custom: Option<&Step>) -> Option<Position> {
+        let Some(step) = custom else { return self.walk(agent, stride) };
+        let next = self.steer(agent, stride).unwrap_or(stride.corner);
+        let arguments = [self.step_handle(agent, step).to_variant(), vector(next), stride.delta.to_variant()];
+        self.call_hook(step.action, &self.names.walk, &arguments)?;
+        goap_agent::Scene::position(self, agent)
+    }
+
+    fn stand(&self, agent: AgentId) {
+        self.come_to_rest(agent);
+    }
+
+    fn perform(&self, agent: AgentId, step: &Step, delta: f64) -> Performed {
+        let handle = self.step_handle(agent, step);
+        let arguments = [handle.to_variant(), delta.to_variant()];
+        let Some(result) = self.call_script(step.action, &self.names.perform, &arguments) else {
+            return Performed::Ended(match find::<Node>(step.action) {
+                Some(_) => Ending::Failure("its _perform cannot be called".into()),
+                None => Ending::Aborted("its action is gone".into()),
+            });
+        };
+        match coroutine(&result) {
+            Some(mut call) => {
+                call.connect("completed", &self.pulse.on_resumed(&handle));
+                Performed::Awaiting
+            }
+            // Script that has called `succeed` or `fail` need return nothing.
+            None if !self.state().is_step_active(agent, step.id) && result.is_nil() => Performed::Running,
+            None => self.verdict(step.action, &result),
+        }
+    }
+
+    fn stop(&self, agent: AgentId, step: &Step, ending: &Ending, elapsed: f64, hook: bool) {
+        let handle = self.take_step_handle(agent, step.id).or_else(|| {
+            let is_heard = hook || self.audience(agent, &self.names.step_stopped).is_some();
+            is_heard.then(|| GoapStep::of(self, agent, step))
+        });
+        let Some(mut handle) = handle else { return };
+        handle.bind_mut().note_ending(ending, elapsed);
+        let outcome = match ending {
+            Ending::Success => GoapAction::SUCCESS,
+            Ending::Failure(_) => GoapAction::FAILURE,
+            Ending::Aborted(_) => GoapAction::ABORTED,
+        };
+        let arguments = || [handle.to_variant(), outcome.to_variant()];
+        if hook {
+            self.call_script(step.action, &self.names.stop, &arguments());
+        }
+        self.signal(agent, &self.names.step_stopped, arguments);
+    }
+
+    fn emit(&self, agent: AgentId, event: Event<'_>) {
+        let (names, node) = (&self.names, |goal| find::<Node>(goal).to_variant());
+        match event {
+            Event::GoalChanged(goal) => {
+                self.signal(agent, &names.goal_changed, || [goal.map(node).unwrap_or_default()]);
+            }
+            Event::GoalAchieved(goal) => self.signal(agent, &names.goal_achieved, || [node(goal)]),
+            Event::PlanFound(plan) => {
+                self.signal(agent, &names.plan_found, || [self.plan_handle(agent, plan).to_variant()]);
+            }
+            Event::PlanFailed(goal, reason) => {
+                self.signal(agent, &names.plan_failed, || [node(goal), reason.to_variant()]);
+            }
+        }
+    }
+
+    fn report(&self, message: &Message) {
+        let node = message.node.and_then(find::<Node>);
+        let label = node.map_or("GOAP".into(), |node| report::label(&node));
+        let text = format!("{label}: {}", message.text);
+        match message.level {
+            // The editor shows such faults on the nodes themselves.
+            _ if self.is_editor => {}
+            Level::Error => report::error(&text),
+            Level::Warning => report::warning(&text),
+        }
+    }
+
+    fn release(&self, agent: AgentId) {
+        let _dropped_unborrowed = self.puppets.borrow_mut().remove(agent);
+    }
+}

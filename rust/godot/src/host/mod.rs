@@ -1,0 +1,14 @@
+//! Godot as the rules' game: it answers their questions and carries out their calls.
+
+mod body;
+mod game;
+mod puppet;
+mod scene;
+mod script_errors;
+mod scripts;
+mod walking;
+
+pub use body::{Bodies, Body};
+pub use puppet::Puppet;
+pub use script_errors::ScriptErrors;
+pub use scripts::{Names, Scripts};

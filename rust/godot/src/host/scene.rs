@@ -1,0 +1,126 @@
+//! The answers that run no script.
+
+use goap_agent::{ActionSpec, AgentId, NodeId, Scene, Spec, Terrain, Whereabouts};
+use goap_planner::embed::{Name, ObjectId, Position, nearest_name};
+use godot::prelude::*;
+
+use super::scripts::Gait;
+use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
+use crate::runtime::Runtime;
+use crate::values::{find, id_of};
+
+const BUILT_IN_FUNCTIONS: [&str; 8] = ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
+
+impl Scene for Runtime {
+    fn exists(&self, node: NodeId) -> bool {
+        InstanceId::try_from_i64(node.0 as i64).is_some_and(|id| id.lookup_validity())
+    }
+
+    fn locate(&self, object: ObjectId, node: NodeId) -> Whereabouts {
+        match self.bodies.borrow_mut().get(object, node) {
+            None => Whereabouts::Gone,
+            Some(body) if is_leaving(body.node()) => Whereabouts::Absent,
+            Some(body) => body.position().map_or(Whereabouts::Nowhere, Whereabouts::At),
+        }
+    }
+
+    #[inline]
+    fn position(&self, agent: AgentId) -> Option<Position> {
+        self.puppets.borrow().get(agent).filter(|puppet| puppet.in_tree)?.body.position()
+    }
+
+    fn members(&self, group: Name, nodes: &mut Vec<NodeId>) {
+        let Some(tree) = self.tree() else { return };
+        let members = tree.get_nodes_in_group(&self.scripts.borrow_mut().name(group));
+        nodes.extend(members.iter_shared().map(|node| id_of(&node)));
+    }
+
+    fn behaviors(&self, root: NodeId) -> Vec<NodeId> {
+        let (mut found, mut open) = (Vec::new(), Vec::from_iter(find::<Node>(root)));
+        while let Some(node) = open.pop() {
+            if is_behavior(&node) {
+                found.push(id_of(&node));
+            } else if is_owner(&node) && id_of(&node) != root {
+                continue;
+            }
+            open.extend((0..node.get_child_count()).rev().filter_map(|index| node.get_child(index)));
+        }
+        found
+    }
+
+    fn spec(&self, node: NodeId) -> Option<Spec> {
+        (find::<Node>(node)?.try_cast().map(|action| Spec::Action(self.action_spec(&action))))
+            .or_else(|node| node.try_cast::<GoapGoal>().map(|it| Spec::Goal(it.bind().spec())))
+            .or_else(|node| node.try_cast::<GoapSensor>().map(|it| Spec::Sensor(it.bind().spec())))
+            .ok()
+    }
+
+    fn check_function(&self, node: NodeId, function: Name, arguments: usize) -> Result<(), String> {
+        let script = find::<Node>(node).and_then(|node| node.get_script());
+        let methods = script.map(|mut it| it.get_script_method_list()).unwrap_or_default();
+        let name = |method: &VarDictionary| method.get("name").unwrap_or_default().to_string();
+        let Some(method) = methods.iter_shared().find(|it| name(it) == function.as_str()) else {
+            let names: Vec<_> = methods.iter_shared().map(|method| name(&method)).collect();
+            let names = names.iter().map(String::as_str).chain(BUILT_IN_FUNCTIONS);
+            let hint = nearest_name(function.as_str(), names)
+                .map_or("Add it to this node's script.".into(), |it| format!("Did you mean {it}()?"));
+            return Err(format!("there is no function {function}(). {hint}"));
+        };
+        let count = |key| method.get(key).and_then(|it| it.try_to::<AnyArray>().ok()).map_or(0, |it| it.len());
+        let flags = method.get("flags").and_then(|it| it.try_to::<u32>().ok()).map_or(0, u64::from);
+        let is_variadic = flags & godot::register::info::MethodFlags::VARARG.ord() != 0;
+        let most = count("args");
+        if arguments + count("default_args") >= most && (arguments <= most || is_variadic) {
+            return Ok(());
+        }
+        Err(format!("{function}() takes {most} arguments, and is given {arguments}."))
+    }
+
+    fn terrain(&self, agent: AgentId) -> Terrain {
+        let mut puppets = self.puppets.borrow_mut();
+        let Some(puppet) = puppets.get_mut(agent) else { return Terrain::Open };
+        if puppet.graph.is_some() {
+            return Terrain::Graph;
+        }
+        match puppet.rig().and_then(|rig| rig.map).filter(|_| !self.is_editor) {
+            Some(map) => self.maps.borrow_mut().terrain(map, puppet.body.is_3d(), puppet.layers),
+            None => Terrain::Open,
+        }
+    }
+
+    fn is_leaving(&self, node: NodeId) -> bool {
+        find::<Node>(node).is_none_or(|node| is_leaving(&node))
+    }
+}
+
+impl Runtime {
+    fn action_spec(&self, action: &Gd<GoapAction>) -> ActionSpec {
+        let mut spec = action.bind().spec();
+        let gait = self.scripts.borrow_mut().gait(action.upcast_ref());
+        spec.text.walks = gait != Gait::Stays;
+        spec.manner.hooks.walk = gait == Gait::Custom;
+        if spec.text.walks {
+            let reach = action.get("reach").try_to_relaxed::<f64>().ok();
+            spec.text.reach = reach.filter(|it| *it >= 0.0).map(|it| it.min(f32::MAX.into()).to_bits());
+        }
+        let mut ancestors = std::iter::successors(action.get_parent(), |it| it.get_parent());
+        let owner = ancestors.find(is_owner);
+        spec.text.offered = owner.is_some_and(|owner| owner.is_dynamic_class_of::<GoapObject>());
+        spec
+    }
+}
+
+fn is_leaving(node: &Node) -> bool {
+    !node.is_inside_tree() || node.is_queued_for_deletion()
+}
+
+fn is_behavior(node: &Gd<Node>) -> bool {
+    node.is_dynamic_class_of::<GoapAction>()
+        || node.is_dynamic_class_of::<GoapGoal>()
+        || node.is_dynamic_class_of::<GoapSensor>()
+}
+
+/// Whether the behaviours beneath the node are its own.
+fn is_owner(node: &Gd<Node>) -> bool {
+    node.is_dynamic_class_of::<GoapAgent>() || node.is_dynamic_class_of::<GoapObject>()
+}

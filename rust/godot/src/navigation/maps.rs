@@ -1,0 +1,205 @@
+//! Watches the navigation maps in use, and finds and prices paths on them.
+//!
+//! The servers build a map on a thread, some frames after its regions come, and meanwhile answer
+//! from an empty map or the last scene's. So a map is ready only once its regions are found in it.
+
+use std::time::{Duration, Instant};
+
+use goap_agent::{MapKey, Path, Terrain, default_reach, is_within_reach};
+use goap_planner::embed::{Leg, Position};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::server::{Flat, Server, Solid, Toll};
+
+/// How many regions are looked for in a map. A tile map has one for each cell.
+const SAMPLES: usize = 8;
+
+/// How long regions may stay empty, as while they are baked, before the map counts as ready.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+const FREE: Toll = Toll { enter: 0.0, travel: 1.0 };
+
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    NoRegions,
+    Pending(Instant),
+    /// While this region is in the map, it is still the same scene's.
+    Ready(Rid),
+}
+
+struct Map {
+    rid: Rid,
+    is_3d: bool,
+    iteration: u32,
+    status: Status,
+    version: u32,
+    /// The tolls of its regions and links; empty if all are free.
+    tolls: FxHashMap<Rid, Toll>,
+    links: Vec<Rid>,
+    least_per_unit: f64,
+}
+
+#[derive(Default)]
+pub struct Maps {
+    /// By `is_3d`, each made at first need.
+    servers: [Option<Box<dyn Server>>; 2],
+    maps: Vec<Map>,
+    versions: u32,
+    /// Whether a new scene may have come, whose regions the servers have only queued.
+    is_doubted: bool,
+}
+
+impl Maps {
+    pub fn doubt(&mut self) {
+        self.is_doubted = true;
+    }
+
+    pub fn free(self) {
+        self.servers.into_iter().flatten().for_each(|mut server| server.free());
+    }
+
+    /// Looks at every map, and says whether any has changed.
+    pub fn refresh(&mut self, is_new_frame: bool) -> bool {
+        let is_doubted = std::mem::take(&mut self.is_doubted);
+        let (servers, versions) = (&mut self.servers, &mut self.versions);
+        let before = *versions;
+        self.maps.retain_mut(|map| {
+            let Some(server) = &mut servers[usize::from(map.is_3d)] else { return false };
+            if is_doubted || !is_new_frame && map.status == Status::NoRegions {
+                server.flush();
+            }
+            let exists = server.exists(map.rid);
+            if exists && map.refresh(&**server, is_doubted) {
+                *versions += 1;
+                map.version = *versions;
+            }
+            exists
+        });
+        self.versions != before
+    }
+
+    pub fn terrain(&mut self, rid: Rid, is_3d: bool, layers: u32) -> Terrain {
+        let known = self.maps.iter().position(|map| map.rid == rid && map.is_3d == is_3d);
+        let Some(index) = known.or_else(|| self.watch(rid, is_3d)) else { return Terrain::Open };
+        let Map { status, version, least_per_unit, .. } = self.maps[index];
+        match status {
+            Status::NoRegions => Terrain::Open,
+            Status::Pending(_) => Terrain::Pending,
+            Status::Ready(_) => Terrain::Mesh { key: MapKey { version, layers }, least_per_unit },
+        }
+    }
+
+    fn watch(&mut self, rid: Rid, is_3d: bool) -> Option<usize> {
+        let server = self.servers[usize::from(is_3d)]
+            .get_or_insert_with(|| if is_3d { Box::new(Solid::new()) } else { Box::new(Flat::new()) });
+        server.flush();
+        server.exists(rid).then_some(())?;
+        self.versions += 1;
+        let mut map = Map {
+            rid,
+            is_3d,
+            iteration: 0,
+            status: Status::NoRegions,
+            version: self.versions,
+            tolls: FxHashMap::default(),
+            links: Vec::new(),
+            least_per_unit: 1.0,
+        };
+        map.refresh(&**server, true);
+        self.maps.push(map);
+        Some(self.maps.len() - 1)
+    }
+
+    /// The server snaps both ends to the mesh without a word, so both are checked here.
+    pub fn path(&mut self, rid: Rid, layers: u32, leg: &Leg) -> Option<Path> {
+        let is_3d = leg.from.is_3d;
+        let map = self.maps.iter().find(|map| map.rid == rid && map.is_3d == is_3d && map.iteration > 0)?;
+        let server = self.servers[usize::from(is_3d)].as_mut()?;
+        let (mut points, owners) = server.query(rid, layers, [leg.from, leg.to], !map.tolls.is_empty());
+        let (&first, &last) = (points.first()?, points.last()?);
+        let is_on_mesh = is_within_reach(first, leg.from, leg.reach.max(2.0 * default_reach(is_3d)));
+        if leg.is_first && !is_on_mesh || !is_within_reach(last, leg.to, leg.reach.max(1e-3)) {
+            return None;
+        }
+        // A baked 3D mesh floats above the floor, and that height is not walked.
+        let level = |on: Position, off: Position| if is_3d { Position { y: on.y, ..off } } else { off };
+        let gaps = first.distance_to(level(first, leg.from)) + last.distance_to(level(last, leg.to));
+        let least = map.least_per_unit * leg.from.distance_to(leg.to);
+        let cost = (map.price(&**server, &points, &owners) + gaps).max(least);
+        if is_3d {
+            points.iter_mut().for_each(|point| point.y += leg.from.y - first.y);
+        }
+        Some(Path { points, cost })
+    }
+}
+
+impl Map {
+    /// Says whether it has changed.
+    fn refresh(&mut self, server: &dyn Server, is_doubted: bool) -> bool {
+        let iteration = server.iteration(self.rid);
+        let is_rebuilt = std::mem::replace(&mut self.iteration, iteration) != iteration;
+        if matches!(self.status, Status::Ready(_)) && !is_rebuilt && !is_doubted {
+            return false;
+        }
+        let regions = server.regions(self.rid);
+        let status = match self.status {
+            _ if regions.is_empty() => Status::NoRegions,
+            Status::Ready(witness) if regions.contains(&witness) => self.status,
+            Status::Pending(since) if since.elapsed() > PATIENCE => Status::Ready(regions[0]),
+            _ if self.holds(server, &regions) => Status::Ready(regions[0]),
+            Status::Pending(_) => self.status,
+            _ => Status::Pending(Instant::now()),
+        };
+        let has_changed = std::mem::replace(&mut self.status, status) != status;
+        let is_new = matches!(status, Status::Ready(_)) && (has_changed || is_rebuilt);
+        if is_new {
+            self.read_tolls(server, &regions);
+        }
+        has_changed || is_new
+    }
+
+    /// Whether the map as built has the regions' polygons.
+    fn holds(&self, server: &dyn Server, regions: &[Rid]) -> bool {
+        let enabled: Vec<_> = regions.iter().filter(|&&region| server.is_enabled(region)).collect();
+        let chosen = enabled.iter().step_by(enabled.len().div_ceil(SAMPLES).max(1));
+        let samples: Vec<_> = chosen.filter_map(|&&region| server.sample(region)).collect();
+        let is_built = |&sample: &Position| {
+            let (nearest, owner) = server.nearest(self.rid, sample);
+            regions.contains(&owner) && nearest.distance_to(sample) < default_reach(self.is_3d) / 16.0
+        };
+        self.iteration > 0 && (enabled.is_empty() || !samples.is_empty()) && samples.iter().all(is_built)
+    }
+
+    fn read_tolls(&mut self, server: &dyn Server, regions: &[Rid]) {
+        let links = server.link_tolls(self.rid);
+        self.links = links.iter().map(|link| link.0).collect();
+        let regions = regions.iter().map(|&region| (region, server.region_toll(region)));
+        self.tolls = regions.chain(links).filter(|(_, toll)| *toll != FREE).collect();
+        self.least_per_unit = self.tolls.values().map(|toll| toll.travel).fold(1.0, f64::min);
+    }
+
+    /// The cost of walking through the points, whose owners are given if the map has tolls.
+    fn price(&self, server: &dyn Server, points: &[Position], owners: &[Rid]) -> f64 {
+        let mut previous = None;
+        let mut cost = 0.0;
+        for (index, ends) in points.windows(2).enumerate() {
+            let length = ends[0].distance_to(ends[1]);
+            let owner = match owners.get(index..index + 2) {
+                Some(&[a, b]) if a == b && self.links.contains(&a) => Some(a),
+                // A point on a border may be credited to either side, but a stretch's middle cannot.
+                Some(_) if length > 0.0 => Some(server.nearest(self.rid, middle(ends[0], ends[1])).1),
+                _ => previous,
+            };
+            let toll = owner.and_then(|owner| self.tolls.get(&owner)).unwrap_or(&FREE);
+            let enters = previous.is_some() && owner != previous;
+            cost += length * toll.travel + if enters { toll.enter } else { 0.0 };
+            previous = owner;
+        }
+        cost
+    }
+}
+
+fn middle(a: Position, b: Position) -> Position {
+    Position { x: a.x.midpoint(b.x), y: a.y.midpoint(b.y), z: a.z.midpoint(b.z), ..a }
+}

@@ -1,0 +1,11 @@
+//! Paths, from the navigation servers or from a graph of waypoints.
+
+mod either;
+mod graph;
+mod maps;
+mod server;
+mod steering;
+
+pub use graph::Graph;
+pub use maps::Maps;
+pub use steering::Steering;

@@ -1,0 +1,126 @@
+//! The two navigation servers behind one face.
+
+use goap_planner::embed::Position;
+use godot::classes::{
+    NavigationPathQueryParameters2D, NavigationPathQueryParameters3D, NavigationPathQueryResult2D,
+    NavigationPathQueryResult3D, NavigationServer2D, NavigationServer3D,
+    navigation_path_query_parameters_2d, navigation_path_query_parameters_3d,
+};
+use godot::prelude::*;
+
+use crate::values::{from_2d, from_3d, to_2d, to_3d};
+
+/// What it costs to enter a region or link, and to travel each unit in it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Toll {
+    pub enter: f64,
+    pub travel: f64,
+}
+
+pub trait Server {
+    /// Carries out the changes that the server has queued, so that it can be asked about them.
+    fn flush(&mut self);
+    fn free(&mut self);
+    fn exists(&self, map: Rid) -> bool;
+    fn iteration(&self, map: Rid) -> u32;
+    fn regions(&self, map: Rid) -> Vec<Rid>;
+    fn is_enabled(&self, region: Rid) -> bool;
+    /// A point on the region, once it has been built and if it has any.
+    fn sample(&self, region: Rid) -> Option<Position>;
+    /// The point of the map nearest to `to`, and its region.
+    fn nearest(&self, map: Rid, to: Position) -> (Position, Rid);
+    fn region_toll(&self, region: Rid) -> Toll;
+    fn link_tolls(&self, map: Rid) -> Vec<(Rid, Toll)>;
+    /// The points of a path, and with `wants_owners` the region or link of each.
+    fn query(&mut self, map: Rid, layers: u32, ends: [Position; 2], wants_owners: bool) -> (Vec<Position>, Vec<Rid>);
+}
+
+macro_rules! server {
+    ($name:ident, $server:ident, $parameters:ident, $result:ident, $module:ident, $from:ident, $to:ident) => {
+        pub struct $name {
+            server: Gd<$server>,
+            parameters: Gd<$parameters>,
+            result: Gd<$result>,
+            /// An empty map. Forcing it to update flushes the queue, and builds no map in use.
+            scratch: Rid,
+        }
+
+        impl $name {
+            pub fn new() -> Self {
+                let (mut server, mut parameters) = ($server::singleton(), $parameters::new_gd());
+                // By default a long search gives up, and its target looks unreachable.
+                parameters.set_path_search_max_polygons(0);
+                let scratch = server.map_create();
+                server.map_set_use_async_iterations(scratch, false);
+                Self { server, parameters, result: $result::new_gd(), scratch }
+            }
+        }
+
+        impl Server for $name {
+            fn flush(&mut self) {
+                self.server.map_force_update(self.scratch);
+            }
+
+            fn free(&mut self) {
+                self.server.free_rid(self.scratch);
+            }
+
+            fn exists(&self, map: Rid) -> bool {
+                self.server.get_maps().contains(map)
+            }
+
+            fn iteration(&self, map: Rid) -> u32 {
+                self.server.map_get_iteration_id(map)
+            }
+
+            fn regions(&self, map: Rid) -> Vec<Rid> {
+                self.server.map_get_regions(map).iter_shared().collect()
+            }
+
+            fn is_enabled(&self, region: Rid) -> bool {
+                self.server.region_get_enabled(region)
+            }
+
+            fn sample(&self, region: Rid) -> Option<Position> {
+                let is_built = self.server.region_get_iteration_id(region) > 0;
+                let bounds = is_built.then(|| self.server.region_get_bounds(region))?;
+                (bounds.size.length() > 0.0)
+                    .then(|| $from(self.server.region_get_closest_point(region, bounds.center())))
+            }
+
+            fn nearest(&self, map: Rid, to: Position) -> (Position, Rid) {
+                let point = self.server.map_get_closest_point(map, $to(to));
+                ($from(point), self.server.map_get_closest_point_owner(map, $to(to)))
+            }
+
+            fn region_toll(&self, region: Rid) -> Toll {
+                let enter = self.server.region_get_enter_cost(region).into();
+                Toll { enter, travel: self.server.region_get_travel_cost(region).into() }
+            }
+
+            fn link_tolls(&self, map: Rid) -> Vec<(Rid, Toll)> {
+                let toll = |link| {
+                    let enter = self.server.link_get_enter_cost(link).into();
+                    (link, Toll { enter, travel: self.server.link_get_travel_cost(link).into() })
+                };
+                self.server.map_get_links(map).iter_shared().map(toll).collect()
+            }
+
+            fn query(&mut self, map: Rid, layers: u32, ends: [Position; 2], wants_owners: bool) -> (Vec<Position>, Vec<Rid>) {
+                use $module::PathMetadataFlags as Flags;
+                self.parameters.set_map(map);
+                self.parameters.set_navigation_layers(layers);
+                self.parameters.set_start_position($to(ends[0]));
+                self.parameters.set_target_position($to(ends[1]));
+                self.parameters.set_metadata_flags(if wants_owners { Flags::RIDS } else { Flags::NONE });
+                self.server.query_path(&self.parameters, &self.result);
+                let points = self.result.get_path().as_slice().iter().copied().map($from).collect();
+                let owners = wants_owners.then(|| self.result.get_path_rids().iter_shared().collect());
+                (points, owners.unwrap_or_default())
+            }
+        }
+    };
+}
+
+server!(Flat, NavigationServer2D, NavigationPathQueryParameters2D, NavigationPathQueryResult2D, navigation_path_query_parameters_2d, from_2d, to_2d);
+server!(Solid, NavigationServer3D, NavigationPathQueryParameters3D, NavigationPathQueryResult3D, navigation_path_query_parameters_3d, from_3d, to_3d);

@@ -1,0 +1,281 @@
+//! `GoapAction`.
+
+use goap_agent::{ActionSpec, ActionText, Hooks, Manner};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::behavior;
+use crate::handles::GoapStep;
+use crate::report;
+use crate::runtime::runtime;
+use crate::values::{id_of, node_id, position};
+
+/// Something that an agent can do.
+///
+/// Put it beneath a `GoapAgent`, in a subtree among the agent's `behaviors`, or beneath a
+/// `GoapObject`, which offers it to every agent. The planner sees only `requires`, `effects`, `cost`
+/// and the targets. It needs no script; to make something happen in the game, override `_perform`.
+/// To walk to the target first, use `SpatialAction`.
+#[derive(GodotClass)]
+#[class(base = Node, init, tool)]
+pub struct GoapAction {
+    /// Expressions that must all hold, such as `holding == null`. They are checked until the step
+    /// begins to perform.
+    #[export]
+    #[var(set)]
+    requires: PackedStringArray,
+    /// What it changes, such as `wood += 1`. Every right side reads the facts before the action.
+    #[export]
+    #[var(set)]
+    effects: PackedStringArray,
+    /// An expression for its cost. Empty means 1, or for a `SpatialAction` `1 + distance / speed`.
+    #[export]
+    #[var(set)]
+    cost: GString,
+    /// If false, no plan uses it.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    enabled: bool,
+
+    /// Makes each object in this group a possible target. An object is a node with a `GoapObject`.
+    #[export_group(name = "Target")]
+    #[export]
+    #[var(set)]
+    target_group: GString,
+    /// Makes the node or position that this fact holds the target, such as `home` or `world.exit`.
+    #[export]
+    #[var(set)]
+    target_fact: GString,
+    /// How many of the nearest targets that qualify are tried; 0 for all. More are tried while no
+    /// plan is found.
+    #[export(range = (0.0, 32.0, or_greater))]
+    #[var(set)]
+    #[init(val = 8)]
+    max_targets: i32,
+    /// If true, a plan takes one of the target's places, so that other agents look elsewhere.
+    #[export]
+    #[var(set)]
+    claims_target: bool,
+
+    /// The seconds that it takes when it has no `_perform`. With -1 it waits for `step.succeed()` or
+    /// `step.fail()`, or until its `=` effects hold.
+    #[export_group(name = "Running")]
+    #[export(range = (-1.0, 10.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    duration: f64,
+    /// If true, success writes the effects to the real facts, before `_stop`. Turn it off when the
+    /// game writes them itself.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    apply_effects: bool,
+    /// If false, a better goal waits until the step has ended.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    interruptible: bool,
+    /// For how many seconds an agent that has done it may not do it again.
+    #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    cooldown: f64,
+    /// After how many seconds, with the walk, a step fails; 0 for never.
+    #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    timeout: f64,
+
+    pub(crate) lambdas: Vec<Callable>,
+    base: Base<Node>,
+}
+
+impl GoapAction {
+    /// What it says, but for walking and being offered, which its script and its place decide.
+    pub fn spec(&self) -> ActionSpec {
+        let has = |hook| self.base().has_method(hook);
+        ActionSpec {
+            text: ActionText {
+                name: behavior::name(&self.base()),
+                requires: behavior::lines(&self.requires),
+                effects: behavior::lines(&self.effects),
+                cost: self.cost.to_string(),
+                target_group: self.target_group.to_string(),
+                target_fact: self.target_fact.to_string(),
+                max_targets: self.max_targets as u32,
+                claims_target: self.claims_target,
+                lambdas: self.lambdas.len() as u32,
+                ..ActionText::default()
+            },
+            disabled: !self.enabled,
+            manner: Manner {
+                duration: self.duration,
+                apply_effects: self.apply_effects,
+                interruptible: self.interruptible,
+                cooldown: self.cooldown,
+                timeout: self.timeout,
+                hooks: Hooks { start: has("_start"), perform: has("_perform"), stop: has("_stop"), walk: false },
+            },
+        }
+    }
+}
+
+#[godot_api]
+impl INode for GoapAction {
+    fn on_notification(&mut self, what: NodeNotification) {
+        behavior::notified(node_id(self), &self.base(), what);
+    }
+}
+
+#[godot_api]
+impl GoapAction {
+    /// The step could not do its work. It has no effects, and is barred on its target for a while.
+    #[constant]
+    pub const FAILURE: i64 = 0;
+    /// The step has done its work.
+    #[constant]
+    pub const SUCCESS: i64 = 2;
+    /// The step goes on, and `_perform` is called again in the next physics frame.
+    #[constant]
+    pub const RUNNING: i64 = 3;
+    /// The step was no longer wanted or no longer possible. It has no effects.
+    #[constant]
+    pub const ABORTED: i64 = 4;
+
+    /// Override it to act when a step starts, before any walk.
+    #[func(virtual, gd_self)]
+    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    fn start(this: Gd<Self>, step: Gd<GoapStep>) {}
+
+    /// Override it to do the action. It is called each physics frame after arrival, and returns
+    /// `SUCCESS`, `FAILURE` or `RUNNING`. It may `await`, and is not called again meanwhile.
+    #[func(virtual, gd_self)]
+    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    fn perform(this: Gd<Self>, step: Gd<GoapStep>, delta: f64) -> Variant {
+        Variant::nil()
+    }
+
+    /// Override it to tidy up. Each `_start` gets one `_stop`, with the `outcome` `SUCCESS`,
+    /// `FAILURE` or `ABORTED`. If the actor has been freed, `step.actor` is null.
+    #[func(virtual, gd_self)]
+    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    fn stop(this: Gd<Self>, step: Gd<GoapStep>, outcome: i64) {}
+
+    /// Adds a condition in script, such as `func(s): return s.hunger < s.target.food`.
+    ///
+    /// `s` is a read-only view of the simulated state: the agent's facts, `s.world`, `s.target`,
+    /// `s.actor`, `s.here` and `s.speed`. An object in it has its facts, `node` and `position`. The
+    /// lambda must be pure. It keeps searches on the main thread, so prefer `requires`.
+    #[func]
+    fn add_precondition(&mut self, lambda: Callable) {
+        if !lambda.is_valid() {
+            return report::error_at(&self.base(), "add_precondition needs a valid Callable.");
+        }
+        self.lambdas.push(lambda);
+        behavior::changed(node_id(self));
+    }
+
+    /// Removes all that `add_precondition` has added.
+    #[func(gd_self)]
+    fn clear_preconditions(mut this: Gd<Self>) {
+        let _dropped_unbound = std::mem::take(&mut this.bind_mut().lambdas);
+        behavior::changed(id_of(&this));
+    }
+
+    // For `SpatialAction`, whose `reach` has changed.
+    #[func]
+    fn _reach_changed(&self) {
+        behavior::changed(node_id(self));
+    }
+
+    // For `SpatialAction`, so that an override of `_move` can call `super`.
+    #[func]
+    fn _walk_towards(step: Gd<GoapStep>, next_position: Variant, delta: f64) {
+        let agent = step.bind().owner;
+        position(&next_position).into_iter().for_each(|next| runtime().walk_towards(agent, next, delta));
+    }
+
+    #[func]
+    fn set_requires(&mut self, value: PackedStringArray) {
+        self.requires = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_effects(&mut self, value: PackedStringArray) {
+        self.effects = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_cost(&mut self, value: GString) {
+        self.cost = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_enabled(&mut self, value: bool) {
+        self.enabled = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_target_group(&mut self, value: GString) {
+        self.target_group = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_target_fact(&mut self, value: GString) {
+        self.target_fact = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_max_targets(&mut self, value: i32) {
+        if report::at_least(&self.base(), "max_targets", value.into(), 0.0).is_some() {
+            self.max_targets = value;
+            behavior::changed(node_id(self));
+        }
+    }
+
+    #[func]
+    fn set_claims_target(&mut self, value: bool) {
+        self.claims_target = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_duration(&mut self, value: f64) {
+        if report::at_least(&self.base(), "duration", value, -1.0).is_some() {
+            self.duration = value;
+            behavior::changed(node_id(self));
+        }
+    }
+
+    #[func]
+    fn set_apply_effects(&mut self, value: bool) {
+        self.apply_effects = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_interruptible(&mut self, value: bool) {
+        self.interruptible = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_cooldown(&mut self, value: f64) {
+        if report::at_least(&self.base(), "cooldown", value, 0.0).is_some() {
+            self.cooldown = value;
+            behavior::changed(node_id(self));
+        }
+    }
+
+    #[func]
+    fn set_timeout(&mut self, value: f64) {
+        if report::at_least(&self.base(), "timeout", value, 0.0).is_some() {
+            self.timeout = value;
+            behavior::changed(node_id(self));
+        }
+    }
+}

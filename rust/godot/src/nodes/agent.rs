@@ -1,0 +1,430 @@
+//! `GoapAgent`, as script sees it.
+
+use std::cell::{Cell, OnceCell};
+
+use goap_agent::{AgentId, AgentSettings, Holder, Plan};
+use goap_planner::embed::{ALGORITHMS, ObjectId};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::{GoapGoal, behavior};
+use crate::handles::{GoapFacts, GoapPlan, GoapStep};
+use crate::navigation::Graph;
+use crate::report;
+use crate::runtime::runtime;
+use crate::values::{find, id_of, subject};
+
+const TOO_DEEP: &str = "script calls plan_now or explain from inside them, without end";
+
+/// The mind of its parent, the actor.
+///
+/// It pursues the best of the `GoapGoal`s beneath it, with plans made of the `GoapAction`s beneath
+/// it and those that smart objects offer.
+#[derive(GodotClass)]
+#[class(base = Node, init, tool)]
+pub struct GoapAgent {
+    /// The facts that the agent starts with. A `NodePath` stands for the node that it leads to.
+    #[export]
+    #[var(set)]
+    pub(super) initial_facts: VarDictionary,
+    /// More subtrees whose goals, actions and sensors it uses, so that a crowd can share one set.
+    #[export]
+    #[var(set)]
+    pub(super) behaviors: Array<Gd<Node>>,
+    /// False aborts its step and frees its claims, as leaving the tree does. True starts afresh,
+    /// with the facts and knowledge that it had.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    pub(super) active: bool,
+    /// If true, nothing happens between calls to `advance`, as a turn-based game wants.
+    #[export]
+    #[var(set)]
+    pub(super) manual: bool,
+    /// If false, it plans only with the objects that it has been told to `notice`.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    pub(super) knows_all_objects: bool,
+
+    /// By how much a goal's utility must exceed that of the current goal to take over.
+    #[export_group(name = "Choosing")]
+    #[export(range = (0.0, 1.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = AgentSettings::default().switch_margin)]
+    pub(super) switch_margin: f64,
+    /// For how many seconds a step runs before another goal may interrupt it.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    pub(super) min_commit_time: f64,
+    /// For how many seconds a goal with no plan, or an action that failed on a target, is left alone.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = AgentSettings::default().retry_delay)]
+    pub(super) retry_delay: f64,
+
+    /// How it searches. `astar`, `dijkstra` and `backward` find the cheapest plan, `weighted` one
+    /// within `weight` of it, and `anytime` a quick one that it refines during `min_commit_time`.
+    #[export_group(name = "Searching")]
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "astar,dijkstra,weighted,anytime,backward")]
+    #[init(val = "astar".into())]
+    pub(super) algorithm: GString,
+    /// How many times the cheapest plan's cost a `weighted` search may settle for.
+    #[export(range = (1.0, 5.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = AgentSettings::default().weight)]
+    pub(super) weight: f64,
+    /// After how many expanded states a search gives up.
+    #[export(range = (1.0, 100_000.0, or_greater))]
+    #[var(set)]
+    #[init(val = AgentSettings::default().max_expansions as i32)]
+    pub(super) max_expansions: i32,
+    /// When more agents want to think than a frame allows, higher goes first. None waits for ever.
+    #[export]
+    #[var(set)]
+    pub(super) priority: i32,
+
+    /// How fast it walks, in pixels or metres a second. -1 means 100 in 2D and 3 in 3D.
+    #[export_group(name = "Walking")]
+    #[export(range = (-1.0, 500.0, 0.01, or_greater))]
+    #[var(get, set)]
+    #[init(val = -1.0)]
+    pub(super) speed: f64,
+    /// The navigation layers that its paths may use.
+    #[export(flags_2d_navigation)]
+    #[var(set)]
+    #[init(val = 1)]
+    pub(super) navigation_layers: u32,
+    /// An `AStar2D` or `AStar3D` to walk along, in place of the navigation mesh. A target can be
+    /// reached if a point or a connection lies within reach of it.
+    #[var(set, usage_flags = [NONE])]
+    pub(super) waypoints: Option<Gd<RefCounted>>,
+
+    /// Its parent.
+    #[var(get, no_set, usage_flags = [NONE])]
+    actor: PhantomVar<Option<Gd<Node>>>,
+    /// Its live facts: `agent.facts.hunger += 1`.
+    #[var(get, no_set, usage_flags = [NONE])]
+    facts: PhantomVar<Option<Gd<GoapFacts>>>,
+    /// The live facts of its world: `agent.world["alarm"] = true`.
+    #[var(get, no_set, usage_flags = [NONE])]
+    world: PhantomVar<Option<Gd<GoapFacts>>>,
+    /// The goal that it pursues; null when idle.
+    #[var(get, no_set, usage_flags = [NONE])]
+    current_goal: PhantomVar<Option<Gd<GoapGoal>>>,
+    /// The plan that it follows; null when it has none.
+    #[var(get, no_set, usage_flags = [NONE])]
+    current_plan: PhantomVar<Option<Gd<GoapPlan>>>,
+    /// The step that it runs; null between steps.
+    #[var(get, no_set, usage_flags = [NONE])]
+    current_step: PhantomVar<Option<Gd<GoapStep>>>,
+
+    pub(super) link: Cell<Option<(AgentId, ObjectId)>>,
+    pub(super) has_been_in_tree: bool,
+    pub(super) facts_handle: OnceCell<Gd<GoapFacts>>,
+    base: Base<Node>,
+}
+
+// Setting `active` runs `_stop`, which may free this node, so its setter must not keep it bound.
+// `#[var(set)]` accepts no such setter. These two give it what it checks for, under the name with
+// which `set_active_unbound` is registered.
+impl __godot_GoapAgent_Funcs {
+    #[expect(non_upper_case_globals)]
+    const set_active: &str = "set_active";
+}
+
+impl GoapAgent {
+    fn set_active(&mut self, value: bool) {
+        self.active = value;
+        self.configure();
+    }
+}
+
+#[godot_api]
+impl INode for GoapAgent {
+    fn on_notification(&mut self, what: NodeNotification) {
+        self.notified(what);
+    }
+}
+
+#[godot_api]
+impl GoapAgent {
+    /// Emitted when it takes up a goal, and with null when it lets one go for none.
+    #[signal]
+    fn goal_changed(goal: Option<Gd<GoapGoal>>);
+    /// Emitted between steps, when the real facts meet the conditions of the goal that it pursued.
+    #[signal]
+    fn goal_achieved(goal: Gd<GoapGoal>);
+    /// Emitted when it adopts a plan.
+    #[signal]
+    fn plan_found(plan: Gd<GoapPlan>);
+    /// Emitted when a search for a goal ends with no plan. `reason` is the root cause.
+    #[signal]
+    fn plan_failed(goal: Gd<GoapGoal>, reason: GString);
+    /// Emitted after the action's `_start`.
+    #[signal]
+    fn step_started(step: Gd<GoapStep>);
+    /// Emitted after the action's `_stop`. `outcome` is `GoapAction.SUCCESS`, `FAILURE` or `ABORTED`.
+    #[signal]
+    fn step_stopped(step: Gd<GoapStep>, outcome: i64);
+
+    /// Searches for a plan for `goal` at once, whatever its utility, and changes nothing.
+    #[func(gd_self)]
+    fn plan_now(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> Option<Gd<GoapPlan>> {
+        let (id, goal) = Self::ask_about(this, goal, "plan_now")?;
+        let (runtime, goal) = (runtime(), id_of(&goal));
+        let plan = runtime.consult(|session| session.plan_now(id, goal));
+        let plan = plan.unwrap_or_else(|| Plan::none(goal, TOO_DEEP));
+        Some(GoapPlan::of(&plan, plan.steps.iter().map(|step| GoapStep::of(&runtime, id, step))))
+    }
+
+    /// Returns a sentence on why `goal` is or is not being pursued, with the root cause.
+    #[func(gd_self)]
+    fn explain(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> String {
+        let Some((id, goal)) = Self::ask_about(this, goal, "explain") else { return String::new() };
+        let name = behavior::name(goal.upcast_ref());
+        runtime().consult(|session| session.explain(id, id_of(&goal), &name)).unwrap_or(TOO_DEEP.into())
+    }
+
+    /// Returns the utility that `goal` has for it now, after the curve, even if the goal is met or
+    /// invalid. It is 0 if it has no answer, or if the goal is not one of the agent's.
+    #[func(gd_self)]
+    fn get_utility(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> f64 {
+        let Some((id, goal)) = Self::ask_about(this, goal, "get_utility") else { return 0.0 };
+        runtime().consult(|session| session.utility(id, id_of(&goal))).flatten().unwrap_or(0.0)
+    }
+
+    /// Returns its goals: its own, then those of its `behaviors`.
+    #[func(gd_self)]
+    fn get_goals(this: Gd<Self>) -> Array<Gd<GoapGoal>> {
+        let id = this.bind().id();
+        let goals = id.and_then(|id| runtime().consult(|session| session.goals(id)));
+        goals.into_iter().flatten().filter_map(find).collect()
+    }
+
+    /// Makes it search again for its goal, and at once for those that had no plan. Changes of fact
+    /// need no such call.
+    #[func]
+    fn replan(&self) {
+        self.id().into_iter().for_each(|id| runtime().state().replan(id));
+    }
+
+    /// Moves it on by `delta` seconds: it senses, decides, and runs one step for that long. It is
+    /// meant for a `manual` agent, and waits for its searches.
+    #[func(gd_self)]
+    fn advance(this: Gd<Self>, delta: f64) {
+        if !(delta.is_finite() && delta >= 0.0) {
+            let text = format!("advance needs a delta of 0 or more, and got {delta}.");
+            return report::error_at(this.upcast_ref(), &text);
+        }
+        let Some(id) = this.bind().id() else { return };
+        let runtime = runtime();
+        runtime.refresh_maps(false);
+        runtime.request(move |session| session.advance(id, delta));
+    }
+
+    /// Returns it to how it began, for an agent from a pool: its step is aborted, its facts are its
+    /// `initial_facts` again, and it forgets objects, claims, cooldowns and failures.
+    #[func(gd_self)]
+    fn reset(this: Gd<Self>) {
+        let Some(id) = this.bind().id() else { return };
+        let (runtime, node) = (runtime(), id_of(&this));
+        runtime.state().restart(id, "the agent was reset");
+        runtime.request(move |session| {
+            session.outside(|_| find::<Self>(node).map(|agent| agent.bind().start_over()));
+        });
+    }
+
+    /// Returns the live facts of an object or of another agent, given its node or its parent.
+    #[func(gd_self)]
+    fn facts_of(this: Gd<Self>, node: Option<Gd<Node>>) -> Option<Gd<GoapFacts>> {
+        Self::object(&this, node, "facts_of").map(|id| GoapFacts::of(Holder::Object(id)))
+    }
+
+    /// Lets it plan with `object`, when `knows_all_objects` is off.
+    #[func(gd_self)]
+    fn notice(this: Gd<Self>, object: Option<Gd<Node>>) {
+        Self::set_known(this, object, true);
+    }
+
+    /// Undoes `notice`. A plan that needs the object is given up.
+    #[func(gd_self)]
+    fn forget(this: Gd<Self>, object: Option<Gd<Node>>) {
+        Self::set_known(this, object, false);
+    }
+
+    /// Returns whether it has noticed `object`, and not forgotten it since.
+    #[func]
+    fn has_noticed(&self, object: Option<Gd<Node>>) -> bool {
+        let (Some((id, _)), Some(object)) = (self.link.get(), object) else { return false };
+        let runtime = runtime();
+        let state = runtime.state();
+        state.object_of(id_of(&subject(object))).is_some_and(|it| state.has_noticed(id, it))
+    }
+
+    /// Returns the objects that it has noticed.
+    #[func]
+    fn get_noticed(&self) -> Array<Gd<Node>> {
+        self.nodes(|state, id| state.known(id).collect())
+    }
+
+    /// Returns the objects in which it holds a place.
+    #[func]
+    fn get_claims(&self) -> Array<Gd<Node>> {
+        self.nodes(|state, id| state.claims(id).to_vec())
+    }
+
+    #[func]
+    fn get_actor(&self) -> Option<Gd<Node>> {
+        self.base().get_parent()
+    }
+
+    #[func]
+    fn get_facts(&self) -> Option<Gd<GoapFacts>> {
+        let (_, actor) = self.id().and(self.link.get())?;
+        Some(self.facts_handle.get_or_init(|| GoapFacts::of(Holder::Object(actor))).clone())
+    }
+
+    #[func]
+    fn get_world(&self) -> Option<Gd<GoapFacts>> {
+        report::is_on_main_thread().then(|| GoapFacts::of(Holder::World(self.world_id(&runtime()))))
+    }
+
+    #[func]
+    fn get_current_goal(&self) -> Option<Gd<GoapGoal>> {
+        find(runtime().state().current_goal(self.link.get()?.0)?)
+    }
+
+    #[func]
+    fn get_current_plan(&self) -> Option<Gd<GoapPlan>> {
+        let (runtime, id) = (runtime(), self.link.get()?.0);
+        let plan = runtime.state().current_plan(id)?.clone();
+        Some(runtime.plan_handle(id, &plan))
+    }
+
+    #[func]
+    fn get_current_step(&self) -> Option<Gd<GoapStep>> {
+        let (runtime, id) = (runtime(), self.link.get()?.0);
+        let step = runtime.state().current_step(id)?.clone();
+        Some(runtime.step_handle(id, &step))
+    }
+
+    /// In a game it is the speed in use, so that script can multiply it.
+    #[func]
+    fn get_speed(&self) -> f64 {
+        self.speed_shown()
+    }
+
+    #[func]
+    fn set_initial_facts(&mut self, facts: VarDictionary) {
+        self.initial_facts = facts;
+        self.redeclare();
+    }
+
+    #[func(gd_self, rename = set_active)]
+    fn set_active_unbound(mut this: Gd<Self>, value: bool) {
+        this.bind_mut().set_active(value);
+        if this.bind().link.get().is_some() {
+            runtime().request(|_| {});
+        }
+    }
+
+    #[func]
+    fn set_algorithm(&mut self, value: GString) {
+        if ALGORITHMS.iter().all(|(name, _)| value != *name) {
+            let names = ALGORITHMS.map(|(name, _)| name).join(", ");
+            let text = format!("there is no algorithm \"{value}\". Choose from {names}.");
+            return report::error_at(&self.base(), &text);
+        }
+        self.algorithm = value;
+        self.configure();
+    }
+
+    #[func]
+    fn set_waypoints(&mut self, value: Option<Gd<RefCounted>>) {
+        if value.as_ref().is_some_and(|graph| Graph::of(graph).is_none()) {
+            return report::error_at(&self.base(), "waypoints must be an AStar2D, an AStar3D or null.");
+        }
+        self.waypoints = value;
+        self.change_map();
+    }
+
+    #[func]
+    fn set_navigation_layers(&mut self, value: u32) {
+        self.navigation_layers = value;
+        self.change_map();
+    }
+
+    #[func]
+    fn set_behaviors(&mut self, value: Array<Gd<Node>>) {
+        self.behaviors = value;
+        self.configure();
+    }
+
+    #[func]
+    fn set_manual(&mut self, value: bool) {
+        self.manual = value;
+        self.configure();
+    }
+
+    #[func]
+    fn set_knows_all_objects(&mut self, value: bool) {
+        self.knows_all_objects = value;
+        self.configure();
+    }
+
+    #[func]
+    fn set_switch_margin(&mut self, value: f64) {
+        if report::at_least(&self.base(), "switch_margin", value, 0.0).is_some() {
+            self.switch_margin = value;
+            self.configure();
+        }
+    }
+
+    #[func]
+    fn set_min_commit_time(&mut self, value: f64) {
+        if report::at_least(&self.base(), "min_commit_time", value, 0.0).is_some() {
+            self.min_commit_time = value;
+            self.configure();
+        }
+    }
+
+    #[func]
+    fn set_retry_delay(&mut self, value: f64) {
+        if report::at_least(&self.base(), "retry_delay", value, 0.0).is_some() {
+            self.retry_delay = value;
+            self.configure();
+        }
+    }
+
+    #[func]
+    fn set_weight(&mut self, value: f64) {
+        if report::at_least(&self.base(), "weight", value, 1.0).is_some() {
+            self.weight = value;
+            self.configure();
+        }
+    }
+
+    #[func]
+    fn set_max_expansions(&mut self, value: i32) {
+        if report::at_least(&self.base(), "max_expansions", value.into(), 1.0).is_some() {
+            self.max_expansions = value;
+            self.configure();
+        }
+    }
+
+    #[func]
+    fn set_priority(&mut self, value: i32) {
+        self.priority = value;
+        self.configure();
+    }
+
+    #[func]
+    fn set_speed(&mut self, value: f64) {
+        if report::at_least(&self.base(), "speed", value, -1.0).is_some() {
+            self.speed = value;
+            self.configure();
+        }
+    }
+}

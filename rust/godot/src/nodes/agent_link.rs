@@ -1,0 +1,234 @@
+//! Keeps a `GoapAgent` node and its mind in step.
+
+use goap_agent::{AgentId, AgentSettings, Holder, NodeId, State, WorldId, default_speed};
+use goap_planner::embed::{ALGORITHMS, ObjectId};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::initial_facts::{Existing, apply};
+use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld};
+use crate::handles::GoapFacts;
+use crate::host::{Body, Puppet};
+use crate::navigation::Graph;
+use crate::report;
+use crate::runtime::{Runtime, runtime};
+use crate::values::{find, id_of, node_id, subject};
+
+/// The editor's game view has suspended the game, or lets it go on.
+const SUSPENSION: [i32; 2] = [9003, 9004];
+
+impl GoapAgent {
+    pub(super) fn notified(&mut self, what: NodeNotification) {
+        use NodeNotification as N;
+        match (what, self.link.get()) {
+            (N::ENTER_TREE, _) => self.enter(),
+            (N::EXTENSION_RELOADED, _) if self.base().is_inside_tree() => self.enter(),
+            (_, None) => {}
+            (N::PARENTED, _) => _ = self.attach(&runtime()),
+            (N::PATH_RENAMED, Some((_, actor))) => self.rename(&runtime(), actor),
+            (N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED, Some((id, _))) => self.pace(id),
+            (N::Unknown(code), Some((id, _))) if SUSPENSION.contains(&code) => self.pace(id),
+            (N::CHILD_ORDER_CHANGED, _) => runtime().state().subtree_changed(node_id(self)),
+            (N::EXIT_TREE, Some((id, _))) => {
+                let runtime = runtime();
+                runtime.puppets.borrow_mut().get_mut(id).into_iter().for_each(Puppet::leave);
+                runtime.state().leave(id);
+                runtime.settle_soon();
+            }
+            (N::PREDELETE, Some((id, _))) => {
+                let runtime = runtime();
+                runtime.state().remove_agent(id);
+                runtime.settle_soon();
+            }
+            _ => {}
+        }
+    }
+
+    /// Its mind, made at first need. Scenes may be built on any thread, and minds may not.
+    pub fn id(&self) -> Option<AgentId> {
+        report::is_on_main_thread().then(|| match self.link.get() {
+            Some((id, _)) => id,
+            None => self.attach(&runtime()),
+        })
+    }
+
+    /// Makes its parent its actor. Until it has had one, it stands in itself.
+    fn attach(&self, runtime: &Runtime) -> AgentId {
+        let node = self.to_gd();
+        let host = self.base().get_parent().unwrap_or_else(|| node.clone().upcast());
+        let actor = runtime.object_for(&host);
+        let id = match self.link.get() {
+            Some((id, old)) if old == actor => return id,
+            Some((id, old)) => {
+                runtime.state().set_actor(id, actor);
+                runtime.state().hand_over(old, actor, id_of(&node));
+                id
+            }
+            None => runtime.state().add_agent(id_of(&node), actor, self.settings()),
+        };
+        self.link.set(Some((id, actor)));
+        let mut puppets = runtime.puppets.borrow_mut();
+        match puppets.get_mut(id) {
+            Some(puppet) => puppet.body = Body::of(host),
+            None => _ = puppets.insert(id, Puppet::new(node, Body::of(host))),
+        }
+        drop(puppets);
+        apply(runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Keep);
+        self.facts_handle.get().into_iter().for_each(|facts| GoapFacts::redirect(facts, actor));
+        self.change_map();
+        id
+    }
+
+    fn enter(&mut self) {
+        let runtime = runtime();
+        let id = self.attach(&runtime);
+        let world = GoapWorld::around(&runtime, &self.base());
+        self.has_been_in_tree = true;
+        self.link.get().into_iter().for_each(|(_, actor)| self.rename(&runtime, actor));
+        runtime.join(&self.base());
+        runtime.puppets.borrow_mut().get_mut(id).into_iter().for_each(|it| it.in_tree = true);
+        runtime.maps.borrow_mut().doubt();
+        self.configure();
+        runtime.state().enter(id, world);
+        self.pace(id);
+    }
+
+    fn pace(&self, id: AgentId) {
+        if self.base().is_inside_tree() {
+            runtime().state().set_paused(id, !self.base().can_process());
+        }
+    }
+
+    fn rename(&self, runtime: &Runtime, actor: ObjectId) {
+        if let Some(parent) = self.base().get_parent() {
+            runtime.state().rename(actor, &parent.get_name().to_string());
+        }
+    }
+
+    fn is_3d(&self) -> bool {
+        self.base().get_parent().is_some_and(|parent| parent.is_dynamic_class_of::<Node3D>())
+    }
+
+    fn settings(&self) -> AgentSettings {
+        let is_3d = self.is_3d();
+        let algorithm = ALGORITHMS.iter().find(|(name, _)| self.algorithm == *name);
+        // As variants, since the array may hold nulls and freed nodes.
+        let behaviors = self.behaviors.clone().upcast_any_array();
+        let behaviors = behaviors.iter_shared().filter_map(|node| node.object_id());
+        AgentSettings {
+            active: self.active,
+            manual: self.manual,
+            switch_margin: self.switch_margin,
+            min_commit_time: self.min_commit_time,
+            retry_delay: self.retry_delay,
+            algorithm: algorithm.map(|&(_, algorithm)| algorithm).unwrap_or_default(),
+            weight: self.weight.min(f32::MAX.into()),
+            max_expansions: self.max_expansions as u64,
+            priority: self.priority,
+            speed: if self.speed < 0.0 { default_speed(is_3d) } else { self.speed.min(f32::MAX.into()) },
+            is_3d,
+            knows_all_objects: self.knows_all_objects,
+            behaviors: behaviors.map(|id| NodeId(id.to_i64() as u64)).collect(),
+        }
+    }
+
+    /// What `speed` reads as. The editor, and a scene that is being packed, keep the -1.
+    pub(super) fn speed_shown(&self) -> f64 {
+        let is_playing = self.speed < 0.0 && self.base().is_inside_tree() && !runtime().is_editor;
+        if is_playing { default_speed(self.is_3d()) } else { self.speed }
+    }
+
+    pub(super) fn configure(&self) {
+        if let Some((id, _)) = self.link.get() {
+            runtime().state().configure(id, self.settings());
+        }
+    }
+
+    pub(super) fn change_map(&self) {
+        let Some((id, _)) = self.link.get() else { return };
+        let runtime = runtime();
+        if let Some(puppet) = runtime.puppets.borrow_mut().get_mut(id) {
+            puppet.layers = self.navigation_layers;
+            puppet.graph = self.waypoints.as_ref().and_then(Graph::of);
+        }
+        runtime.state().terrain_changed(id);
+    }
+
+    /// Takes in new `initial_facts`. An agent that rests in a pool starts over with them.
+    pub(super) fn redeclare(&self) {
+        let Some((_, actor)) = self.link.get() else { return };
+        let runtime = runtime();
+        let rests = self.has_been_in_tree && !(self.active && self.base().is_inside_tree());
+        if rests || runtime.is_editor {
+            self.start_over();
+        }
+        apply(&runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Overwrite);
+    }
+
+    /// Forgets all objects, and puts back the initial facts, its own and those of its siblings.
+    pub(super) fn start_over(&self) {
+        let Some((id, actor)) = self.link.get() else { return };
+        let runtime = runtime();
+        let known: Vec<_> = runtime.state().known(id).collect();
+        known.into_iter().for_each(|object| runtime.state().set_known(id, object, false));
+        runtime.state().clear_facts(Holder::Object(actor));
+        apply(&runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Keep);
+        for marker in self.base().get_parent().iter().flat_map(children::<GoapObject>) {
+            marker.bind().declare(&runtime, actor);
+        }
+    }
+
+    pub(super) fn world_id(&self, runtime: &Runtime) -> WorldId {
+        match self.link.get().filter(|_| self.base().is_inside_tree()) {
+            Some((id, _)) => runtime.state().world_of(id),
+            None => GoapWorld::around(runtime, &self.base()),
+        }
+    }
+
+    pub(super) fn nodes(&self, objects: impl Fn(&State, AgentId) -> Vec<ObjectId>) -> Array<Gd<Node>> {
+        let runtime = runtime();
+        let state = runtime.state();
+        let objects = self.link.get().into_iter().flat_map(|(id, _)| objects(&state, id));
+        objects.filter_map(|object| find(state.node_of(object)?)).collect()
+    }
+
+    /// Checks the argument of a method that takes a goal.
+    pub(super) fn ask_about(
+        this: Gd<Self>,
+        goal: Option<Gd<GoapGoal>>,
+        method: &str,
+    ) -> Option<(AgentId, Gd<GoapGoal>)> {
+        if goal.is_none() {
+            report::error_at(this.upcast_ref(), &format!("{method} needs a GoapGoal, and got null."));
+        }
+        let id = this.bind().id()?;
+        Some((id, goal?))
+    }
+
+    /// Checks the argument of a method that takes an object, which need not be in the tree yet.
+    pub(super) fn object(this: &Gd<Self>, node: Option<Gd<Node>>, method: &str) -> Option<ObjectId> {
+        let Some(node) = node.map(subject) else {
+            report::error_at(this.upcast_ref(), &format!("{method} needs a node, and got null."));
+            return None;
+        };
+        let runtime = report::is_on_main_thread().then(runtime)?;
+        // While a scene is entering the tree, some of its parts have not yet declared their facts.
+        if !node.is_node_ready() {
+            children::<GoapObject>(&node).for_each(|it| _ = it.bind().attach(&runtime));
+            children::<Self>(&node).for_each(|it| _ = it.bind().id());
+        }
+        Some(runtime.object_for(&node))
+    }
+
+    pub(super) fn set_known(this: Gd<Self>, object: Option<Gd<Node>>, is_known: bool) {
+        let object = Self::object(&this, object, if is_known { "notice" } else { "forget" });
+        if let (Some(object), Some(id)) = (object, this.bind().id()) {
+            runtime().state().set_known(id, object, is_known);
+        }
+    }
+}
+
+fn children<T: Inherits<Node>>(node: &Gd<Node>) -> impl Iterator<Item = Gd<T>> + use<T> {
+    let children: Vec<_> = node.get_children().iter_shared().collect();
+    children.into_iter().filter_map(|child| child.try_cast().ok())
+}

@@ -1,0 +1,45 @@
+//! What goals, actions and sensors have in common: telling the rules that they have changed.
+
+use goap_agent::NodeId;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use crate::runtime::existing;
+use crate::values::id_of;
+
+/// One of the node's properties has changed.
+pub fn changed(node: NodeId) {
+    if let Some(runtime) = existing() {
+        runtime.state().behavior_changed(node);
+    }
+}
+
+pub fn notified(id: NodeId, node: &Node, what: NodeNotification) {
+    use NodeNotification as N;
+    let Some(runtime) = existing() else { return };
+    match what {
+        N::PREDELETE | N::UNPARENTED | N::EXIT_TREE | N::PATH_RENAMED => changed(id),
+        N::PARENTED | N::ENTER_TREE => {
+            let mut state = runtime.state();
+            state.behavior_changed(id);
+            for ancestor in std::iter::successors(node.get_parent(), |it| it.get_parent()) {
+                state.subtree_changed(id_of(&ancestor));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// What plans and explanations call the node. A name that the engine made up says nothing.
+pub fn name(node: &Node) -> String {
+    let name = node.get_name().to_string();
+    if !name.is_empty() && !name.starts_with('@') {
+        return name;
+    }
+    let file = node.get_script().map(|script| script.get_path().get_file().get_basename());
+    file.filter(|file| !file.is_empty()).map_or(node.get_class(), |file| file.to_pascal_case()).to_string()
+}
+
+pub fn lines(texts: &PackedStringArray) -> Vec<String> {
+    texts.as_slice().iter().map(GString::to_string).collect()
+}

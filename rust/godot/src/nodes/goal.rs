@@ -1,0 +1,146 @@
+//! `GoapGoal`.
+
+use goap_agent::{GoalSpec, GoalText};
+use godot::classes::Curve;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::{GoapAgent, behavior};
+use crate::report;
+use crate::values::node_id;
+
+/// A state that an agent wants.
+///
+/// Put it beneath a `GoapAgent`, or in a subtree among the agent's `behaviors`. The agent pursues
+/// the valid, unmet goal of highest positive utility that has a plan.
+#[derive(GodotClass)]
+#[class(base = Node, init, tool)]
+pub struct GoapGoal {
+    /// Expressions that must all hold for the goal to be met, such as `hunger <= 2`. With
+    /// `shelved > initial(shelved)` it is never met for long, and so repeats.
+    #[export]
+    #[var(set)]
+    conditions: PackedStringArray,
+    /// Expressions that must all hold for the goal to be considered.
+    #[export]
+    #[var(set)]
+    valid_when: PackedStringArray,
+    /// An expression for how much the goal is wanted, such as `hunger / 10`. At 0 or less it is not
+    /// pursued. Script may override `_get_utility` instead.
+    #[export]
+    #[var(set)]
+    #[init(val = "1".into())]
+    utility: GString,
+    /// Reshapes the utility, which is looked up along the curve.
+    #[export]
+    #[var(set)]
+    pub(crate) curve: Option<Gd<Curve>>,
+    /// If false, no agent pursues it.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    enabled: bool,
+    /// For how many seconds an agent that has achieved it leaves it alone.
+    #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    cooldown: f64,
+    /// The most steps that a plan for it may have; 0 for any number.
+    #[export(range = (0.0, 32.0, or_greater))]
+    #[var(set)]
+    max_steps: i32,
+    /// If true, and it has no plan, the agent follows the plan that comes closest. Finishing that
+    /// does not achieve the goal.
+    #[export]
+    #[var(set)]
+    allow_partial: bool,
+    base: Base<Node>,
+}
+
+impl GoapGoal {
+    pub fn spec(&self) -> GoalSpec {
+        GoalSpec {
+            text: GoalText {
+                name: behavior::name(&self.base()),
+                conditions: behavior::lines(&self.conditions),
+                valid_when: behavior::lines(&self.valid_when),
+                utility: self.utility.to_string(),
+                max_steps: self.max_steps as u32,
+                allow_partial: self.allow_partial,
+            },
+            disabled: !self.enabled,
+            cooldown: self.cooldown,
+            scripted: self.base().has_method("_get_utility"),
+            has_curve: self.curve.is_some(),
+        }
+    }
+}
+
+#[godot_api]
+impl INode for GoapGoal {
+    fn on_notification(&mut self, what: NodeNotification) {
+        behavior::notified(node_id(self), &self.base(), what);
+    }
+}
+
+#[godot_api]
+impl GoapGoal {
+    /// Override it to score the goal for `agent` in script, in place of `utility`. It is called ten
+    /// times a second, and when the agent's facts change. It must return a number and not `await`.
+    #[func(virtual, gd_self, rename = _get_utility)]
+    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    fn scripted_utility(this: Gd<Self>, agent: Gd<GoapAgent>) -> Variant {
+        Variant::nil()
+    }
+
+    #[func]
+    fn set_conditions(&mut self, value: PackedStringArray) {
+        self.conditions = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_valid_when(&mut self, value: PackedStringArray) {
+        self.valid_when = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_utility(&mut self, value: GString) {
+        self.utility = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_curve(&mut self, value: Option<Gd<Curve>>) {
+        self.curve = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_enabled(&mut self, value: bool) {
+        self.enabled = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_cooldown(&mut self, value: f64) {
+        if report::at_least(&self.base(), "cooldown", value, 0.0).is_some() {
+            self.cooldown = value;
+            behavior::changed(node_id(self));
+        }
+    }
+
+    #[func]
+    fn set_max_steps(&mut self, value: i32) {
+        if report::at_least(&self.base(), "max_steps", value.into(), 0.0).is_some() {
+            self.max_steps = value;
+            behavior::changed(node_id(self));
+        }
+    }
+
+    #[func]
+    fn set_allow_partial(&mut self, value: bool) {
+        self.allow_partial = value;
+        behavior::changed(node_id(self));
+    }
+}

@@ -1,0 +1,44 @@
+//! The `initial_facts` of agents, objects and worlds.
+
+use goap_agent::Holder;
+use goap_planner::embed::Name;
+use godot::prelude::*;
+
+use crate::report;
+use crate::runtime::Runtime;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Existing {
+    /// Facts that script, or a sibling, has already written stay.
+    Keep,
+    Overwrite,
+}
+
+/// Writes the facts that `node` declares. A `NodePath` stands for the node that it leads to.
+pub fn apply(runtime: &Runtime, node: &Node, facts: &AnyDictionary, holder: Holder, existing: Existing) {
+    for (key, value) in facts.iter_shared() {
+        let name = key.to_string();
+        let is_present = || runtime.state().facts(holder).is_some_and(|it| it.get(Name::new(&name)).is_some());
+        if existing == Existing::Keep && is_present() {
+            continue;
+        }
+        let written = resolve(node, &name, value).and_then(|it| runtime.write_fact(holder, &name, &it));
+        if let Err(cause) = written
+            && !runtime.is_editor
+        {
+            report::error_at(node, &format!("initial_facts: {cause}"));
+        }
+    }
+}
+
+fn resolve(node: &Node, name: &str, value: Variant) -> Result<Variant, String> {
+    if value.get_type() != VariantType::NODE_PATH {
+        return Ok(value);
+    }
+    let path: NodePath = value.to();
+    let found = (node.is_inside_tree() || !path.is_absolute()).then(|| node.get_node_or_null(&path));
+    match found.flatten() {
+        None if !path.is_empty() => Err(format!("the fact \"{name}\" has the path \"{path}\", which leads to no node.")),
+        found => Ok(found.to_variant()),
+    }
+}

@@ -1,0 +1,18 @@
+//! The nodes that a user adds to a scene.
+
+mod action;
+mod agent;
+mod agent_link;
+mod behavior;
+mod goal;
+mod initial_facts;
+mod object;
+mod sensor;
+mod world;
+
+pub use action::GoapAction;
+pub use agent::GoapAgent;
+pub use goal::GoapGoal;
+pub use object::GoapObject;
+pub use sensor::GoapSensor;
+pub use world::GoapWorld;

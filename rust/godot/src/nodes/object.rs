@@ -1,0 +1,136 @@
+//! `GoapObject`.
+
+use std::cell::{Cell, OnceCell};
+
+use goap_agent::Holder;
+use goap_planner::embed::ObjectId;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::initial_facts::{Existing, apply};
+use super::{GoapAgent, GoapWorld};
+use crate::handles::GoapFacts;
+use crate::report;
+use crate::runtime::{Runtime, runtime};
+use crate::values::{find, node_id};
+
+/// Makes its parent something that agents can target.
+///
+/// Its groups are its own and its parent's. Actions beneath it are offered to every agent of its
+/// world, with its parent as their target: a smart object. Beside a `GoapAgent` it shares that
+/// agent's facts. Script always receives the parent, and may pass either.
+#[derive(GodotClass)]
+#[class(base = Node, init, tool)]
+pub struct GoapObject {
+    /// The facts that the object starts with, which expressions read as `target.kind`. A `NodePath`
+    /// stands for the node that it leads to.
+    #[export]
+    #[var(set)]
+    initial_facts: VarDictionary,
+    /// How many agents may claim it at once; 0 for any number. Only actions with `claims_target`
+    /// take a place.
+    #[export(range = (0.0, 16.0, or_greater))]
+    #[var(set)]
+    #[init(val = 1)]
+    capacity: i32,
+    /// The object's live facts.
+    #[var(get, no_set, usage_flags = [NONE])]
+    facts: PhantomVar<Option<Gd<GoapFacts>>>,
+
+    id: Cell<Option<ObjectId>>,
+    handle: OnceCell<Gd<GoapFacts>>,
+    base: Base<Node>,
+}
+
+impl GoapObject {
+    /// The object that it marks: its parent, or until it has had one, itself.
+    pub fn attach(&self, runtime: &Runtime) -> ObjectId {
+        let (parent, marker) = (self.base().get_parent(), node_id(self));
+        let id = match (parent, self.id.get()) {
+            (None, Some(id)) if runtime.state().node_of(id).is_some() => id,
+            (parent, _) => runtime.object_for(&parent.unwrap_or_else(|| self.to_gd().upcast())),
+        };
+        let old = self.id.replace(Some(id));
+        if old != Some(id) {
+            if let Some(old) = old {
+                runtime.state().remove_marker(old, marker);
+                runtime.state().hand_over(old, id, marker);
+            }
+            runtime.state().add_marker(id, marker);
+            runtime.state().set_capacity(id, self.capacity as u32);
+            self.declare(runtime, id);
+            self.handle.get().into_iter().for_each(|facts| GoapFacts::redirect(facts, id));
+        }
+        id
+    }
+
+    /// Writes those of its initial facts that are absent.
+    pub fn declare(&self, runtime: &Runtime, id: ObjectId) {
+        apply(runtime, &self.base(), &self.initial_facts, Holder::Object(id), Existing::Keep);
+    }
+
+    fn enter(&self) {
+        let runtime = runtime();
+        let id = self.attach(&runtime);
+        let world = GoapWorld::around(&runtime, &self.base());
+        runtime.join(&self.base());
+        runtime.state().enter_object(id, node_id(self), world);
+        self.rename(&runtime, id);
+    }
+
+    fn rename(&self, runtime: &Runtime, id: ObjectId) {
+        if let Some(parent) = self.base().get_parent() {
+            runtime.state().rename(id, &parent.get_name().to_string());
+        }
+    }
+}
+
+#[godot_api]
+impl INode for GoapObject {
+    fn on_notification(&mut self, what: NodeNotification) {
+        use NodeNotification as N;
+        match (what, self.id.get()) {
+            (N::ENTER_TREE, _) => self.enter(),
+            (N::EXTENSION_RELOADED, _) if self.base().is_inside_tree() => self.enter(),
+            (N::PARENTED, Some(_)) => _ = self.attach(&runtime()),
+            (N::PATH_RENAMED, Some(id)) => self.rename(&runtime(), id),
+            (N::EXIT_TREE, Some(id)) => runtime().state().leave_object(id),
+            (N::PREDELETE, Some(id)) => runtime().state().remove_marker(id, node_id(self)),
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl GoapObject {
+    /// Returns the agents that hold its places, the earliest first.
+    #[func]
+    fn get_claimants(&self) -> Array<Gd<GoapAgent>> {
+        let runtime = runtime();
+        let state = runtime.state();
+        let claimants = self.id.get().into_iter().flat_map(|id| state.claimants(id));
+        claimants.filter_map(|&agent| find(state.nodes_of(agent)?.0)).collect()
+    }
+
+    #[func]
+    fn set_initial_facts(&mut self, facts: VarDictionary) {
+        self.initial_facts = facts;
+        if let Some(id) = self.id.get() {
+            apply(&runtime(), &self.base(), &self.initial_facts, Holder::Object(id), Existing::Overwrite);
+        }
+    }
+
+    #[func]
+    fn set_capacity(&mut self, capacity: i32) {
+        if report::at_least(&self.base(), "capacity", capacity.into(), 0.0).is_some() {
+            self.capacity = capacity;
+            self.id.get().into_iter().for_each(|id| runtime().state().set_capacity(id, capacity as u32));
+        }
+    }
+
+    #[func]
+    fn get_facts(&self) -> Option<Gd<GoapFacts>> {
+        let id = report::is_on_main_thread().then(|| self.id.get().unwrap_or_else(|| self.attach(&runtime())))?;
+        Some(self.handle.get_or_init(|| GoapFacts::of(Holder::Object(id))).clone())
+    }
+}

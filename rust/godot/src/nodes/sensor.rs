@@ -1,0 +1,81 @@
+//! `GoapSensor`.
+
+use goap_agent::{SensorSpec, SensorText};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::{GoapAgent, behavior};
+use crate::report;
+use crate::values::node_id;
+
+/// Keeps an agent's facts and knowledge up to date.
+///
+/// Put it beneath a `GoapAgent`, or in a subtree among the agent's `behaviors`. Every `interval` it
+/// applies its `effects` and calls `_sense`. The sensors of many agents are spread over frames.
+#[derive(GodotClass)]
+#[class(base = Node, init, tool)]
+pub struct GoapSensor {
+    /// The seconds of game time between two runs; 0 for every physics frame.
+    #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 0.2)]
+    interval: f64,
+    /// Writes to facts, such as `hunger += 0.1 * delta`. `delta` is the time since the last run.
+    #[export]
+    #[var(set)]
+    effects: PackedStringArray,
+    /// If false, it does not run.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    enabled: bool,
+    base: Base<Node>,
+}
+
+impl GoapSensor {
+    pub fn spec(&self) -> SensorSpec {
+        let (name, effects) = (behavior::name(&self.base()), behavior::lines(&self.effects));
+        SensorSpec {
+            text: SensorText { name, effects },
+            disabled: !self.enabled,
+            interval: self.interval,
+            scripted: self.base().has_method("_sense"),
+        }
+    }
+}
+
+#[godot_api]
+impl INode for GoapSensor {
+    fn on_notification(&mut self, what: NodeNotification) {
+        behavior::notified(node_id(self), &self.base(), what);
+    }
+}
+
+#[godot_api]
+impl GoapSensor {
+    /// Override it to write the facts of `agent`, or to make it notice and forget objects. `delta`
+    /// is the game time since it last ran for that agent.
+    #[func(virtual, gd_self)]
+    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    fn sense(this: Gd<Self>, agent: Gd<GoapAgent>, delta: f64) {}
+
+    #[func]
+    fn set_interval(&mut self, value: f64) {
+        if report::at_least(&self.base(), "interval", value, 0.0).is_some() {
+            self.interval = value;
+            behavior::changed(node_id(self));
+        }
+    }
+
+    #[func]
+    fn set_effects(&mut self, value: PackedStringArray) {
+        self.effects = value;
+        behavior::changed(node_id(self));
+    }
+
+    #[func]
+    fn set_enabled(&mut self, value: bool) {
+        self.enabled = value;
+        behavior::changed(node_id(self));
+    }
+}

@@ -1,0 +1,81 @@
+//! `GoapWorld`.
+
+use std::cell::OnceCell;
+
+use goap_agent::{Holder, WorldId};
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::initial_facts::{Existing, apply};
+use crate::handles::GoapFacts;
+use crate::report;
+use crate::runtime::{Runtime, runtime};
+
+/// A world of its own for the agents and objects beneath it.
+///
+/// They share its facts, which expressions read as `world.is_night`, and know nothing of objects
+/// elsewhere. Agents and objects with no `GoapWorld` above them share `GoapServer.world`.
+#[derive(GodotClass)]
+#[class(base = Node, init, tool)]
+pub struct GoapWorld {
+    /// The facts that the world starts with. A `NodePath` stands for the node that it leads to.
+    #[export]
+    #[var(set)]
+    initial_facts: VarDictionary,
+    /// The world's live facts.
+    #[var(get, no_set, usage_flags = [NONE])]
+    facts: PhantomVar<Option<Gd<GoapFacts>>>,
+
+    id: OnceCell<WorldId>,
+    base: Base<Node>,
+}
+
+impl GoapWorld {
+    fn id(&self, runtime: &Runtime) -> WorldId {
+        *self.id.get_or_init(|| {
+            let id = runtime.state().add_world();
+            apply(runtime, &self.base(), &self.initial_facts, Holder::World(id), Existing::Keep);
+            id
+        })
+    }
+
+    /// The world that a node is in.
+    pub fn around(runtime: &Runtime, node: &Node) -> WorldId {
+        let mut ancestors = std::iter::successors(node.get_parent(), |it| it.get_parent());
+        match ancestors.find_map(|ancestor| ancestor.try_cast::<Self>().ok()) {
+            Some(world) => world.bind().id(runtime),
+            None => runtime.state().default_world(),
+        }
+    }
+}
+
+#[godot_api]
+impl INode for GoapWorld {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match (what, self.id.get()) {
+            (NodeNotification::ENTER_TREE, _) => _ = self.id(&runtime()),
+            (NodeNotification::PREDELETE, Some(&id)) => {
+                let runtime = runtime();
+                runtime.state().remove_world(id);
+                runtime.settle_soon();
+            }
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl GoapWorld {
+    #[func]
+    fn set_initial_facts(&mut self, facts: VarDictionary) {
+        self.initial_facts = facts;
+        if let Some(&id) = self.id.get() {
+            apply(&runtime(), &self.base(), &self.initial_facts, Holder::World(id), Existing::Overwrite);
+        }
+    }
+
+    #[func]
+    fn get_facts(&self) -> Option<Gd<GoapFacts>> {
+        report::is_on_main_thread().then(|| GoapFacts::of(Holder::World(self.id(&runtime()))))
+    }
+}

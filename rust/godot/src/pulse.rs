@@ -1,0 +1,114 @@
+//! Where the engine calls the addon: each physics frame, deferred calls, signals and monitors.
+//!
+//! They are static methods of a plain object, so that nothing is bound while script runs, and no
+//! callable outlives the library.
+
+use std::cell::Cell;
+
+use goap_agent::AgentId;
+use godot::classes::Performance;
+use godot::prelude::*;
+use slotmap::{Key, KeyData};
+
+use crate::handles::GoapStep;
+use crate::runtime::{existing, runtime};
+use crate::values::position;
+
+const MONITORS: [&str; 6] =
+    ["agents", "running_steps", "queued_agents", "searches", "think_time_ms", "frame_time_ms"];
+
+#[derive(GodotClass)]
+#[class(base = Object, init, internal, tool)]
+struct GoapPulse;
+
+#[godot_api]
+impl GoapPulse {
+    #[func]
+    fn frame() {
+        let runtime = runtime();
+        let Some(root) = runtime.tree().and_then(|tree| tree.get_root()) else { return };
+        let delta = root.get_physics_process_delta_time();
+        runtime.refresh_maps(true);
+        runtime.request(move |session| session.frame(delta));
+    }
+
+    #[func]
+    fn settle() {
+        if let Some(runtime) = existing() {
+            runtime.pulse.is_settling.set(false);
+            runtime.request(|_| {});
+        }
+    }
+
+    /// A `_perform` that awaited has returned.
+    #[func]
+    fn resumed(result: Variant, step: Gd<GoapStep>) {
+        runtime().resume(&step, &result);
+    }
+
+    /// A navigation agent has worked out a velocity that avoids the others.
+    #[func]
+    fn avoided(velocity: Variant, agent: i64) {
+        let agent = AgentId::from(KeyData::from_ffi(agent as u64));
+        if let Some(puppet) = runtime().puppets.borrow_mut().get_mut(agent) {
+            puppet.safe_velocity = position(&velocity);
+        }
+    }
+
+    #[func]
+    fn monitor(index: u8) -> f64 {
+        let stats = runtime().state().stats();
+        let counts = [stats.agents, stats.running, stats.queued, stats.searches as usize];
+        let times = [stats.think_time, stats.frame_time].map(|time| time.as_secs_f64() * 1000.0);
+        counts.map(|count| count as f64).into_iter().chain(times).nth(index.into()).unwrap_or(0.0)
+    }
+}
+
+pub struct Pulse {
+    object: Gd<GoapPulse>,
+    tree: Cell<Option<Gd<SceneTree>>>,
+    is_settling: Cell<bool>,
+}
+
+impl Default for Pulse {
+    fn default() -> Self {
+        Self { object: GoapPulse::new_alloc(), tree: Cell::new(None), is_settling: Cell::new(false) }
+    }
+}
+
+impl Pulse {
+    pub fn start(&self, mut tree: Gd<SceneTree>) {
+        tree.connect("physics_frame", &self.object.callable("frame"));
+        self.tree.set(Some(tree));
+        for (index, name) in (0u8..).zip(MONITORS) {
+            let callable = self.object.callable("monitor").bindv(&varray![index]);
+            Performance::singleton().add_custom_monitor(&format!("goap/{name}"), &callable);
+        }
+    }
+
+    pub fn stop(&self) {
+        let Some(mut tree) = self.tree.take().filter(Gd::is_instance_valid) else { return };
+        tree.disconnect("physics_frame", &self.object.callable("frame"));
+        for name in MONITORS {
+            Performance::singleton().remove_custom_monitor(&format!("goap/{name}"));
+        }
+    }
+
+    pub fn free(&self) {
+        self.object.clone().free();
+    }
+
+    pub fn settle_soon(&self) {
+        if !self.is_settling.replace(true) {
+            self.object.clone().call_deferred("settle", &[]);
+        }
+    }
+
+    pub fn on_resumed(&self, step: &Gd<GoapStep>) -> Callable {
+        self.object.callable("resumed").bindv(&varray![step])
+    }
+
+    pub fn on_avoided(&self, agent: AgentId) -> Callable {
+        self.object.callable("avoided").bindv(&varray![agent.data().as_ffi() as i64])
+    }
+}

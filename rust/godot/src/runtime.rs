@@ -1,0 +1,137 @@
+//! The one set of minds, with what the binding keeps beside it. It lives on the main thread.
+
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use goap_agent::{AgentId, Minds, Session, State};
+use godot::classes::Engine;
+use godot::prelude::*;
+use slotmap::SecondaryMap;
+
+use crate::handles::Views;
+use crate::host::{Bodies, Names, Puppet, ScriptErrors, Scripts};
+use crate::navigation::Maps;
+use crate::project_settings;
+use crate::pulse::Pulse;
+
+thread_local! {
+    // With no destructor, which would keep the library loaded and outlive the engine.
+    static RUNTIME: ManuallyDrop<RefCell<Option<Rc<Runtime>>>> =
+        const { ManuallyDrop::new(RefCell::new(None)) };
+}
+
+/// No cell of it stays borrowed while script runs.
+pub struct Runtime {
+    pub minds: Minds,
+    pub puppets: RefCell<SecondaryMap<AgentId, Puppet>>,
+    pub bodies: RefCell<Bodies>,
+    pub maps: RefCell<Maps>,
+    pub views: RefCell<Views>,
+    pub scripts: RefCell<Scripts>,
+    pub script_errors: ScriptErrors,
+    pub names: Names,
+    pub pulse: Pulse,
+    pub is_editor: bool,
+    tree: OnceCell<Gd<SceneTree>>,
+    is_closing: Cell<bool>,
+}
+
+pub fn runtime() -> Rc<Runtime> {
+    existing().unwrap_or_else(|| {
+        let runtime = Rc::new(Runtime::new());
+        RUNTIME.with(|slot| slot.replace(Some(runtime.clone())));
+        runtime
+    })
+}
+
+/// The runtime, if anything has needed it. Any other thread than the main one has none.
+pub fn existing() -> Option<Rc<Runtime>> {
+    RUNTIME.with(|slot| slot.borrow().clone())
+}
+
+/// The game is quitting: joins the workers, and lets go of all that script may have put in a step.
+pub fn wind_down() {
+    let Some(runtime) = existing() else { return };
+    runtime.is_closing.set(true);
+    runtime.state().stop_workers();
+    runtime.pulse.stop();
+    runtime.script_errors.stop();
+    runtime.maps.take().free();
+    drop((runtime.puppets.take(), runtime.views.take(), runtime.scripts.take()));
+}
+
+/// The library is being unloaded.
+pub fn shut_down() {
+    wind_down();
+    if let Some(runtime) = RUNTIME.with(|slot| slot.take()) {
+        runtime.pulse.free();
+    }
+}
+
+impl Runtime {
+    fn new() -> Self {
+        let minds = Minds::default();
+        minds.state().set_settings(project_settings::read());
+        Self {
+            minds,
+            puppets: RefCell::default(),
+            bodies: RefCell::default(),
+            maps: RefCell::default(),
+            views: RefCell::default(),
+            scripts: RefCell::default(),
+            script_errors: ScriptErrors::default(),
+            names: Names::default(),
+            pulse: Pulse::default(),
+            is_editor: Engine::singleton().is_editor_hint(),
+            tree: OnceCell::new(),
+            is_closing: Cell::new(false),
+        }
+    }
+
+    pub fn state(&self) -> RefMut<'_, State> {
+        self.minds.state()
+    }
+
+    pub fn tree(&self) -> Option<&Gd<SceneTree>> {
+        self.tree.get().filter(|tree| tree.is_instance_valid())
+    }
+
+    /// A node of the addon's has entered the tree, so there is something to run.
+    pub fn join(&self, node: &Node) {
+        if self.tree.get().is_none() && !self.is_closing.get() {
+            let tree = self.tree.get_or_init(|| node.get_tree());
+            if !self.is_editor {
+                self.pulse.start(tree.clone());
+            }
+        }
+    }
+
+    /// Has the rules serve their requests before the frame ends. Safe from a notification.
+    pub fn settle_soon(&self) {
+        if !self.is_closing.get() {
+            self.pulse.settle_soon();
+        }
+    }
+
+    /// Does work that may run script: now, or from inside a hook once that has returned.
+    pub fn request(&self, work: impl FnOnce(&mut Session<'_>) + 'static) {
+        if !self.is_closing.get() {
+            self.minds.request(self, work);
+        }
+    }
+
+    /// Answers a question that may run script, with the maps as they are now.
+    pub fn consult<T>(&self, work: impl FnOnce(&mut Session<'_>) -> T) -> Option<T> {
+        self.refresh_maps(false);
+        self.minds.consult(self, work)
+    }
+
+    /// Tells the rules if a map in use has changed.
+    pub fn refresh_maps(&self, is_new_frame: bool) {
+        let has_changed = self.maps.borrow_mut().refresh(is_new_frame);
+        if has_changed {
+            self.state().map_changed();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! `GoapServer`.
+
+use goap_agent::{Holder, Settings};
+use godot::prelude::*;
+
+use crate::handles::GoapFacts;
+use crate::project_settings::{budget, threads};
+use crate::runtime::runtime;
+
+/// The settings and figures that all agents share.
+///
+/// It is an engine singleton, and needs no autoload. Its defaults are the project settings under
+/// `goap/`.
+#[derive(GodotClass)]
+#[class(init, singleton)]
+pub struct GoapServer {
+    /// How many threads search for plans. With 0, searches run in slices on the main thread, and no
+    /// thread is ever started. Setting -1 picks a number to suit the machine.
+    #[var(get, set)]
+    worker_threads: PhantomVar<i64>,
+    /// How many microseconds of each physics frame may go to scoring, checks, snapshots, path
+    /// queries and searches on the main thread. Running steps are outside it.
+    #[var(get, set)]
+    frame_budget_usec: PhantomVar<i64>,
+    /// If true, each frame does all its thinking and ignores the budget, so that the same inputs
+    /// give the same game on any number of threads.
+    #[var(get, set)]
+    deterministic: PhantomVar<bool>,
+    /// The facts of the world that agents share when no `GoapWorld` is above them. They last through
+    /// changes of scene.
+    #[var(get, no_set)]
+    world: PhantomVar<Option<Gd<GoapFacts>>>,
+    base: Base<Object>,
+}
+
+fn change(edit: impl FnOnce(&mut Settings)) {
+    let runtime = runtime();
+    let mut settings = runtime.state().settings();
+    edit(&mut settings);
+    runtime.state().set_settings(settings);
+}
+
+#[godot_api]
+impl GoapServer {
+    /// Returns figures for a game's own displays and benchmarks.
+    ///
+    /// `agents`, `running_steps` and `queued_agents` are present counts. `searches`,
+    /// `searches_on_workers` and `path_queries` are totals since the game began. `think_usec` and
+    /// `frame_usec` are what the last physics frame spent on thinking, and on agents in all.
+    #[func]
+    fn get_stats(&self) -> VarDictionary {
+        let stats = runtime().state().stats();
+        vdict! {
+            "agents" => stats.agents as i64,
+            "running_steps" => stats.running as i64,
+            "queued_agents" => stats.queued as i64,
+            "searches" => stats.searches as i64,
+            "searches_on_workers" => stats.searches_on_workers as i64,
+            "path_queries" => stats.path_queries as i64,
+            "think_usec" => stats.think_time.as_micros() as i64,
+            "frame_usec" => stats.frame_time.as_micros() as i64,
+        }
+    }
+
+    #[func]
+    fn get_worker_threads(&self) -> i64 {
+        runtime().state().settings().worker_threads as i64
+    }
+
+    #[func]
+    fn set_worker_threads(&mut self, count: i64) {
+        change(|settings| settings.worker_threads = threads(count));
+    }
+
+    #[func]
+    fn get_frame_budget_usec(&self) -> i64 {
+        runtime().state().settings().frame_budget.as_micros() as i64
+    }
+
+    #[func]
+    fn set_frame_budget_usec(&mut self, usec: i64) {
+        change(|settings| settings.frame_budget = budget(usec));
+    }
+
+    #[func]
+    fn get_deterministic(&self) -> bool {
+        runtime().state().settings().deterministic
+    }
+
+    #[func]
+    fn set_deterministic(&mut self, deterministic: bool) {
+        change(|settings| settings.deterministic = deterministic);
+    }
+
+    #[func]
+    fn get_world(&self) -> Option<Gd<GoapFacts>> {
+        let world = runtime().state().default_world();
+        Some(GoapFacts::of(Holder::World(world)))
+    }
+}

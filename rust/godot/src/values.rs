@@ -1,0 +1,132 @@
+//! Between Godot's values and nodes and those of the rules.
+
+use goap_agent::{Holder, NodeId, State};
+use goap_planner::embed::{Name, ObjectId, Position, Value};
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+
+use crate::nodes::{GoapAgent, GoapObject};
+use crate::runtime::Runtime;
+
+/// Whole numbers up to this are exact as floats.
+const LARGEST_EXACT: f64 = 9_007_199_254_740_992.0;
+
+/// The id of the node whose method is running.
+pub fn node_id(node: &impl WithBaseField) -> NodeId {
+    id_of(&node.to_gd())
+}
+
+pub fn id_of<T: GodotClass>(node: &Gd<T>) -> NodeId {
+    NodeId(node.instance_id_unchecked().to_i64() as u64)
+}
+
+/// The node, if it has not been freed and is a `T`.
+pub fn find<T: GodotClass>(node: NodeId) -> Option<Gd<T>> {
+    let id = InstanceId::try_from_i64(node.0 as i64).filter(|id| id.lookup_validity())?;
+    Gd::try_from_instance_id(id).ok()
+}
+
+pub fn from_2d(vector: Vector2) -> Position {
+    Position::new_2d(vector.x, vector.y)
+}
+
+pub fn from_3d(vector: Vector3) -> Position {
+    Position::new_3d(vector.x, vector.y, vector.z)
+}
+
+pub fn to_2d(position: Position) -> Vector2 {
+    Vector2::new(position.x, position.y)
+}
+
+pub fn to_3d(position: Position) -> Vector3 {
+    Vector3::new(position.x, position.y, position.z)
+}
+
+/// Any kind of 2D or 3D vector, as a position.
+pub fn position(variant: &Variant) -> Option<Position> {
+    match variant.get_type() {
+        VariantType::VECTOR2 | VariantType::VECTOR2I => variant.try_to_relaxed().ok().map(from_2d),
+        VariantType::VECTOR3 | VariantType::VECTOR3I => variant.try_to_relaxed().ok().map(from_3d),
+        _ => None,
+    }
+}
+
+pub fn vector(position: Position) -> Variant {
+    if position.is_3d { to_3d(position).to_variant() } else { to_2d(position).to_variant() }
+}
+
+/// A value for script. Numbers are floats, and an object that is gone is null.
+pub fn to_variant(state: &State, value: &Value) -> Variant {
+    match value {
+        Value::Null => Variant::nil(),
+        Value::Bool(flag) => flag.to_variant(),
+        Value::Number(number) => number.to_variant(),
+        Value::Text(text) => GString::from(&**text).to_variant(),
+        Value::Position(position) => vector(*position),
+        Value::Object(id) => state.node_of(*id).and_then(find::<Node>).to_variant(),
+    }
+}
+
+/// A fact's value for script. A number that was written as an int stays one while it is whole.
+pub fn fact_to_variant(state: &State, holder: Holder, name: Name, value: &Value) -> Variant {
+    match *value {
+        Value::Number(it) if it.fract() == 0.0 && it.abs() <= LARGEST_EXACT && !state.is_real(holder, name) => {
+            (it as i64).to_variant()
+        }
+        _ => to_variant(state, value),
+    }
+}
+
+/// The node that script means: the parent of a `GoapObject` or `GoapAgent`, and any other itself.
+pub fn subject(node: Gd<Node>) -> Gd<Node> {
+    let is_part = node.is_dynamic_class_of::<GoapObject>() || node.is_dynamic_class_of::<GoapAgent>();
+    is_part.then(|| node.get_parent()).flatten().unwrap_or(node)
+}
+
+impl Runtime {
+    /// The object that a node is, made if need be.
+    pub fn object_for(&self, node: &Gd<Node>) -> ObjectId {
+        let mut state = self.state();
+        match state.object_of(id_of(node)) {
+            Some(id) if state.node_of(id) == Some(id_of(node)) => id,
+            _ => state.add_object(id_of(node), &node.get_name().to_string()),
+        }
+    }
+
+    /// What script gave, as a value. The error is a phrase: "an Array".
+    pub fn to_value(&self, variant: &Variant) -> Result<Value, String> {
+        let is_finite = |it: &Position| [it.x, it.y, it.z].iter().all(|part| part.is_finite());
+        match variant.get_type() {
+            VariantType::NIL => Ok(Value::Null),
+            VariantType::BOOL => Ok(Value::Bool(variant.booleanize())),
+            VariantType::INT | VariantType::FLOAT => (variant.try_to_relaxed().ok())
+                .and_then(|number| Value::finite(number).ok())
+                .ok_or_else(|| format!("{variant}, which is not a finite number")),
+            VariantType::STRING | VariantType::STRING_NAME => Ok(Value::Text(variant.to_string().into())),
+            VariantType::OBJECT if variant.object_id().is_none() || !variant.booleanize() => Ok(Value::Null),
+            VariantType::OBJECT => match variant.try_to::<Gd<Node>>() {
+                Ok(node) => Ok(Value::Object(self.object_for(&subject(node)))),
+                Err(_) => Err("an object that is no node".into()),
+            },
+            other => match position(variant) {
+                Some(position) if is_finite(&position) => Ok(Value::Position(position)),
+                Some(_) => Err(format!("{variant}, which is not a finite position")),
+                None => Err(format!("a value of type {}", godot::global::type_string(other.ord().into()))),
+            },
+        }
+    }
+
+    /// Writes a fact from script. The error is a sentence.
+    pub fn write_fact(&self, holder: Holder, name: &str, variant: &Variant) -> Result<(), String> {
+        let value = self.to_value(variant).map_err(|what| {
+            format!(
+                "the fact \"{name}\" cannot hold {what}, and is unchanged. Facts hold booleans, \
+                numbers, text, nodes, positions and null."
+            )
+        })?;
+        let (mut state, name) = (self.state(), Name::new(name));
+        state.set_real(holder, name, variant.get_type() == VariantType::FLOAT);
+        state.set_fact(holder, name, value);
+        Ok(())
+    }
+}
