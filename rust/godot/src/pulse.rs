@@ -72,7 +72,11 @@ pub struct Pulse {
 
 impl Default for Pulse {
     fn default() -> Self {
-        Self { object: GoapPulse::new_alloc(), tree: Cell::new(None), is_settling: Cell::new(false) }
+        Self {
+            object: GoapPulse::new_alloc(),
+            tree: Cell::new(None),
+            is_settling: Cell::new(false),
+        }
     }
 }
 

@@ -70,7 +70,9 @@ pub fn to_variant(state: &State, value: &Value) -> Variant {
 /// A fact's value for script. A number that was written as an int stays one while it is whole.
 pub fn fact_to_variant(state: &State, holder: Holder, name: Name, value: &Value) -> Variant {
     match *value {
-        Value::Number(it) if it.fract() == 0.0 && it.abs() <= LARGEST_EXACT && !state.is_real(holder, name) => {
+        Value::Number(it)
+            if it.fract() == 0.0 && it.abs() <= LARGEST_EXACT && !state.is_real(holder, name) =>
+        {
             (it as i64).to_variant()
         }
         _ => to_variant(state, value),
@@ -79,7 +81,8 @@ pub fn fact_to_variant(state: &State, holder: Holder, name: Name, value: &Value)
 
 /// The node that script means: the parent of a `GoapObject` or `GoapAgent`, and any other itself.
 pub fn subject(node: Gd<Node>) -> Gd<Node> {
-    let is_part = node.is_dynamic_class_of::<GoapObject>() || node.is_dynamic_class_of::<GoapAgent>();
+    let is_part =
+        node.is_dynamic_class_of::<GoapObject>() || node.is_dynamic_class_of::<GoapAgent>();
     is_part.then(|| node.get_parent()).flatten().unwrap_or(node)
 }
 
@@ -102,8 +105,12 @@ impl Runtime {
             VariantType::INT | VariantType::FLOAT => (variant.try_to_relaxed().ok())
                 .and_then(|number| Value::finite(number).ok())
                 .ok_or_else(|| format!("{variant}, which is not a finite number")),
-            VariantType::STRING | VariantType::STRING_NAME => Ok(Value::Text(variant.to_string().into())),
-            VariantType::OBJECT if variant.object_id().is_none() || !variant.booleanize() => Ok(Value::Null),
+            VariantType::STRING | VariantType::STRING_NAME => {
+                Ok(Value::Text(variant.to_string().into()))
+            }
+            VariantType::OBJECT if variant.object_id().is_none() || !variant.booleanize() => {
+                Ok(Value::Null)
+            }
             VariantType::OBJECT => match variant.try_to::<Gd<Node>>() {
                 Ok(node) => Ok(Value::Object(self.object_for(&subject(node)))),
                 Err(_) => Err("an object that is no node".into()),
@@ -111,7 +118,10 @@ impl Runtime {
             other => match position(variant) {
                 Some(position) if is_finite(&position) => Ok(Value::Position(position)),
                 Some(_) => Err(format!("{variant}, which is not a finite position")),
-                None => Err(format!("a value of type {}", godot::global::type_string(other.ord().into()))),
+                None => Err(format!(
+                    "a value of type {}",
+                    godot::global::type_string(other.ord().into())
+                )),
             },
         }
     }

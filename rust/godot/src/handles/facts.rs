@@ -63,7 +63,8 @@ impl GoapFacts {
 impl IRefCounted for GoapFacts {
     fn on_get(&self, property: StringName) -> Option<Variant> {
         let name = property.to_string();
-        (!is_reserved(&name) && report::is_on_main_thread()).then(|| self.read(&name).unwrap_or_default())
+        (!is_reserved(&name) && report::is_on_main_thread())
+            .then(|| self.read(&name).unwrap_or_default())
     }
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {

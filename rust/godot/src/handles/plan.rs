@@ -56,7 +56,8 @@ impl GoapPlan {
 #[godot_api]
 impl IRefCounted for GoapPlan {
     fn to_string(&self) -> GString {
-        let steps: Vec<_> = self.steps.iter_shared().map(|step| step.to_variant().to_string()).collect();
+        let steps: Vec<_> =
+            self.steps.iter_shared().map(|step| step.to_variant().to_string()).collect();
         let text = match self.status {
             Self::NO_PLAN | Self::LIMIT => format!("no plan: {}", self.reason),
             _ => format!("[{}]", steps.join(", ")),

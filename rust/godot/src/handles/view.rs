@@ -70,11 +70,20 @@ impl IRefCounted for GoapView {
 
 impl Views {
     fn view(&mut self, subject: Subject) -> Variant {
-        self.views.entry(subject).or_insert_with(|| Gd::from_object(GoapView { subject })).to_variant()
+        self.views
+            .entry(subject)
+            .or_insert_with(|| Gd::from_object(GoapView { subject }))
+            .to_variant()
     }
 
-    fn read(&mut self, runtime: &Runtime, subject: Subject, name: &str) -> Result<Variant, &'static str> {
-        let scope = self.scopes.last().ok_or("A simulated state can be read only inside its lambda.")?;
+    fn read(
+        &mut self,
+        runtime: &Runtime,
+        subject: Subject,
+        name: &str,
+    ) -> Result<Variant, &'static str> {
+        let scope =
+            self.scopes.last().ok_or("A simulated state can be read only inside its lambda.")?;
         let (snapshot, state) = (&scope.snapshot, runtime.state());
         let owner = match subject {
             Subject::State => Owner::Object(snapshot.actor),
@@ -100,7 +109,10 @@ impl Views {
             }
             (Subject::Object(id), "node", _) => return Ok(to_variant(&state, &Value::Object(id))),
             (Subject::Object(id), "position", _) => {
-                return Ok(snapshot.position_of(&Value::Object(id)).map(vector).unwrap_or_default());
+                return Ok(snapshot
+                    .position_of(&Value::Object(id))
+                    .map(vector)
+                    .unwrap_or_default());
             }
             _ => Value::Null,
         };
@@ -121,7 +133,13 @@ impl Runtime {
             if views.scopes.is_empty() && views.views.len() > MOST_KEPT {
                 views.views.clear();
             }
-            views.scopes.push(Scope { snapshot, changes, here: state.here(), target: target.clone(), world });
+            views.scopes.push(Scope {
+                snapshot,
+                changes,
+                here: state.here(),
+                target: target.clone(),
+                world,
+            });
             views.view(Subject::State)
         };
         let answer = if lambda.is_valid() { lambda.call(&[view]) } else { Variant::nil() };

@@ -15,7 +15,12 @@ use crate::values::{find, to_variant, vector};
 impl Runtime {
     /// Calls a method of a node's script. `None` if the node is gone or the call is malformed. A
     /// script error is reported by the engine, and returns its type's default.
-    fn call_script(&self, node: NodeId, method: &StringName, arguments: &[Variant]) -> Option<Variant> {
+    fn call_script(
+        &self,
+        node: NodeId,
+        method: &StringName,
+        arguments: &[Variant],
+    ) -> Option<Variant> {
         let mut target = find::<Node>(node)?;
         if self.is_editor && !target.get_script().is_some_and(|script| script.is_tool()) {
             return None;
@@ -48,11 +53,19 @@ impl Runtime {
             _ => {
                 let hint = match code {
                     Some(1) => " FAILED is Godot's error code; use FAILURE.",
-                    None if result.is_nil() => " It has no return on this path, or it hit a script error.",
+                    None if result.is_nil() => {
+                        " It has no return on this path, or it hit a script error."
+                    }
                     _ => "",
                 };
-                let why = format!("_perform returned {}", if result.is_nil() { "nothing".into() } else { result.to_string() });
-                self.complain(action, &format!("{why}, and must return SUCCESS, FAILURE or RUNNING.{hint}"));
+                let why = format!(
+                    "_perform returned {}",
+                    if result.is_nil() { "nothing".into() } else { result.to_string() }
+                );
+                self.complain(
+                    action,
+                    &format!("{why}, and must return SUCCESS, FAILURE or RUNNING.{hint}"),
+                );
                 Performed::Ended(Ending::Failure(why))
             }
         }
@@ -72,7 +85,12 @@ impl Runtime {
         }
     }
 
-    fn signal<const N: usize>(&self, agent: AgentId, signal: &StringName, arguments: impl FnOnce() -> [Variant; N]) {
+    fn signal<const N: usize>(
+        &self,
+        agent: AgentId,
+        signal: &StringName,
+        arguments: impl FnOnce() -> [Variant; N],
+    ) {
         if let Some(mut node) = self.audience(agent, signal) {
             node.emit_signal(signal, &arguments());
         }
@@ -130,7 +148,10 @@ impl Game for Runtime {
         let result = self.call_script(goal, &self.names.utility, &[agent])?;
         let utility = result.try_to_relaxed::<f64>().ok();
         if utility.is_none() {
-            self.complain(goal, "_get_utility must return a number and not await. The utility is 0.");
+            self.complain(
+                goal,
+                "_get_utility must return a number and not await. The utility is 0.",
+            );
         }
         utility
     }
@@ -149,7 +170,11 @@ impl Game for Runtime {
     fn start(&self, agent: AgentId, step: &Step, hook: bool) {
         let handle = || [self.step_handle(agent, step).to_variant()];
         if hook && self.call_hook(step.action, &self.names.start, &handle()).is_none() {
-            self.state().conclude(agent, step.id, Ending::Failure("its _start hit an error".into()));
+            self.state().conclude(
+                agent,
+                step.id,
+                Ending::Failure("its _start hit an error".into()),
+            );
         }
         self.signal(agent, &self.names.step_started, handle);
     }
@@ -158,7 +183,8 @@ impl Game for Runtime {
     fn stride(&self, agent: AgentId, stride: &Stride, custom: Option<&Step>) -> Option<Position> {
         let Some(step) = custom else { return self.walk(agent, stride) };
         let next = self.steer(agent, stride).unwrap_or(stride.corner);
-        let arguments = [self.step_handle(agent, step).to_variant(), vector(next), stride.delta.to_variant()];
+        let arguments =
+            [self.step_handle(agent, step).to_variant(), vector(next), stride.delta.to_variant()];
         self.call_hook(step.action, &self.names.walk, &arguments)?;
         goap_agent::Scene::position(self, agent)
     }
@@ -182,7 +208,9 @@ impl Game for Runtime {
                 Performed::Awaiting
             }
             // Script that has called `succeed` or `fail` need return nothing.
-            None if !self.state().is_step_active(agent, step.id) && result.is_nil() => Performed::Running,
+            None if !self.state().is_step_active(agent, step.id) && result.is_nil() => {
+                Performed::Running
+            }
             None => self.verdict(step.action, &result),
         }
     }
@@ -214,7 +242,9 @@ impl Game for Runtime {
             }
             Event::GoalAchieved(goal) => self.signal(agent, &names.goal_achieved, || [node(goal)]),
             Event::PlanFound(plan) => {
-                self.signal(agent, &names.plan_found, || [self.plan_handle(agent, plan).to_variant()]);
+                self.signal(agent, &names.plan_found, || {
+                    [self.plan_handle(agent, plan).to_variant()]
+                });
             }
             Event::PlanFailed(goal, reason) => {
                 self.signal(agent, &names.plan_failed, || [node(goal), reason.to_variant()]);

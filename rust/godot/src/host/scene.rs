@@ -9,7 +9,8 @@ use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
 use crate::runtime::Runtime;
 use crate::values::{find, id_of};
 
-const BUILT_IN_FUNCTIONS: [&str; 8] = ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
+const BUILT_IN_FUNCTIONS: [&str; 8] =
+    ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
 
 impl Scene for Runtime {
     fn exists(&self, node: NodeId) -> bool {
@@ -43,7 +44,9 @@ impl Scene for Runtime {
             } else if is_owner(&node) && id_of(&node) != root {
                 continue;
             }
-            open.extend((0..node.get_child_count()).rev().filter_map(|index| node.get_child(index)));
+            open.extend(
+                (0..node.get_child_count()).rev().filter_map(|index| node.get_child(index)),
+            );
         }
         found
     }
@@ -57,16 +60,20 @@ impl Scene for Runtime {
 
     fn check_function(&self, node: NodeId, function: Name, arguments: usize) -> Result<(), String> {
         let script = find::<Node>(node).and_then(|node| node.get_script());
-        let methods = script.map(|mut it| it.get_script_method_list()).unwrap_or_default();
+        let methods = script.map(|it| it.get_script_method_list()).unwrap_or_default();
         let name = |method: &VarDictionary| method.get("name").unwrap_or_default().to_string();
         let Some(method) = methods.iter_shared().find(|it| name(it) == function.as_str()) else {
             let names: Vec<_> = methods.iter_shared().map(|method| name(&method)).collect();
             let names = names.iter().map(String::as_str).chain(BUILT_IN_FUNCTIONS);
             let hint = nearest_name(function.as_str(), names)
-                .map_or("Add it to this node's script.".into(), |it| format!("Did you mean {it}()?"));
+                .map_or("Add it to this node's script.".into(), |it| {
+                    format!("Did you mean {it}()?")
+                });
             return Err(format!("there is no function {function}(). {hint}"));
         };
-        let count = |key| method.get(key).and_then(|it| it.try_to::<AnyArray>().ok()).map_or(0, |it| it.len());
+        let count = |key| {
+            method.get(key).and_then(|it| it.try_to::<AnyArray>().ok()).map_or(0, |it| it.len())
+        };
         let flags = method.get("flags").and_then(|it| it.try_to::<u32>().ok()).map_or(0, u64::from);
         let is_variadic = flags & godot::register::info::MethodFlags::VARARG.ord() != 0;
         let most = count("args");
@@ -101,7 +108,8 @@ impl Runtime {
         spec.manner.hooks.walk = gait == Gait::Custom;
         if spec.text.walks {
             let reach = action.get("reach").try_to_relaxed::<f64>().ok();
-            spec.text.reach = reach.filter(|it| *it >= 0.0).map(|it| it.min(f32::MAX.into()).to_bits());
+            spec.text.reach =
+                reach.filter(|it| *it >= 0.0).map(|it| it.min(f32::MAX.into()).to_bits());
         }
         let mut ancestors = std::iter::successors(action.get_parent(), |it| it.get_parent());
         let owner = ancestors.find(is_owner);

@@ -90,6 +90,7 @@ fn gait_of(script: Gd<Script>) -> Gait {
     }
     // The list has each script's own methods, so an override shows as a second entry.
     let methods = script.get_script_method_list();
-    let is_move = |method: &VarDictionary| method.get("name").is_some_and(|it| it.to_string() == "_move");
+    let is_move =
+        |method: &VarDictionary| method.get("name").is_some_and(|it| it.to_string() == "_move");
     if methods.iter_shared().filter(is_move).count() > 1 { Gait::Custom } else { Gait::BuiltIn }
 }

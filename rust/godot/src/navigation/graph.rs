@@ -39,7 +39,10 @@ impl Graph {
         let Path { points, cost } = best?;
         let points = std::iter::once(start.at).chain(points).chain([end.at]);
         let points = points.map(|point| Position { is_3d: leg.from.is_3d, ..point }).collect();
-        Some(Path { points, cost: cost + leg.from.distance_to(start.at) + end.at.distance_to(leg.to) })
+        Some(Path {
+            points,
+            cost: cost + leg.from.distance_to(start.at) + end.at.distance_to(leg.to),
+        })
     }
 
     fn position(&self, id: i64) -> Position {
@@ -66,9 +69,11 @@ impl Graph {
     }
 
     fn anchor(&mut self, near: Position) -> Option<Anchor> {
-        let id = Some(either!(&*self, it, _, to => it.get_closest_point(to(near)))).filter(|id| *id >= 0)?;
+        let id = Some(either!(&*self, it, _, to => it.get_closest_point(to(near))))
+            .filter(|id| *id >= 0)?;
         let point = Anchor { at: self.position(id), ends: [id, id] };
-        let at = either!(&*self, it, from, to => from(it.get_closest_position_in_segment(to(near))));
+        let at =
+            either!(&*self, it, from, to => from(it.get_closest_position_in_segment(to(near))));
         if at.distance_to(near) >= point.at.distance_to(near) * (1.0 - 1e-4) {
             return Some(point);
         }
@@ -81,11 +86,14 @@ impl Graph {
     }
 
     fn connection_through(&mut self, from: i64, at: Position) -> Option<[i64; 2]> {
-        let (start, others) = (self.position(from), either!(&mut *self, it, _, _ => it.get_point_connections(from)));
+        let (start, others) =
+            (self.position(from), either!(&mut *self, it, _, _ => it.get_point_connections(from)));
         let passes = |&to: &i64| {
             let end = self.position(to);
             let is_open = either!(&*self, it, _, _ => !it.is_point_disabled(from) && !it.is_point_disabled(to));
-            is_open && start.distance_to(at) + at.distance_to(end) <= start.distance_to(end) * (1.0 + 1e-5)
+            is_open
+                && start.distance_to(at) + at.distance_to(end)
+                    <= start.distance_to(end) * (1.0 + 1e-5)
         };
         others.as_slice().iter().copied().find(passes).map(|to| [from, to])
     }
@@ -115,7 +123,8 @@ impl Graph {
         let origin = self.position(a);
         let is_forwards = origin.distance_to(start.at) <= origin.distance_to(end.at);
         let (from, to) = if is_forwards { (a, b) } else { (b, a) };
-        let cost = self.leads(from, to).then(|| self.cost(from, to, start.at.distance_to(end.at)))?;
+        let cost =
+            self.leads(from, to).then(|| self.cost(from, to, start.at.distance_to(end.at)))?;
         Some(Path { points: Vec::new(), cost })
     }
 

@@ -91,8 +91,9 @@ impl Maps {
     }
 
     fn watch(&mut self, rid: Rid, is_3d: bool) -> Option<usize> {
-        let server = self.servers[usize::from(is_3d)]
-            .get_or_insert_with(|| if is_3d { Box::new(Solid::new()) } else { Box::new(Flat::new()) });
+        let server = self.servers[usize::from(is_3d)].get_or_insert_with(|| {
+            if is_3d { Box::new(Solid::new()) } else { Box::new(Flat::new()) }
+        });
         server.flush();
         server.exists(rid).then_some(())?;
         self.versions += 1;
@@ -114,17 +115,24 @@ impl Maps {
     /// The server snaps both ends to the mesh without a word, so both are checked here.
     pub fn path(&mut self, rid: Rid, layers: u32, leg: &Leg) -> Option<Path> {
         let is_3d = leg.from.is_3d;
-        let map = self.maps.iter().find(|map| map.rid == rid && map.is_3d == is_3d && map.iteration > 0)?;
+        let map = self
+            .maps
+            .iter()
+            .find(|map| map.rid == rid && map.is_3d == is_3d && map.iteration > 0)?;
         let server = self.servers[usize::from(is_3d)].as_mut()?;
-        let (mut points, owners) = server.query(rid, layers, [leg.from, leg.to], !map.tolls.is_empty());
+        let (mut points, owners) =
+            server.query(rid, layers, [leg.from, leg.to], !map.tolls.is_empty());
         let (&first, &last) = (points.first()?, points.last()?);
-        let is_on_mesh = is_within_reach(first, leg.from, leg.reach.max(2.0 * default_reach(is_3d)));
+        let is_on_mesh =
+            is_within_reach(first, leg.from, leg.reach.max(2.0 * default_reach(is_3d)));
         if leg.is_first && !is_on_mesh || !is_within_reach(last, leg.to, leg.reach.max(1e-3)) {
             return None;
         }
         // A baked 3D mesh floats above the floor, and that height is not walked.
-        let level = |on: Position, off: Position| if is_3d { Position { y: on.y, ..off } } else { off };
-        let gaps = first.distance_to(level(first, leg.from)) + last.distance_to(level(last, leg.to));
+        let level =
+            |on: Position, off: Position| if is_3d { Position { y: on.y, ..off } } else { off };
+        let gaps =
+            first.distance_to(level(first, leg.from)) + last.distance_to(level(last, leg.to));
         let least = map.least_per_unit * leg.from.distance_to(leg.to);
         let cost = (map.price(&**server, &points, &owners) + gaps).max(least);
         if is_3d {
@@ -166,9 +174,12 @@ impl Map {
         let samples: Vec<_> = chosen.filter_map(|&&region| server.sample(region)).collect();
         let is_built = |&sample: &Position| {
             let (nearest, owner) = server.nearest(self.rid, sample);
-            regions.contains(&owner) && nearest.distance_to(sample) < default_reach(self.is_3d) / 16.0
+            regions.contains(&owner)
+                && nearest.distance_to(sample) < default_reach(self.is_3d) / 16.0
         };
-        self.iteration > 0 && (enabled.is_empty() || !samples.is_empty()) && samples.iter().all(is_built)
+        self.iteration > 0
+            && (enabled.is_empty() || !samples.is_empty())
+            && samples.iter().all(is_built)
     }
 
     fn read_tolls(&mut self, server: &dyn Server, regions: &[Rid]) {
@@ -188,7 +199,9 @@ impl Map {
             let owner = match owners.get(index..index + 2) {
                 Some(&[a, b]) if a == b && self.links.contains(&a) => Some(a),
                 // A point on a border may be credited to either side, but a stretch's middle cannot.
-                Some(_) if length > 0.0 => Some(server.nearest(self.rid, middle(ends[0], ends[1])).1),
+                Some(_) if length > 0.0 => {
+                    Some(server.nearest(self.rid, middle(ends[0], ends[1])).1)
+                }
                 _ => previous,
             };
             let toll = owner.and_then(|owner| self.tolls.get(&owner)).unwrap_or(&FREE);

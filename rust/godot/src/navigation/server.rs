@@ -32,7 +32,13 @@ pub trait Server {
     fn region_toll(&self, region: Rid) -> Toll;
     fn link_tolls(&self, map: Rid) -> Vec<(Rid, Toll)>;
     /// The points of a path, and with `wants_owners` the region or link of each.
-    fn query(&mut self, map: Rid, layers: u32, ends: [Position; 2], wants_owners: bool) -> (Vec<Position>, Vec<Rid>);
+    fn query(
+        &mut self,
+        map: Rid,
+        layers: u32,
+        ends: [Position; 2],
+        wants_owners: bool,
+    ) -> (Vec<Position>, Vec<Rid>);
 }
 
 macro_rules! server {
@@ -106,21 +112,48 @@ macro_rules! server {
                 self.server.map_get_links(map).iter_shared().map(toll).collect()
             }
 
-            fn query(&mut self, map: Rid, layers: u32, ends: [Position; 2], wants_owners: bool) -> (Vec<Position>, Vec<Rid>) {
+            fn query(
+                &mut self,
+                map: Rid,
+                layers: u32,
+                ends: [Position; 2],
+                wants_owners: bool,
+            ) -> (Vec<Position>, Vec<Rid>) {
                 use $module::PathMetadataFlags as Flags;
                 self.parameters.set_map(map);
                 self.parameters.set_navigation_layers(layers);
                 self.parameters.set_start_position($to(ends[0]));
                 self.parameters.set_target_position($to(ends[1]));
-                self.parameters.set_metadata_flags(if wants_owners { Flags::RIDS } else { Flags::NONE });
+                self.parameters.set_metadata_flags(if wants_owners {
+                    Flags::RIDS
+                } else {
+                    Flags::NONE
+                });
                 self.server.query_path(&self.parameters, &self.result);
                 let points = self.result.get_path().as_slice().iter().copied().map($from).collect();
-                let owners = wants_owners.then(|| self.result.get_path_rids().iter_shared().collect());
+                let owners =
+                    wants_owners.then(|| self.result.get_path_rids().iter_shared().collect());
                 (points, owners.unwrap_or_default())
             }
         }
     };
 }
 
-server!(Flat, NavigationServer2D, NavigationPathQueryParameters2D, NavigationPathQueryResult2D, navigation_path_query_parameters_2d, from_2d, to_2d);
-server!(Solid, NavigationServer3D, NavigationPathQueryParameters3D, NavigationPathQueryResult3D, navigation_path_query_parameters_3d, from_3d, to_3d);
+server!(
+    Flat,
+    NavigationServer2D,
+    NavigationPathQueryParameters2D,
+    NavigationPathQueryResult2D,
+    navigation_path_query_parameters_2d,
+    from_2d,
+    to_2d
+);
+server!(
+    Solid,
+    NavigationServer3D,
+    NavigationPathQueryParameters3D,
+    NavigationPathQueryResult3D,
+    navigation_path_query_parameters_3d,
+    from_3d,
+    to_3d
+);

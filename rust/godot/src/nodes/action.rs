@@ -112,7 +112,12 @@ impl GoapAction {
                 interruptible: self.interruptible,
                 cooldown: self.cooldown,
                 timeout: self.timeout,
-                hooks: Hooks { start: has("_start"), perform: has("_perform"), stop: has("_stop"), walk: false },
+                hooks: Hooks {
+                    start: has("_start"),
+                    perform: has("_perform"),
+                    stop: has("_stop"),
+                    walk: false,
+                },
             },
         }
     }
@@ -121,7 +126,7 @@ impl GoapAction {
 #[godot_api]
 impl INode for GoapAction {
     fn on_notification(&mut self, what: NodeNotification) {
-        behavior::notified(node_id(self), &self.base(), what);
+        behavior::notified(self, what);
     }
 }
 
@@ -142,13 +147,13 @@ impl GoapAction {
 
     /// Override it to act when a step starts, before any walk.
     #[func(virtual, gd_self)]
-    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn start(this: Gd<Self>, step: Gd<GoapStep>) {}
 
     /// Override it to do the action. It is called each physics frame after arrival, and returns
     /// `SUCCESS`, `FAILURE` or `RUNNING`. It may `await`, and is not called again meanwhile.
     #[func(virtual, gd_self)]
-    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn perform(this: Gd<Self>, step: Gd<GoapStep>, delta: f64) -> Variant {
         Variant::nil()
     }
@@ -156,7 +161,7 @@ impl GoapAction {
     /// Override it to tidy up. Each `_start` gets one `_stop`, with the `outcome` `SUCCESS`,
     /// `FAILURE` or `ABORTED`. If the actor has been freed, `step.actor` is null.
     #[func(virtual, gd_self)]
-    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn stop(this: Gd<Self>, step: Gd<GoapStep>, outcome: i64) {}
 
     /// Adds a condition in script, such as `func(s): return s.hunger < s.target.food`.
@@ -190,7 +195,9 @@ impl GoapAction {
     #[func]
     fn _walk_towards(step: Gd<GoapStep>, next_position: Variant, delta: f64) {
         let agent = step.bind().owner;
-        position(&next_position).into_iter().for_each(|next| runtime().walk_towards(agent, next, delta));
+        position(&next_position)
+            .into_iter()
+            .for_each(|next| runtime().walk_towards(agent, next, delta));
     }
 
     #[func]

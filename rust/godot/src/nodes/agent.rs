@@ -184,7 +184,9 @@ impl GoapAgent {
     fn explain(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> String {
         let Some((id, goal)) = Self::ask_about(this, goal, "explain") else { return String::new() };
         let name = behavior::name(goal.upcast_ref());
-        runtime().consult(|session| session.explain(id, id_of(&goal), &name)).unwrap_or(TOO_DEEP.into())
+        runtime()
+            .consult(|session| session.explain(id, id_of(&goal), &name))
+            .unwrap_or(TOO_DEEP.into())
     }
 
     /// Returns the utility that `goal` has for it now, after the curve, even if the goal is met or
@@ -344,7 +346,10 @@ impl GoapAgent {
     #[func]
     fn set_waypoints(&mut self, value: Option<Gd<RefCounted>>) {
         if value.as_ref().is_some_and(|graph| Graph::of(graph).is_none()) {
-            return report::error_at(&self.base(), "waypoints must be an AStar2D, an AStar3D or null.");
+            return report::error_at(
+                &self.base(),
+                "waypoints must be an AStar2D, an AStar3D or null.",
+            );
         }
         self.waypoints = value;
         self.change_map();

@@ -125,7 +125,11 @@ impl GoapAgent {
             weight: self.weight.min(f32::MAX.into()),
             max_expansions: self.max_expansions as u64,
             priority: self.priority,
-            speed: if self.speed < 0.0 { default_speed(is_3d) } else { self.speed.min(f32::MAX.into()) },
+            speed: if self.speed < 0.0 {
+                default_speed(is_3d)
+            } else {
+                self.speed.min(f32::MAX.into())
+            },
             is_3d,
             knows_all_objects: self.knows_all_objects,
             behaviors: behaviors.map(|id| NodeId(id.to_i64() as u64)).collect(),
@@ -162,7 +166,13 @@ impl GoapAgent {
         if rests || runtime.is_editor {
             self.start_over();
         }
-        apply(&runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Overwrite);
+        apply(
+            &runtime,
+            &self.base(),
+            &self.initial_facts,
+            Holder::Object(actor),
+            Existing::Overwrite,
+        );
     }
 
     /// Forgets all objects, and puts back the initial facts, its own and those of its siblings.
@@ -185,7 +195,10 @@ impl GoapAgent {
         }
     }
 
-    pub(super) fn nodes(&self, objects: impl Fn(&State, AgentId) -> Vec<ObjectId>) -> Array<Gd<Node>> {
+    pub(super) fn nodes(
+        &self,
+        objects: impl Fn(&State, AgentId) -> Vec<ObjectId>,
+    ) -> Array<Gd<Node>> {
         let runtime = runtime();
         let state = runtime.state();
         let objects = self.link.get().into_iter().flat_map(|(id, _)| objects(&state, id));
@@ -199,14 +212,21 @@ impl GoapAgent {
         method: &str,
     ) -> Option<(AgentId, Gd<GoapGoal>)> {
         if goal.is_none() {
-            report::error_at(this.upcast_ref(), &format!("{method} needs a GoapGoal, and got null."));
+            report::error_at(
+                this.upcast_ref(),
+                &format!("{method} needs a GoapGoal, and got null."),
+            );
         }
         let id = this.bind().id()?;
         Some((id, goal?))
     }
 
     /// Checks the argument of a method that takes an object, which need not be in the tree yet.
-    pub(super) fn object(this: &Gd<Self>, node: Option<Gd<Node>>, method: &str) -> Option<ObjectId> {
+    pub(super) fn object(
+        this: &Gd<Self>,
+        node: Option<Gd<Node>>,
+        method: &str,
+    ) -> Option<ObjectId> {
         let Some(node) = node.map(subject) else {
             report::error_at(this.upcast_ref(), &format!("{method} needs a node, and got null."));
             return None;

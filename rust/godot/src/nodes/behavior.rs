@@ -2,10 +2,11 @@
 
 use goap_agent::NodeId;
 use godot::classes::notify::NodeNotification;
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use crate::runtime::existing;
-use crate::values::id_of;
+use crate::values::{id_of, node_id};
 
 /// One of the node's properties has changed.
 pub fn changed(node: NodeId) {
@@ -14,15 +15,16 @@ pub fn changed(node: NodeId) {
     }
 }
 
-pub fn notified(id: NodeId, node: &Node, what: NodeNotification) {
+/// Some notifications come while the node is being made or unmade, and cannot be asked anything.
+pub fn notified(node: &impl WithBaseField<Base = Node>, what: NodeNotification) {
     use NodeNotification as N;
     let Some(runtime) = existing() else { return };
     match what {
-        N::PREDELETE | N::UNPARENTED | N::EXIT_TREE | N::PATH_RENAMED => changed(id),
+        N::PREDELETE | N::UNPARENTED | N::EXIT_TREE | N::PATH_RENAMED => changed(node_id(node)),
         N::PARENTED | N::ENTER_TREE => {
             let mut state = runtime.state();
-            state.behavior_changed(id);
-            for ancestor in std::iter::successors(node.get_parent(), |it| it.get_parent()) {
+            state.behavior_changed(node_id(node));
+            for ancestor in std::iter::successors(node.base().get_parent(), |it| it.get_parent()) {
                 state.subtree_changed(id_of(&ancestor));
             }
         }
@@ -37,7 +39,9 @@ pub fn name(node: &Node) -> String {
         return name;
     }
     let file = node.get_script().map(|script| script.get_path().get_file().get_basename());
-    file.filter(|file| !file.is_empty()).map_or(node.get_class(), |file| file.to_pascal_case()).to_string()
+    file.filter(|file| !file.is_empty())
+        .map_or(node.get_class(), |file| file.to_pascal_case())
+        .to_string()
 }
 
 pub fn lines(texts: &PackedStringArray) -> Vec<String> {

@@ -78,7 +78,7 @@ impl GoapGoal {
 #[godot_api]
 impl INode for GoapGoal {
     fn on_notification(&mut self, what: NodeNotification) {
-        behavior::notified(node_id(self), &self.base(), what);
+        behavior::notified(self, what);
     }
 }
 
@@ -87,7 +87,7 @@ impl GoapGoal {
     /// Override it to score the goal for `agent` in script, in place of `utility`. It is called ten
     /// times a second, and when the agent's facts change. It must return a number and not `await`.
     #[func(virtual, gd_self, rename = _get_utility)]
-    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn scripted_utility(this: Gd<Self>, agent: Gd<GoapAgent>) -> Variant {
         Variant::nil()
     }

@@ -15,14 +15,22 @@ pub enum Existing {
 }
 
 /// Writes the facts that `node` declares. A `NodePath` stands for the node that it leads to.
-pub fn apply(runtime: &Runtime, node: &Node, facts: &AnyDictionary, holder: Holder, existing: Existing) {
+pub fn apply(
+    runtime: &Runtime,
+    node: &Node,
+    facts: &AnyDictionary,
+    holder: Holder,
+    existing: Existing,
+) {
     for (key, value) in facts.iter_shared() {
         let name = key.to_string();
-        let is_present = || runtime.state().facts(holder).is_some_and(|it| it.get(Name::new(&name)).is_some());
+        let is_present =
+            || runtime.state().facts(holder).is_some_and(|it| it.get(Name::new(&name)).is_some());
         if existing == Existing::Keep && is_present() {
             continue;
         }
-        let written = resolve(node, &name, value).and_then(|it| runtime.write_fact(holder, &name, &it));
+        let written =
+            resolve(node, &name, value).and_then(|it| runtime.write_fact(holder, &name, &it));
         if let Err(cause) = written
             && !runtime.is_editor
         {
@@ -36,9 +44,12 @@ fn resolve(node: &Node, name: &str, value: Variant) -> Result<Variant, String> {
         return Ok(value);
     }
     let path: NodePath = value.to();
-    let found = (node.is_inside_tree() || !path.is_absolute()).then(|| node.get_node_or_null(&path));
+    let found =
+        (node.is_inside_tree() || !path.is_absolute()).then(|| node.get_node_or_null(&path));
     match found.flatten() {
-        None if !path.is_empty() => Err(format!("the fact \"{name}\" has the path \"{path}\", which leads to no node.")),
+        None if !path.is_empty() => {
+            Err(format!("the fact \"{name}\" has the path \"{path}\", which leads to no node."))
+        }
         found => Ok(found.to_variant()),
     }
 }

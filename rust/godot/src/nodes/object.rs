@@ -116,7 +116,13 @@ impl GoapObject {
     fn set_initial_facts(&mut self, facts: VarDictionary) {
         self.initial_facts = facts;
         if let Some(id) = self.id.get() {
-            apply(&runtime(), &self.base(), &self.initial_facts, Holder::Object(id), Existing::Overwrite);
+            apply(
+                &runtime(),
+                &self.base(),
+                &self.initial_facts,
+                Holder::Object(id),
+                Existing::Overwrite,
+            );
         }
     }
 
@@ -124,13 +130,17 @@ impl GoapObject {
     fn set_capacity(&mut self, capacity: i32) {
         if report::at_least(&self.base(), "capacity", capacity.into(), 0.0).is_some() {
             self.capacity = capacity;
-            self.id.get().into_iter().for_each(|id| runtime().state().set_capacity(id, capacity as u32));
+            self.id
+                .get()
+                .into_iter()
+                .for_each(|id| runtime().state().set_capacity(id, capacity as u32));
         }
     }
 
     #[func]
     fn get_facts(&self) -> Option<Gd<GoapFacts>> {
-        let id = report::is_on_main_thread().then(|| self.id.get().unwrap_or_else(|| self.attach(&runtime())))?;
+        let id = report::is_on_main_thread()
+            .then(|| self.id.get().unwrap_or_else(|| self.attach(&runtime())))?;
         Some(self.handle.get_or_init(|| GoapFacts::of(Holder::Object(id))).clone())
     }
 }

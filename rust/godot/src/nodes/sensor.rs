@@ -47,7 +47,7 @@ impl GoapSensor {
 #[godot_api]
 impl INode for GoapSensor {
     fn on_notification(&mut self, what: NodeNotification) {
-        behavior::notified(node_id(self), &self.base(), what);
+        behavior::notified(self, what);
     }
 }
 
@@ -56,7 +56,7 @@ impl GoapSensor {
     /// Override it to write the facts of `agent`, or to make it notice and forget objects. `delta`
     /// is the game time since it last ran for that agent.
     #[func(virtual, gd_self)]
-    #[expect(unused_variables, reason = "help shows the parameters' names")]
+    #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn sense(this: Gd<Self>, agent: Gd<GoapAgent>, delta: f64) {}
 
     #[func]

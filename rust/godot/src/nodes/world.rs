@@ -70,7 +70,13 @@ impl GoapWorld {
     fn set_initial_facts(&mut self, facts: VarDictionary) {
         self.initial_facts = facts;
         if let Some(&id) = self.id.get() {
-            apply(&runtime(), &self.base(), &self.initial_facts, Holder::World(id), Existing::Overwrite);
+            apply(
+                &runtime(),
+                &self.base(),
+                &self.initial_facts,
+                Holder::World(id),
+                Existing::Overwrite,
+            );
         }
     }
 
