@@ -35,10 +35,18 @@ func test_row_08_a_low_battery_aborts_a_long_walk():
 
 func test_row_09_a_repeating_goal_delivers_all_three_crates():
 	var mind := agent({"holding": null, "delivered": 0}, {"speed": 600.0})
-	var crates := [1, 2, 3].map(func(n): return thing("Crate", "crates", Vector2(n * 50, 0), {"done": false}))
+	var crates := [1, 2, 3].map(
+		func(n): return thing("Crate", "crates", Vector2(n * 50, 0), {"done": false})
+	)
 	thing("Depot", "depots", Vector2(0, 100))
 	goal(mind, "Haul", ["delivered > initial(delivered)"])
-	walk(mind, "Lift", "crates", ["holding = target"], {"requires": ["holding == null", "not target.done"]})
+	walk(
+		mind,
+		"Lift",
+		"crates",
+		["holding = target"],
+		{"requires": ["holding == null", "not target.done"]}
+	)
 	walk(mind, "Drop", "depots", ["holding.done = true", "holding = null", "delivered += 1"])
 	await happens("failed Haul")
 	check_eq(mind.facts.delivered, 3)

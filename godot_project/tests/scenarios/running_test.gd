@@ -4,7 +4,13 @@ extends "../support/stage.gd"
 func sleeper(at := Vector2.ZERO) -> GoapAgent:
 	var mind := agent({}, {}, at)
 	goal(mind, "Rested", ["rested"])
-	action(mind, "Sleep", [], ["rested = true"], {"target_group": "beds", "claims_target": true, "duration": 60.0})
+	action(
+		mind,
+		"Sleep",
+		[],
+		["rested = true"],
+		{"target_group": "beds", "claims_target": true, "duration": 60.0}
+	)
 	return mind
 
 
@@ -48,7 +54,9 @@ func test_row_12_one_bed_goes_to_one_agent_and_then_to_the_other():
 	check_eq(holders.size(), 1)
 	sleepers.erase(holders[0])
 	check_eq(sleepers[0].current_step, null)
-	check_contains(sleepers[0].explain(sleepers[0].get_goals()[0]), "claimed by " + holders[0].actor.name)
+	check_contains(
+		sleepers[0].explain(sleepers[0].get_goals()[0]), "claimed by " + holders[0].actor.name
+	)
 	holders[0].actor.free()
 	await until(func(): return sleepers[0].current_step != null, 5)
 	check_eq(sleepers[0].get_claims(), [bed])

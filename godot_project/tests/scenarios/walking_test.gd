@@ -16,7 +16,9 @@ func test_row_17_an_agent_that_enters_with_its_region_waits_and_then_walks_round
 	thing("Apple", "food", middle(2, 0))
 	floor_2d(cells(rows))
 	var wall := Rect2(101, 0, 98, 199)
-	await eventually(func(): return "achieved Fed" in events or wall.has_point(mind.actor.position), 5000)
+	await eventually(
+		func(): return "achieved Fed" in events or wall.has_point(mind.actor.position), 5000
+	)
 	check_eq(events, ["start Eat(Apple)", "stop Eat(Apple) 2", "achieved Fed"])
 
 

@@ -30,7 +30,9 @@ func agent(facts := {}, properties := {}, at = Vector2.ZERO, actor = null) -> Go
 	if actor == null:
 		actor = Node2D.new() if at is Vector2 else Node3D.new()
 	add(world, actor, "Actor", {"position": at})
-	var mind: GoapAgent = add(actor, GoapAgent.new(), "Agent", properties.merged({"initial_facts": facts}))
+	var mind: GoapAgent = add(
+		actor, GoapAgent.new(), "Agent", properties.merged({"initial_facts": facts})
+	)
 	mind.step_started.connect(func(step): events.append("start %s" % step))
 	mind.step_stopped.connect(func(step, outcome): events.append("stop %s %d" % [step, outcome]))
 	mind.goal_achieved.connect(func(met): events.append("achieved %s" % met.name))

@@ -12,6 +12,7 @@ use crate::plan::Ending;
 use crate::session::{Flow, Session};
 use crate::settings::default_reach;
 
+const STUCK: &str = "it got stuck";
 const TARGET_GONE: &str = "its target is gone";
 
 impl Session<'_> {
@@ -96,10 +97,17 @@ impl Session<'_> {
         }
         let custom = action.settings.hooks.walk.then(|| step.clone());
         let stride = walk.stride((here, target), (agent.settings.speed, delta), custom.is_none());
+        if stride.is_none() && walk.has_arrived(here, target) {
+            return self.arrive(id, Some((here, target)), delta, delta);
+        }
+        let is_stuck = stride.is_none() && walk.is_stuck_at_end(delta);
         if walk.wants_route {
             agent.mark(Trigger::Route);
         }
         let Some(stride) = stride else {
+            if is_stuck {
+                agent.decide(Ending::Failure(STUCK.into()));
+            }
             self.outside(|game| game.stand(id));
             return self.still(id);
         };
@@ -116,7 +124,7 @@ impl Session<'_> {
             return self.arrive(id, Some((there, target)), delta, 0.0);
         }
         if is_stuck {
-            agent.decide(Ending::Failure("it got stuck".into()));
+            agent.decide(Ending::Failure(STUCK.into()));
         }
         Ok(())
     }

@@ -164,6 +164,15 @@ impl Walk {
         Some(stride)
     }
 
+    /// Whether it is stuck with a path that has run out. Only new paths that lead nowhere count,
+    /// since the wait for one is no fault of the walker's.
+    pub fn is_stuck_at_end(&mut self, delta: f64) -> bool {
+        if self.route.as_ref().is_some_and(|route| route.age <= delta) {
+            self.idle += delta;
+        }
+        self.idle >= STUCK_AFTER
+    }
+
     /// Notes where a stride has left the walker, and says whether it is stuck.
     #[inline]
     pub fn is_stuck(&mut self, here: Position, stride: &Stride) -> bool {
