@@ -181,7 +181,8 @@ impl Memory {
         let failures =
             self.failures.iter().filter(|it| !has_come(it.until, now)).filter_map(|it| {
                 let (action, _) = repertoire.find(it.action, &it.target, offers)?;
-                Some(Bar { action, target: Some(it.target.clone()), reason: it.reason.clone() })
+                let target = Some(it.target.clone()).filter(|target| *target != Value::Null);
+                Some(Bar { action, target, reason: it.reason.clone() })
             });
         let cooldowns = self.cooldowns.iter().filter(|it| !has_come(it.1, now)).filter_map(|it| {
             let target = offers.object_of(it.0).map(Value::Object);
