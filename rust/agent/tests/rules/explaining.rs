@@ -26,7 +26,6 @@ fn assert_says(actor: Node, goal: Node, sentence: &str) {
 fn assert_no_plan(actor: Node, goal: Node, words: &[&str]) {
     frames(2);
     let sentence = actor.explain(goal);
-    println!("{sentence}");
     assert!(sentence.starts_with("Dinner has no plan: "), "{sentence}");
     assert!(words.iter().all(|word| sentence.contains(word)), "{sentence}");
 }
@@ -114,14 +113,12 @@ fn worthless() {
     assert_says(ann, dinner.utility("-0.5"), "Dinner is not wanted: its utility is -0.5.");
     frames(2);
     let sentence = ann.explain(dinner.utility("pet.hunger"));
-    println!("{sentence}");
     assert!(sentence.starts_with("Dinner is not wanted: its utility has no answer, since "));
     let sentence = "Dinner is not wanted: its _get_utility gave no number.";
     assert_says(ann, dinner.scored_by(|_| None), sentence);
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn cooling_down() {
     let (ann, dinner, dine) = hungry();
     dinner.cooldown(5.0);
@@ -134,7 +131,6 @@ fn cooling_down() {
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn a_missing_fact() {
     let (ann, dinner, dine) = hungry();
     dine.requires("stew");
@@ -146,7 +142,6 @@ fn a_missing_fact() {
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn a_cycle() {
     let (ann, dinner, dine) = hungry();
     dine.requires("open");
@@ -156,7 +151,6 @@ fn a_cycle() {
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn a_number_that_cannot_get_there() {
     let (ann, dinner, dine) = hungry();
     dine.requires("coins >= 5");
@@ -165,7 +159,6 @@ fn a_number_that_cannot_get_there() {
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn no_target_or_none_noticed() {
     let (ann, dinner, dine) = hungry();
     dine.walks_to("tables");
@@ -176,7 +169,6 @@ fn no_target_or_none_noticed() {
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn a_claimed_target() {
     let (ann, dinner, dine) = hungry();
     ann.active(false);
@@ -188,7 +180,6 @@ fn a_claimed_target() {
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn no_path_or_no_map_yet() {
     let (ann, dinner, dine) = hungry();
     dine.walks_to("tables");
@@ -200,7 +191,6 @@ fn no_path_or_no_map_yet() {
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn a_lambda_that_refuses() {
     let (ann, dinner, dine) = hungry();
     dine.lambda(|_, _| false);
@@ -208,7 +198,6 @@ fn a_lambda_that_refuses() {
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn a_barred_step() {
     let (ann, dinner, dine) = hungry();
     dine.fails("no fork");
@@ -228,21 +217,18 @@ fn a_broken_or_disabled_action() {
 fn a_broken_goal() {
     let (ann, dinner, _) = hungry();
     let sentence = ann.explain(dinner.utility("(1"));
-    println!("{sentence}");
     assert!(sentence.starts_with("Dinner is out of use for a bad expression, in utility: \"(1\""));
 }
 
 #[test]
-#[ignore = "needs the full planner"]
 fn a_search_that_hits_its_limit() {
     let (ann, dinner, dine) = hungry();
     dine.requires("peas * peas >= 10000");
     ann.configure(|it| it.max_expansions = 10).action("Shell", "peas += 1");
     frames(2);
     let sentence = ann.explain(dinner);
-    println!("{sentence}");
     assert!(sentence.starts_with("Dinner has no plan yet: "), "{sentence}");
-    assert!(sentence.contains("max_expansions"), "{sentence}");
+    assert!(sentence.contains("its limit of 10 expansions"), "{sentence}");
 }
 
 #[test]
@@ -265,7 +251,6 @@ fn a_retry_that_is_not_yet_due() {
     ann.set("coins", 2.0);
     frames(2);
     let sentence = ann.explain(dinner);
-    println!("{sentence}");
     assert!(
         sentence.starts_with("Dinner is tried again in 0.5 s. Its last search found no plan: ")
     );

@@ -7,7 +7,6 @@ use crate::claiming::sleeping;
 use crate::fake::*;
 
 #[test]
-#[ignore = "needs the full planner"]
 fn row_02_a_goal_that_needs_what_nothing_gives_names_it_and_the_next_runs() {
     begin();
     let ann = agent("Ann").set("key", false);
