@@ -22,6 +22,7 @@ mod news;
 mod plan;
 mod queue;
 mod run;
+mod save;
 mod searching;
 mod session;
 mod settings;
@@ -40,6 +41,7 @@ pub use host::{
 pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
 pub use plan::{Ending, Plan, Step};
 pub use run::is_within_reach;
+pub use save::{LoadError, Tree};
 pub use session::{Minds, Session};
 pub use settings::{AgentSettings, Settings, default_reach, default_speed};
 pub use state::{State, Stats};

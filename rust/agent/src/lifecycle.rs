@@ -224,6 +224,14 @@ impl State {
 }
 
 impl Session<'_> {
+    /// Stops whatever the agent does, at once, and aborts its step even if that has a verdict.
+    pub(crate) fn abandon(&mut self, id: AgentId, why: &str) {
+        let agent = &mut self.agents[id];
+        agent.run.iter_mut().for_each(|run| run.verdict = None);
+        agent.is_halting = true;
+        self.halt(id, why);
+    }
+
     fn halt(&mut self, id: AgentId, why: &str) {
         if !self.agents.contains_key(id) {
             return;

@@ -50,7 +50,7 @@ impl Session<'_> {
             Ending::Failure(why) => self.bar(id, &run, why),
             Ending::Aborted(_) => {}
         }
-        let hook = run.action.settings.hooks.stop;
+        let hook = run.action.settings.hooks.stop && !run.is_mute;
         self.outside(|game| game.stop(id, &run.step, &ending, elapsed, hook));
     }
 }

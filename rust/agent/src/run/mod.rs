@@ -3,6 +3,7 @@
 mod effects;
 mod ending;
 mod prepare;
+mod progress;
 mod sensors;
 mod step;
 mod walk;
@@ -14,6 +15,7 @@ use goap_planner::embed::Position;
 use crate::behavior::ActionDef;
 use crate::plan::{Ending, Step};
 use crate::store::Grave;
+pub(crate) use progress::Progress;
 pub(crate) use sensors::SensorClock;
 use walk::Walk;
 pub use walk::is_within_reach;
@@ -52,6 +54,10 @@ pub(crate) struct Run {
     pub verdict: Option<Ending>,
     /// Whether its own script has freed its target or taken it out of the game.
     has_doomed_target: bool,
+    /// Whether its hooks are left out.
+    is_mute: bool,
+    /// The seconds of its duration that had passed in the game that was saved.
+    head_start: f64,
     /// What has been freed while it performs.
     remains: Vec<Grave>,
 }

@@ -77,7 +77,7 @@ impl Session<'_> {
     }
 
     /// How near the action walks to its target; `None` if it does not walk.
-    fn reach_of(&self, id: AgentId, action: &ActionDef) -> Option<f64> {
+    pub(super) fn reach_of(&self, id: AgentId, action: &ActionDef) -> Option<f64> {
         let action = &action.rules.as_ref().ok()?.action;
         action.walks.then(|| action.reach.unwrap_or(default_reach(self.agents[id].settings.is_3d)))
     }

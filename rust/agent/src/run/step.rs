@@ -65,6 +65,8 @@ impl Session<'_> {
             distance,
             verdict: None,
             has_doomed_target: false,
+            is_mute: false,
+            head_start: 0.0,
             remains: Vec::new(),
         });
         self.outside(|game| game.start(id, &step, hook));
@@ -167,7 +169,10 @@ impl Session<'_> {
         {
             return self.turn_back(id, fault.why);
         }
-        self.agents[id].run.iter_mut().for_each(|run| run.phase = Phase::Performing(0.0));
+        self.agents[id]
+            .run
+            .iter_mut()
+            .for_each(|run| run.phase = Phase::Performing(run.head_start));
         self.still(id)?;
         self.perform(id, delta, spare)
     }
@@ -187,7 +192,7 @@ impl Session<'_> {
         }
         let performed = if manner.hooks.perform {
             let performed = self.outside(|game| game.perform(id, &step, delta));
-            if performed == Performed::Running {
+            if !matches!(performed, Performed::Ended(_)) {
                 self.note_doom(id);
             }
             performed

@@ -83,6 +83,12 @@ impl Walk {
         Self { reach, anchor: here, idle: 0.0, route: None, wants_route: false, has_moved: false }
     }
 
+    /// A walk that stands still until it is given a path.
+    pub fn waiting(here: Position, target: Position, reach: f64) -> Self {
+        let route = Route { points: Vec::new(), next: 0, target, age: 0.0, is_on_graph: false };
+        Self { route: Some(Box::new(route)), wants_route: true, ..Self::new(here, reach) }
+    }
+
     /// The same walk, with no path yet.
     pub fn resumed(&self) -> Self {
         Self { route: None, ..*self }

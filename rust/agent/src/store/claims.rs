@@ -17,15 +17,20 @@ impl State {
     pub fn set_capacity(&mut self, id: ObjectId, capacity: u32) {
         let Some(record) = self.records.get_mut(id) else { return };
         record.capacity = capacity;
-        let kept = if capacity == 0 { usize::MAX } else { capacity as usize };
-        for agent in record.claims.split_off(kept.min(record.claims.len())) {
-            let agent = &mut self.agents[agent];
-            agent.claims.retain(|claimed| *claimed != id);
-            agent.planned.retain(|claim| claim.object != id);
-            agent.doubt(Trigger::ClaimLost);
+        while capacity > 0 && self.claimants(id).len() > capacity as usize {
+            self.turn_out_latest(id);
         }
         self.show_holders(id);
         self.offer(id, 0);
+    }
+
+    /// Takes the place of the agent that claimed the object last, and offers it to nobody.
+    pub(crate) fn turn_out_latest(&mut self, id: ObjectId) {
+        let Some(agent) = self.records.get_mut(id).and_then(|it| it.claims.pop()) else { return };
+        let agent = &mut self.agents[agent];
+        agent.claims.retain(|claimed| *claimed != id);
+        agent.planned.retain(|claim| claim.object != id);
+        agent.doubt(Trigger::ClaimLost);
     }
 
     /// The agents that hold the object's places.

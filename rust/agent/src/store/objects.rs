@@ -129,8 +129,14 @@ impl State {
         exists
     }
 
+    /// What would remain of the object if it were removed now.
+    pub(crate) fn grave_for(&self, id: ObjectId) -> Option<Grave> {
+        let held_by = self.records.get(id)?.held_by.iter().copied().collect();
+        Some(Grave { id, object: self.objects.get(id)?.clone(), held_by })
+    }
+
     fn remove_object(&mut self, id: ObjectId) {
-        let Some(object) = self.objects.get(id).cloned() else { return };
+        let Some(grave) = self.grave_for(id) else { return };
         self.clear_facts(Holder::Object(id));
         let Some(record) = self.records.remove(id) else { return };
         self.objects.remove(id);
@@ -144,7 +150,7 @@ impl State {
             self.set_fact(holder, name, Value::Null);
         }
         self.board.post(Topic::Presence);
-        self.graves.push(Grave { id, object, held_by: record.held_by.into_iter().collect() });
+        self.graves.push(grave);
     }
 
     /// Where the object is, asking the scene once in an epoch.

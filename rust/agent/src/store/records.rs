@@ -82,6 +82,14 @@ impl Records {
         ObjectId { slot, generation: entry.0 }
     }
 
+    /// Ids that name nothing and never will, each with a slot of its own.
+    pub fn dead_ids(&mut self, count: usize) -> Vec<ObjectId> {
+        let ghost = || Record::new(NodeId(0), WorldId::default());
+        let ids: Vec<_> = (0..count).map(|_| self.insert(ghost())).collect();
+        ids.iter().for_each(|&id| _ = self.remove(id));
+        ids
+    }
+
     pub fn remove(&mut self, id: ObjectId) -> Option<Record> {
         self.get(id)?;
         self.free.push(id.slot);

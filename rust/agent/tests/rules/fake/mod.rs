@@ -7,6 +7,7 @@ mod agent;
 mod behavior;
 mod host;
 mod map;
+mod saves;
 mod tree;
 
 use std::cell::{Cell, RefCell, RefMut};

@@ -1,0 +1,147 @@
+//! The stored shape, as `docs/saving.md` describes it.
+//!
+//! Every key must be present, even if null, so that a save that has lost one is noticed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::scalars::{Amount, Path, Point, Stored};
+
+pub(super) const FORMAT: u64 = 1;
+
+pub(super) type Facts = BTreeMap<String, Stored>;
+
+/// A game may add keys of its own beside these.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Save {
+    pub format: u64,
+    /// The world around the root, if anything saved is in it.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub world: Option<Facts>,
+    pub worlds: BTreeMap<Path, Facts>,
+    pub objects: BTreeMap<Path, Facts>,
+    pub agents: BTreeMap<Path, Mind>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Mind {
+    pub noticed: Vec<Path>,
+    pub claims: Vec<Path>,
+    pub cooldowns: BTreeMap<Path, Amount>,
+    pub bars: Vec<Bar>,
+    pub sensors: BTreeMap<Path, Sensor>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub standing: Option<Standing>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub goal: Option<Goal>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Bar {
+    pub action: Path,
+    pub target: Stored,
+    pub left: Amount,
+    pub failures: u32,
+    pub reason: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Sensor {
+    pub since: Amount,
+    pub left: Amount,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Standing {
+    pub target: Point,
+    pub actor: Point,
+    pub slack: Amount,
+    pub on_map: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Goal {
+    pub node: Path,
+    pub initial: Facts,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub plan: Option<Plan>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Plan {
+    pub partial: bool,
+    pub reason: String,
+    pub steps: Vec<Step>,
+    pub next: usize,
+    /// Of the step at `next`, if it has started.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub progress: Option<Progress>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Step {
+    /// Null if it has been freed.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub action: Option<Path>,
+    pub target: Stored,
+    pub cost: Amount,
+    pub distance: Amount,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Progress {
+    pub elapsed: Amount,
+    pub from: Point,
+    pub arrived: bool,
+    pub performed: Amount,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub verdict: Option<Verdict>,
+    pub freed: Vec<Freed>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Verdict {
+    Success,
+    Failure(String),
+}
+
+/// An object that is gone, and that the step's effects may still read.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Freed {
+    pub is_target: bool,
+    pub facts: Facts,
+    pub held_by: Vec<Holding>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Holding {
+    /// Null for the agent's world.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub holder: Option<Path>,
+    pub fact: String,
+}
+
+impl Save {
+    /// The nodes that loading changes.
+    pub fn owners(&self) -> impl Iterator<Item = &Path> {
+        self.agents.keys().chain(self.objects.keys()).chain(self.worlds.keys())
+    }
+
+    /// Finds the faults that its types allow.
+    pub fn check(&self) -> Result<(), String> {
+        if let Some(path) = self.owners().find(|path| !path.is_within_root()) {
+            return Err(format!("\"{:.200}\" is not beneath the root", path.0));
+        }
+        for (path, mind) in &self.agents {
+            if let Some(plan) = mind.goal.as_ref().and_then(|goal| goal.plan.as_ref())
+                && plan.next >= plan.steps.len()
+            {
+                let place = format!("agents.{:.200}.goal.plan.next", path.0);
+                return Err(format!("{place}: the plan has no step {}", plan.next));
+            }
+        }
+        Ok(())
+    }
+}

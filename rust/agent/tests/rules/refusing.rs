@@ -1,0 +1,101 @@
+//! Saves that are damaged, newer or of another scene, and one of format 1 that must always load.
+
+use goap_agent::LoadError;
+use serde_json::{Value, json};
+
+use crate::fake::*;
+use crate::mailroom::Mailroom;
+
+const FORMAT_1: &str = include_str!("save_format_1.json");
+
+/// A game in which every part of a save is in use.
+fn game() -> Mailroom {
+    begin();
+    let room = Mailroom::new(2, 3);
+    let goblin = room.goblins[0].set("luck", 0.1);
+    root().set("day", 3.0).world("Cellar").set("damp", true);
+    goblin.know(room.loot[2], true);
+    goblin.sensor("Age", 1.0, "age += delta");
+    goblin.goal("Greet", "waves > initial(waves)").utility("9").cooldown(60.0);
+    goblin.action("Shout", "waves += 1").cost("0").fails("hoarse");
+    goblin.action("Wave", "waves += 1");
+    room
+}
+
+fn sound() -> Value {
+    serde_json::from_str(FORMAT_1).unwrap()
+}
+
+/// The pointer of every value in a save.
+fn pointers(value: &Value, at: String) -> Vec<String> {
+    let children: Vec<_> = match value {
+        Value::Object(map) => map.iter().map(|(key, it)| (key.replace('/', "~1"), it)).collect(),
+        Value::Array(list) => {
+            list.iter().enumerate().map(|(at, it)| (at.to_string(), it)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let below = children.into_iter().flat_map(|(key, it)| pointers(it, format!("{at}/{key}")));
+    below.chain([at.clone()]).collect()
+}
+
+#[test]
+fn a_save_of_format_1_loads_and_is_what_is_written() {
+    let room = game();
+    root().load_data(&sound()).unwrap();
+    assert_eq!(root().save().data, sound());
+    run_until(|| room.is_sorted());
+    assert_eq!((room.shelved(), messages()), (3.0, vec![]));
+}
+
+#[test]
+fn a_bad_save_is_refused_with_its_cause_and_changes_nothing() {
+    let plan = "/agents/Goblin0~1Agent/goal/plan";
+    let cases = [
+        ("".into(), json!({}), "it has no \"format\""),
+        ("".into(), json!({"format": 1}), "damaged: missing field `world`"),
+        ("/format".into(), json!(2), "has format 2, and this version reads format 1"),
+        ("/format".into(), json!("1"), "its \"format\" is no version number"),
+        ("/objects/Goblin0/luck".into(), json!({"float": "nan"}), "objects.Goblin0.luck: expected"),
+        ("/objects/Goblin0/holding".into(), json!({"node": "/root"}), "objects.Goblin0.holding"),
+        ("/objects".into(), json!({"Goblin0/../..": {}}), "is not beneath the root"),
+        ("/objects".into(), json!({"Goblin0:script": {}}), "is no path from the root"),
+        (format!("{plan}/next"), json!(2), "goal.plan.next: the plan has no step 2"),
+        (
+            format!("{plan}/progress/elapsed"),
+            json!("-1"),
+            "elapsed: \"-1\" is no number of 0 or more",
+        ),
+    ];
+    game();
+    run(0.3);
+    let before = (root().save().data, story());
+    for (pointer, value, cause) in cases {
+        let mut data = sound();
+        *data.pointer_mut(&pointer).unwrap() = value;
+        let error = root().load_data(&data).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    let error = root().child("Elsewhere").load_data(&sound());
+    assert_eq!(error, Err(LoadError::Foreign("Goblin0/Agent".into())));
+    assert_eq!((root().save().data, story()), before);
+}
+
+#[test]
+fn whatever_one_value_of_a_save_becomes_the_game_goes_on() {
+    let junk = [json!(null), json!(1), json!("inf"), json!("Work/Shelve"), json!({"node": "."})];
+    let mut refused = 0;
+    for pointer in pointers(&sound(), String::new()) {
+        for value in &junk {
+            let (room, mut data) = (game(), sound());
+            *data.pointer_mut(&pointer).unwrap() = value.clone();
+            if root().load_data(&data).is_err() {
+                refused += 1;
+                continue;
+            }
+            request(|session| (0..4).for_each(|_| session.frame(1.0)));
+            assert!(room.loot.iter().all(|item| item.claimants() <= 1), "{pointer}");
+        }
+    }
+    assert!(refused > 300, "{refused}");
+}
