@@ -55,7 +55,7 @@ func _physics_process(_delta: float) -> void:
 			loot.kind != "coin" and loot.kind not in goblin.kinds,
 			"the wrong crew took " + loot.name
 		)
-		var is_shut_in := Room.SIDE_ROOM.has_point(loot.position) and not _room.door.facts.open
+		var is_shut_in: bool = Room.SIDE_ROOM.has_point(loot.position) and not _room.door.facts.open
 		_note(is_shut_in, "a goblin went for %s behind the closed door" % loot.name)
 		fetched.append(loot)
 	if _room.all(&"loot").is_empty():

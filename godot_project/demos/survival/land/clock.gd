@@ -8,7 +8,7 @@ const DAWN := 6.0
 const EVENING := 18.5
 const NIGHT := 20.0
 const MIDNIGHT := 24.0
-const SECONDS_PER_HOUR := 7.0
+const SECONDS_PER_HOUR := 6.0
 ## How much faster the night passes, and the hours after midnight.
 const NIGHT_HASTE := 3.0
 const SMALL_HOURS_HASTE := 10.0
