@@ -68,12 +68,7 @@ impl Expander {
         let frame = Frame::new(scene, &self.store, start);
         let mut any = false;
         for (position, op) in scene.task.ops.iter().enumerate() {
-            let is_barred = scene
-                .snapshot
-                .bars
-                .iter()
-                .any(|bar| bar.action == op.index && bar.target.is_none());
-            if is_barred
+            if op.bar(scene.snapshot).is_some()
                 || op.checks.at(Stage::Fixed).any(|check| !frame.passes(&op.checks.all[check].code))
             {
                 self.enabled[position / 64] &= !(1 << (position % 64));
@@ -148,10 +143,9 @@ impl Expander {
         let frame = Frame::new(scene, &self.store, state);
         let target = match &scene.task.ops[position].aim {
             Aim::Group(_) => return self.aim_at_group(scene, state, position, slack, host),
-            Aim::Nothing if scene.snapshot.bars.is_empty() => {
+            Aim::Nothing => {
                 return self.attempt(scene, state, position, &Value::Null, host).map(drop);
             }
-            Aim::Nothing => Value::Null,
             Aim::Object(id) => Value::Object(*id),
             Aim::Fact(fact) => {
                 let frame = frame.step(position, &Value::Null, 0.0);

@@ -77,6 +77,10 @@ impl Reach {
                     self.quiet = 0;
                 }
             }
+            // Going through a whole group is enough for one call.
+            if matches!(op.aim, Aim::Group(_)) {
+                break;
+            }
         }
         false
     }

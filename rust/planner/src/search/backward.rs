@@ -1,13 +1,13 @@
 //! Best-first search from the goal, over subgoals, until one holds at the start.
 
 use super::distance::Distance;
-use super::engine::{Engine, Phase, Turn};
+use super::engine::Engine;
 use super::graph::{Item, NONE, Node, NodeId, is_cheaper};
-use super::regression::{Regression, can_regress, linear};
+use super::regression::Regression;
+use super::run::{Phase, Turn};
 use crate::expand::Gap;
 use crate::expr::Assign;
 use crate::host::NoHost;
-use crate::model::Value;
 use crate::report::Options;
 use crate::state::{Frame, Scene, cell};
 use crate::task::{Code, Op, Place, Task, Write, ones};
@@ -28,11 +28,11 @@ impl Engine {
             (Place::Unread(before), Code::Constant(value)) => {
                 write.assign != Assign::Multiply && value.as_number().is_some() && is_number(before)
             }
-            _ => linear(write).is_some(),
+            _ => write.as_count().is_some(),
         };
         let obstacle = |op: &Op| {
             let (name, action) = (&op.action.name, &op.action);
-            let check = op.checks.all.iter().find(|check| !can_regress(check));
+            let check = op.checks.all.iter().find(|check| !check.is_simple());
             let write = op.writes.iter().find(|write| !can_undo(write));
             (check.map(|check| {
                 format!("{name}'s condition {}", action.requires[check.condition].text)
@@ -44,7 +44,7 @@ impl Engine {
                 (!op.is_simple()).then(|| format!("{name}'s target, lambda or computed cost"))
             })
         };
-        let check = task.checks.all.iter().find(|check| !can_regress(check));
+        let check = task.checks.all.iter().find(|check| !check.is_simple());
         let mut slots = task.layout.slot_words().zip(&task.layout.slots);
         let text = slots.find(|&(word, _)| cell::number(self.start[word]).is_none());
         let obstacle = (check.map(|check| {
@@ -52,15 +52,7 @@ impl Engine {
         }))
         .or_else(|| task.ops.iter().find_map(obstacle))
         .or_else(|| text.map(|(_, key)| format!("{}, which holds no number", key.name())))
-        .or_else(|| (task.goal.max_steps > 0).then(|| "max_steps".into()))
-        .or_else(|| {
-            scene
-                .snapshot
-                .bars
-                .iter()
-                .any(|bar| bar.target == Some(Value::Null))
-                .then(|| "a barred step".into())
-        })?;
+        .or_else(|| (task.goal.max_steps > 0).then(|| "max_steps".into()))?;
         Some(format!("backward search cannot handle {obstacle}, so astar ran instead"))
     }
 

@@ -3,7 +3,8 @@
 //! The search for a whole plan drops dead ends, and the closest state may lie beyond one. This one
 //! drops nothing, and is guided by those of the goal's conditions that can be met.
 
-use super::engine::{End, Engine, Phase, Turn};
+use super::engine::Engine;
+use super::run::{End, Phase, Turn};
 use crate::expand::Gap;
 use crate::host::{Host, Later};
 use crate::report::Options;
@@ -46,7 +47,7 @@ impl Engine {
         self.run.closest = Some((end, Gap::new(unmet.max(1), shortfall)));
         (self.run.phase, self.run.weight, self.run.has_second_lane) = (Phase::Closest, 1.0, false);
         self.run.best_at = self.run.expansions;
-        self.plant(scene, 0);
+        self.plant(0);
     }
 
     pub(super) fn closest(

@@ -1,6 +1,6 @@
 //! Bounds the cost of getting from the start to a subgoal. Admissible.
 
-use super::regression::{Regression, linear};
+use super::regression::Regression;
 use crate::heuristics::Balance;
 use crate::reach::Bounds;
 use crate::state::cell;
@@ -59,7 +59,7 @@ impl Distance {
                 self.shares[flag] = self.shares[flag].min(share);
                 add(flag, 1.0);
             }
-            for (word, kept, added) in op.writes.iter().filter_map(linear) {
+            for (word, kept, added) in op.counts.iter().copied() {
                 self.is_summed[word - layout.flag_words] &= kept == 1.0;
                 add(flags + word - layout.flag_words, added);
             }

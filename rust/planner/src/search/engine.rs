@@ -1,7 +1,8 @@
-//! The data of a search, and the order of its phases.
+//! The buffers of a search, and the order of its phases.
 
 use super::backward::Backward;
-use super::graph::{Graph, MAX_NODES, NodeId, is_cheaper};
+use super::graph::{Graph, MAX_NODES, is_cheaper};
+use super::run::{End, Lane, Phase, Run, Turn};
 use crate::expand::{Expander, Gap};
 use crate::heuristics::LmCut;
 use crate::host::{Host, Later};
@@ -15,76 +16,14 @@ const UNIT: u64 = 200;
 
 /// The work, in estimated nanoseconds, after which a search is worth an analysis of what it can
 /// reach, and after which it is worth a second lane. Both grow with the number of ops.
-const BEFORE_ANALYSIS: (u64, u64) = (20_000, 1_000);
-const BEFORE_SECOND_LANE: (u64, u64) = (500_000, 10_000);
+const BEFORE_ANALYSIS: (u64, u64) = (10_000, 1_000);
+const BEFORE_SECOND_LANE: (u64, u64) = (1_000_000, 10_000);
 
 /// The weights of an anytime search, in turn.
 const ANYTIME_WEIGHTS: [f64; 4] = [2.0, 1.5, 1.25, 1.0];
 
 /// What `max_targets` is multiplied by each time that it widens.
 const WIDENING: usize = 4;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Phase {
-    #[default]
-    Begin,
-    /// Bounding what can be reached. If the search has ended already, this is how.
-    Analyse(Option<End>),
-    Forward,
-    Backward,
-    /// There is no plan, and it looks for the best partial one.
-    Closest,
-    Over,
-}
-
-/// Why a search stopped.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum End {
-    Found,
-    /// The analysis shows that the goal is out of reach.
-    Unreachable,
-    Exhausted,
-    Expansions,
-    Memory,
-}
-
-/// A best-first search. The first lane uses the cheap bound. On a hard problem a second one starts
-/// with the landmark-cut bound and gets as much time, since neither always wins.
-#[derive(Debug, Default)]
-pub struct Lane {
-    pub graph: Graph,
-    /// Its effort. Lanes take turns by this, so it counts nothing that pauses or `Later` affect.
-    pub work: u64,
-}
-
-/// What a search resets when it begins.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Run {
-    pub phase: Phase,
-    pub expansions: u64,
-    /// Estimated nanoseconds spent in this call.
-    pub spent: u64,
-    /// The goal's landmarks that guide it.
-    pub guide: u64,
-    pub weight: f64,
-    pub has_second_lane: bool,
-    pub is_analysed: bool,
-    /// The first lane's work at which something else is next due.
-    pub due: u64,
-    /// The expansions at which `max_targets` widens, if there is no plan by then.
-    pub widen_at: u64,
-    /// The closest state so far, its cost, and its lane and node unless its steps are in `plan`.
-    pub best: (Gap, f64),
-    pub best_node: Option<(usize, NodeId)>,
-    /// The expansions when it was found.
-    pub best_at: u64,
-    /// The cost of the best whole plan, and of the last that was reported.
-    pub bound: f64,
-    pub reported: f64,
-    pub has_cut_steps: bool,
-    /// In the closest phase: how the search for a whole plan ended, and the least possible gap.
-    pub closest: Option<(End, Gap)>,
-}
 
 #[derive(Debug, Default)]
 pub struct Engine {
@@ -101,14 +40,6 @@ pub struct Engine {
     /// Why a backward search runs forward.
     pub fallback: Option<String>,
     pub why_not: Option<WhyNot>,
-}
-
-/// What one piece of work came to.
-pub enum Turn {
-    Going,
-    /// Nothing in the queue can improve on the best plan, at this weight.
-    Drained,
-    Stopped(End),
 }
 
 impl Engine {
@@ -158,7 +89,10 @@ impl Engine {
             Phase::Forward => self.forward(scene, options, allowance, host)?,
             Phase::Backward => self.backward(scene, options),
             Phase::Closest => self.closest(scene, options, host)?,
-            Phase::Over => unreachable!("a search that is over is not stepped"),
+            Phase::Over => {
+                self.restart();
+                Turn::Going
+            }
         };
         Ok(match turn {
             Turn::Going => None,
@@ -176,15 +110,20 @@ impl Engine {
     ) -> Result<Turn, Later> {
         let task = scene.task;
         self.expander.begin(scene, &mut self.start);
-        let gap = self.expander.gap(scene, &self.start, host)?;
+        let gap = match task.is_plain {
+            true if task.checks.flags.hold_in(&self.start) => Gap::NONE,
+            true => Gap::UNMEASURED,
+            false => self.expander.gap(scene, &self.start, host)?,
+        };
         let is_costly = task.uses_script()
             || task.layout.place.is_some() && scene.snapshot.travel != Travel::Straight;
         self.run = Run {
             phase: Phase::Forward,
+            is_plain: self.prepare_plain(scene),
             spent: 100 + 10 * (task.ops.len() + task.layout.flags.len()) as u64,
             guide: if options.algorithm == Algorithm::Dijkstra { 0 } else { task.landmarks.goal },
             weight: match options.algorithm {
-                Algorithm::Weighted => options.weight.max(1.0).min(1e6),
+                Algorithm::Weighted if options.weight > 1.0 => options.weight.min(1e6),
                 Algorithm::Anytime => ANYTIME_WEIGHTS[0],
                 _ => 1.0,
             },
@@ -206,7 +145,7 @@ impl Engine {
         if gap == Gap::NONE {
             return Ok(Turn::Stopped(End::Found));
         }
-        self.plant(scene, 0);
+        self.plant(0);
         Ok(Turn::Going)
     }
 
@@ -216,7 +155,7 @@ impl Engine {
             self.run.due = u64::MAX;
             if options.algorithm != Algorithm::Dijkstra && self.is_lm_cut_promising(scene) {
                 (self.run.has_second_lane, self.lanes[1].work) = (true, self.lanes[0].work);
-                self.plant(scene, 1);
+                self.plant(1);
             }
         } else {
             self.begin_analysis(scene, None);
@@ -279,7 +218,7 @@ impl Engine {
         self.run.widen_at =
             self.run.expansions + options.max_expansions.saturating_sub(self.run.expansions) / 2;
         for lane in 0..=usize::from(self.run.has_second_lane) {
-            self.plant(scene, lane);
+            self.plant(lane);
         }
     }
 
@@ -296,7 +235,12 @@ impl Engine {
         }
         let shared = if scene.task.is_plain { 0 } else { self.expander.bytes() };
         let bytes = shared + self.graphs().map(Graph::bytes).sum::<usize>();
-        (bytes > options.max_memory.min(MAX_NODES.saturating_mul(48))).then_some(End::Memory)
+        (bytes > Self::memory(options)).then_some(End::Memory)
+    }
+
+    #[inline]
+    pub(super) fn memory(options: &Options) -> usize {
+        options.max_memory.min(MAX_NODES.saturating_mul(48))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Turns the end of a search into its outcome.
 
-use super::engine::{End, Engine, Phase};
+use super::engine::Engine;
+use super::run::{End, Phase};
 use crate::expand::{Arrival, Gap};
 use crate::model::Value;
 use crate::report::{Algorithm, Options, Outcome, Status, Step};
 use crate::state::{Scene, cell};
-use crate::why_not::{Inquiry, Proof};
+use crate::why_not::{Inquiry, Proof, bare};
 
 impl Engine {
     /// Ends the search, unless an analysis or a look for a partial plan must come first.
@@ -42,6 +43,7 @@ impl Engine {
 
     #[cold]
     fn fail(&mut self, scene: Scene<'_>, options: &Options, end: End) -> Option<Outcome> {
+        let end = if self.run.is_proved { End::Exhausted } else { end };
         let allow_partial = scene.task.goal.allow_partial;
         let limit = match end {
             End::Expansions => Some(format!(
@@ -53,6 +55,8 @@ impl Engine {
             }
             _ => None,
         };
+        let is_pruned =
+            scene.task.stubborn.is_some() && self.run.is_plain && self.run.phase == Phase::Forward;
         let mut outcome;
         let will_do = allow_partial || options.algorithm == Algorithm::Anytime;
         if let Some(limit) = limit.as_ref().filter(|_| self.run.best.0 == Gap::NONE) {
@@ -60,10 +64,15 @@ impl Engine {
             outcome.reason = format!("{limit} before it could show that its plan is the cheapest");
             if !will_do {
                 (outcome.status, outcome.steps, outcome.cost) = (Status::Limit, Vec::new(), 0.0);
-                self.why_not = Some(crate::why_not::bare(scene.task, &outcome.reason));
+                self.why_not = Some(bare(scene.task, &outcome.reason));
             }
         } else if !self.run.is_analysed {
             self.begin_analysis(scene, Some(end));
+            return None;
+        } else if end == End::Exhausted && is_pruned && !self.run.is_proved {
+            // Pruning hides how far actions could get, so a search without it looks for the cause.
+            (self.run.is_proved, self.run.has_second_lane, self.run.due) = (true, false, u64::MAX);
+            self.plant(0);
             return None;
         } else if allow_partial && limit.is_none() && self.run.closest.is_none() {
             self.begin_closest(scene, end);
@@ -75,6 +84,9 @@ impl Engine {
                 (true, Some(_)) => Status::Limit,
                 (true, None) => Status::NoPlan,
             };
+            if self.run.is_plain && self.run.phase == Phase::Forward {
+                self.review_plain(scene);
+            }
             let inquiry = self.inquiry(scene, end, limit);
             let (reason, tree) = inquiry.explain();
             outcome.claimed = inquiry.claimed();
@@ -89,11 +101,12 @@ impl Engine {
 
     fn inquiry<'a>(&'a self, scene: Scene<'a>, end: End, limit: Option<String>) -> Inquiry<'a> {
         let is_backward = self.run.phase == Phase::Backward;
+        let is_cut_short = self.run.is_proved && self.lanes[0].graph.peek(f64::INFINITY).is_some();
         let proof = match limit {
             Some(limit) => Proof::None(limit),
             None if end == End::Unreachable => Proof::Bounds,
             None if self.run.has_cut_steps => Proof::TooLong,
-            None if is_backward => Proof::Regression,
+            None if is_backward || is_cut_short => Proof::Bare,
             None => Proof::Search,
         };
         let states = self.graphs().filter(|_| !is_backward).flat_map(|graph| graph.states());
@@ -120,19 +133,18 @@ impl Engine {
         let Some((lane, id)) = self.run.best_node else { return self.plan.clone() };
         let graph = &self.lanes[lane].graph;
         let mut steps = Vec::with_capacity(graph.ancestry(id).count());
-        steps.extend(graph.ancestry(id).map(|id| {
-            match graph.details.get(id).map(|detail| detail.arrival) {
-                Some(Arrival { op, target, cost, distance }) => {
-                    let target = self.expander.store.unpack(cell::from_id(target)).into_owned();
-                    Step { action: task.ops[op as usize].index, target, cost, distance }
-                }
-                None => {
-                    let op = graph.nodes[id].op as usize;
-                    let cost = self.expander.costs.tables(task).0[op];
-                    Step { action: task.ops[op].index, target: Value::Null, cost, distance: 0.0 }
-                }
+        let step = |id: usize| match graph.details.get(id).map(|detail| detail.arrival) {
+            Some(Arrival { op, target, cost, distance }) => {
+                let target = self.expander.store.unpack(cell::from_id(target)).into_owned();
+                Step { action: task.ops[op as usize].index, target, cost, distance }
             }
-        }));
+            None => {
+                let op = graph.nodes[id].op as usize;
+                let cost = self.expander.costs.tables(task).0[op];
+                Step { action: task.ops[op].index, target: Value::Null, cost, distance: 0.0 }
+            }
+        };
+        graph.ancestry(id).for_each(|id| steps.push(step(id)));
         if self.run.phase != Phase::Backward {
             steps.reverse();
         }

@@ -4,8 +4,9 @@
 //! has a lower key. A closed node is opened again if a cheaper way to it turns up, since the
 //! bounds are admissible but need not be consistent.
 
-use super::engine::{End, Engine, Phase, Turn};
+use super::engine::Engine;
 use super::graph::{Detail, Edge, Item, NONE, Node, NodeId, is_cheaper};
+use super::run::{End, Phase, Turn};
 use crate::expand::{Arrival, Certainty, Costs, Expander, Gap, Successor, Targets};
 use crate::heuristics::landmarks;
 use crate::host::{Host, Later};
@@ -33,13 +34,13 @@ fn estimate(
 impl Engine {
     /// Empties a lane and opens the start in it.
     #[inline]
-    pub(super) fn plant(&mut self, scene: Scene<'_>, lane: usize) {
+    pub(super) fn plant(&mut self, lane: usize) {
         let graph = &mut self.lanes[lane].graph;
         graph.reset(self.start.len(), self.run.weight);
         // The start is expanded whatever its bound, so it needs none.
         let root = graph.add::<0>(&self.start, Node::new(0.0, 0.0, NONE, 0), None);
         graph.open(root, 0.0, 0.0);
-        if !scene.task.is_plain || lane > 0 {
+        if !self.run.is_plain || lane > 0 {
             graph.details.push(Detail { arrival: Arrival::default(), depth: 0, twin: NONE });
         }
     }
@@ -63,7 +64,7 @@ impl Engine {
         host: &mut dyn Host,
     ) -> Result<Turn, Later> {
         let lane = usize::from(self.run.has_second_lane && self.lanes[1].work < self.lanes[0].work);
-        if lane == 0 && scene.task.is_plain {
+        if lane == 0 && self.run.is_plain {
             return Ok(self.forward_plain(scene, options, allowance));
         }
         let turn = self.take_next(scene, options, lane, self.run.bound, host)?;
@@ -82,7 +83,7 @@ impl Engine {
     }
 
     /// Deals with the first item in a lane's queue, if its key is below `bound`.
-    #[inline]
+    #[inline(never)]
     pub(super) fn take_next(
         &mut self,
         scene: Scene<'_>,
@@ -107,7 +108,7 @@ impl Engine {
                 None => self.expand(scene, lane, id, host)?,
             },
         };
-        self.lanes[lane].work += work;
+        self.lanes[lane].work += work << lane;
         self.run.spent += work;
         Ok(Turn::Going)
     }

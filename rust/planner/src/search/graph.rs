@@ -153,7 +153,7 @@ impl Graph {
         match twin.and_then(|twin| table.find_mut(hash(state), |&other| other == twin)) {
             Some(entry) => *entry = id,
             None => {
-                drop(table.insert_unique(hash(state), id, |&id| hash(row::<W>(states, *width, id))))
+                table.insert_unique(hash(state), id, |&id| hash(row::<W>(states, *width, id)));
             }
         }
         id

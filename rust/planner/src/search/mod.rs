@@ -13,6 +13,7 @@ mod forward;
 mod graph;
 mod plain;
 mod regression;
+mod run;
 #[cfg(test)]
 mod tests;
 
@@ -23,7 +24,8 @@ use crate::model::Snapshot;
 pub use crate::report::*;
 use crate::state::Scene;
 pub use crate::task::Task;
-use engine::{Engine, Phase};
+use engine::Engine;
+use run::Phase;
 
 /// The most bytes that a released search keeps in each of its larger buffers.
 const KEPT_BYTES: usize = 256 << 10;
@@ -54,7 +56,7 @@ impl Search {
     ///
     /// # Panics
     ///
-    /// If no search has been started, or if it is done.
+    /// If no search has been started since the last release. One that is done runs again.
     pub fn step(&mut self, budget: u32, host: &mut dyn Host) -> Progress {
         let (task, snapshot) =
             self.problem.as_ref().expect("a search is started before it is stepped");

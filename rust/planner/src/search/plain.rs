@@ -1,15 +1,49 @@
-//! The first lane of a task that has only flags and constant costs. It is the search of `forward`
-//! with all that such a task cannot use left out, and with the width of a state compiled in.
+//! The first lane of a task with no targets, script or formulas. It is the search of `forward` with
+//! all that such a task cannot use left out. `W` is as in [`Graph`](super::graph::Graph), and
+//! `COUNTS` says whether the task has counters as well as flags.
 
-use super::engine::{Engine, Turn};
+use super::engine::Engine;
 use super::graph::{Item, Node, NodeId, is_cheaper};
+use super::run::{End, Turn};
 use crate::expand::{Expander, Gap};
 use crate::heuristics::landmarks;
+use crate::model::Value;
 use crate::report::Options;
-use crate::state::Scene;
-use crate::task::ones;
+use crate::state::{Cause, Frame, Scene, cell};
+use crate::task::{Checks, Code, Op, Stage, ones};
+
+/// The checks on counters that fail, by index.
+#[inline]
+fn failures<'a>(checks: &'a Checks, state: &'a [u64]) -> impl Iterator<Item = usize> {
+    checks.at(Stage::State).filter(move |&check| {
+        !matches!(&checks.all[check].code, Code::Bounded(bound, _) if bound.admits(f64::from_bits(state[bound.word])))
+    })
+}
+
+/// Applies the op's effects on counters, and says whether they stay finite.
+#[inline]
+fn count(op: &Op, state: &mut [u64]) -> bool {
+    op.counts.iter().all(|&(word, kept, added)| {
+        let number = f64::from_bits(state[word]) * kept + added;
+        state[word] = cell::from_number(number);
+        number.is_finite()
+    })
+}
 
 impl Engine {
+    /// Whether the first lane can run here, which needs a number in every slot of the start.
+    #[inline]
+    pub(super) fn prepare_plain(&mut self, Scene { task, .. }: Scene<'_>) -> bool {
+        let slots = &mut self.start[task.layout.slot_words()];
+        let is_plain = task.is_simple && slots.iter().all(|&cell| cell::number(cell).is_some());
+        if is_plain {
+            slots.iter_mut().for_each(|cell| {
+                *cell = cell::from_number(cell::number(*cell).unwrap_or_default())
+            });
+        }
+        is_plain
+    }
+
     #[inline]
     pub(super) fn forward_plain(
         &mut self,
@@ -17,30 +51,39 @@ impl Engine {
         options: &Options,
         allowance: u64,
     ) -> Turn {
-        match self.start.len() {
-            1 => self.run_plain::<1>(scene, options, allowance),
-            2 => self.run_plain::<2>(scene, options, allowance),
-            _ => self.run_plain::<0>(scene, options, allowance),
+        match (self.start.len(), scene.task.layout.slots.is_empty()) {
+            (1, true) => self.run_plain::<1, false>(scene, options, allowance),
+            (2, true) => self.run_plain::<2, false>(scene, options, allowance),
+            (_, true) => self.run_plain::<0, false>(scene, options, allowance),
+            (1, false) => self.run_plain::<1, true>(scene, options, allowance),
+            (2, false) => self.run_plain::<2, true>(scene, options, allowance),
+            (3, false) => self.run_plain::<3, true>(scene, options, allowance),
+            (_, false) => self.run_plain::<0, true>(scene, options, allowance),
         }
     }
 
-    fn run_plain<const W: usize>(
+    #[inline(never)]
+    fn run_plain<const W: usize, const COUNTS: bool>(
         &mut self,
         scene: Scene<'_>,
         options: &Options,
         allowance: u64,
     ) -> Turn {
         let until = if self.run.has_second_lane { self.lanes[1].work + 1 } else { self.run.due };
+        let others = if self.run.has_second_lane { self.lanes[1].graph.bytes() } else { 0 };
+        let room = Self::memory(options).saturating_sub(others);
         loop {
-            let Some(Item::Node(id)) = self.lanes[0].graph.peek(self.run.bound) else {
-                return Turn::Drained;
-            };
-            let is_open = !self.lanes[0].graph.nodes[id as usize].is_closed;
-            if is_open && let Some(end) = self.limit(scene, options) {
-                return Turn::Stopped(end);
+            let graph = &mut self.lanes[0].graph;
+            let Some(Item::Node(id)) = graph.peek(self.run.bound) else { return Turn::Drained };
+            let is_open = !graph.nodes[id as usize].is_closed;
+            if is_open && self.run.expansions >= options.max_expansions {
+                return Turn::Stopped(End::Expansions);
             }
-            self.lanes[0].graph.pop();
-            let work = if is_open { self.expand_plain::<W>(scene, id) } else { 20 };
+            if is_open && graph.bytes() > room {
+                return Turn::Stopped(End::Memory);
+            }
+            graph.pop();
+            let work = if is_open { self.expand_plain::<W, COUNTS>(scene, id) } else { 20 };
             self.lanes[0].work += work;
             self.run.spent += work;
             if self.lanes[0].work >= until || self.run.spent >= allowance {
@@ -49,15 +92,16 @@ impl Engine {
         }
     }
 
-    #[inline]
-    fn expand_plain<const W: usize>(
+    #[inline(always)]
+    fn expand_plain<const W: usize, const COUNTS: bool>(
         &mut self,
-        Scene { task, .. }: Scene<'_>,
+        scene: Scene<'_>,
         parent: NodeId,
     ) -> u64 {
         let Self { run, lanes: [lane, _], expander, scratch, .. } = self;
-        let Expander { costs, enabled, applicable, evidence, .. } = expander;
-        let (graph, (floors, shares)) = (&mut lane.graph, costs.tables(task));
+        let Expander { costs, enabled, applicable, evidence, store, .. } = expander;
+        let (task, graph) = (scene.task, &mut lane.graph);
+        let (floors, shares) = costs.tables(task);
         let (mut state, mut next) = ([0; W], [0; W]);
         let (state, next) = if W == 0 {
             scratch.resize(2 * task.layout.width, 0);
@@ -70,25 +114,38 @@ impl Engine {
         node.is_closed = true;
         let (base, mut successors) = (node.g, 0);
         run.expansions += 1;
-        let mut few = [enabled.first().copied().unwrap_or_default()];
-        let applicable = if enabled.len() == 1 {
-            &mut few[..]
+        let mut few = [0];
+        let applicable = if let [enabled] = enabled[..] {
+            few[0] = task.matcher.narrow_word(state, enabled);
+            if let Some(stubborn) =
+                task.stubborn.as_ref().filter(|_| W == 1 && !COUNTS && !run.is_proved)
+            {
+                few[0] = stubborn.prune(state[0], enabled, few[0]);
+            }
+            &few[..]
         } else {
             applicable.clone_from(enabled);
+            task.matcher.narrow(state, applicable);
             applicable
         };
-        task.matcher.narrow(state, applicable);
         for (word, &bits) in applicable.iter().enumerate() {
             for position in ones(word, bits) {
                 let op = &task.ops[position];
                 if W == 0 && !task.matcher.is_exact && !op.checks.flags.hold_in(state) {
                     continue;
                 }
+                if COUNTS && let Some(check) = failures(&op.checks, state).next() {
+                    evidence.note(position, Cause::Check(check), &Value::Null, None);
+                    continue;
+                }
                 evidence.note_use(position);
                 next.copy_from_slice(state);
                 op.sets.write_to(next);
-                let g = (base + floors[position]).min(f64::MAX / 4.0);
-                if next == state || !is_cheaper(g, run.bound) {
+                let g = base + floors[position];
+                if !is_cheaper(g, run.bound)
+                    || COUNTS && !count(op, next)
+                    || !COUNTS && next == state
+                {
                     continue;
                 }
                 successors += 1;
@@ -100,12 +157,21 @@ impl Engine {
                         graph.nodes[id as usize] = node;
                         id
                     }
+                    None if COUNTS => {
+                        node.h =
+                            landmarks::of_state(&Frame::new(scene, store, next), costs, run.guide)
+                                .cost;
+                        graph.add::<W>(next, node, None)
+                    }
                     None => {
                         node.h = landmarks::of_flags(task, shares, next, run.guide);
                         graph.add::<W>(next, node, None)
                     }
                 };
-                if node.h == 0.0 && task.checks.flags.hold_in(next) {
+                let is_goal = || {
+                    task.checks.flags.hold_in(next) && failures(&task.checks, next).next().is_none()
+                };
+                if node.h == 0.0 && is_goal() {
                     (run.bound, run.best, run.best_node) = (g, (Gap::NONE, g), Some((0, id)));
                 } else if is_cheaper(g + node.h, run.bound) {
                     graph.open(id, g, node.h);
@@ -113,7 +179,16 @@ impl Engine {
             }
         }
         // A large table no longer fits in the cache.
-        let per_successor = if graph.nodes.len() > 50_000 { 100 } else { 40 };
-        (40 + task.ops.len() / 4 + successors * per_successor) as u64
+        let per_successor = if graph.nodes.len() > 50_000 { 110 } else { 50 };
+        (50 + task.ops.len() * if COUNTS { 4 } else { 1 } / 2 + successors * per_successor) as u64
+    }
+
+    /// Notes which of the goal's checks the lane's states meet, which it has no time for as it runs.
+    pub(super) fn review_plain(&mut self, Scene { task, .. }: Scene<'_>) {
+        for check in task.checks.at(Stage::State) {
+            let meets =
+                |state: &[u64]| failures(&task.checks, state).all(|failure| failure != check);
+            self.expander.evidence.met[check] |= self.lanes[0].graph.states().any(meets);
+        }
     }
 }

@@ -4,10 +4,9 @@
 //! ends of an interval for each slot. What every reachable state meets is left out of it, and a
 //! subgoal that none can meet is dropped.
 
-use crate::expr::Assign;
 use crate::reach::Bounds;
 use crate::state::{Scene, cell};
-use crate::task::{Check, Checks, Code, Op, Place, Stage, Task, Write, is_set, ones};
+use crate::task::{Check, Checks, Code, Op, Stage, Task, is_set, ones};
 
 const INFINITY: f64 = f64::INFINITY;
 
@@ -23,25 +22,6 @@ pub struct Regression {
     /// For each flag, the flags that may be on together with it; empty if that is not worked out.
     partners: Vec<u64>,
     scratch: Vec<u64>,
-}
-
-/// A write as `(word, kept, added)`: the slot becomes `kept * slot + added`.
-pub fn linear(write: &Write) -> Option<(usize, f64, f64)> {
-    let (Place::Slot(word), Code::Constant(value)) = (&write.place, &write.value) else {
-        return None;
-    };
-    let number = value.as_number()?;
-    match write.assign {
-        Assign::Set => Some((*word, 0.0, number)),
-        Assign::Add => Some((*word, 1.0, number)),
-        Assign::Subtract => Some((*word, 1.0, -number)),
-        Assign::Multiply => None,
-    }
-}
-
-/// Whether a check is one that a subgoal can hold.
-pub fn can_regress(check: &Check) -> bool {
-    check.stage == Stage::Fixed || matches!(check.code, Code::Flag(..) | Code::Bounded(..))
 }
 
 impl Regression {
@@ -135,7 +115,7 @@ impl Regression {
             .0
             .iter()
             .any(|&(word, on, off)| on & after[word] | off & after[words + word] != 0);
-        if op.sets.0.iter().any(clashes) || !helps && op.writes.is_empty() {
+        if op.sets.0.iter().any(clashes) || !helps && op.counts.is_empty() {
             return;
         }
         let mut before = std::mem::take(&mut self.scratch);
@@ -146,7 +126,7 @@ impl Regression {
             before[words + word] &= !off;
         }
         let mut is_possible = true;
-        for (word, kept, added) in op.writes.iter().filter_map(linear) {
+        for (word, kept, added) in op.counts.iter().copied() {
             let (low, high) = Self::interval(&before, word);
             if kept == 0.0 {
                 is_possible &= low <= added && added <= high;

@@ -58,7 +58,7 @@ impl Evidence {
     #[inline]
     pub fn reset(&mut self, task: &Task) {
         self.used.clear();
-        self.used.extend((0..task.ops.len().div_ceil(64)).map(|_| 0));
+        self.used.resize(task.ops.len().div_ceil(64), 0);
         self.setbacks.clear();
         self.met.clear();
         if !task.is_plain {

@@ -12,9 +12,9 @@ use rustc_hash::FxBuildHasher;
 use super::{Scene, cell};
 use crate::expr::NoAnswer;
 use crate::host::NoHost;
-use crate::model::{Exact, ObjectId, Owner, Value};
+use crate::model::{Exact, Name, ObjectId, Owner, Value};
 use crate::simulation::{Context, Simulation};
-use crate::task::{Key, locate};
+use crate::task::Key;
 
 /// An object, the index of a member, and the cell that it now holds.
 pub type Entry = (ObjectId, u32, u64);
@@ -30,10 +30,27 @@ pub struct Store {
     /// equal overlays are stored once, and a state can name one by its span.
     entries: Vec<Entry>,
     overlays: HashTable<u64>,
+    /// For each flag and slot, where its fact stood among its owner's in the search before.
+    hints: Vec<usize>,
 }
 
 fn span(overlay: u64) -> Range<usize> {
     (overlay >> 32) as usize..overlay as u32 as usize
+}
+
+/// A fact's value. Agents of one kind have the same facts, so the hint is nearly always right, and
+/// then the time does not depend on how many there are.
+#[inline]
+fn look_up<'a>(facts: &'a [(Name, Value)], name: Name, hint: &mut usize) -> &'a Value {
+    let at = |index: usize| facts.get(index).filter(|fact| fact.0 == name).map(|fact| &fact.1);
+    if let Some(value) = at(*hint) {
+        return value;
+    }
+    let follows = *hint == 0 || facts.get(*hint - 1).is_some_and(|fact| fact.0 < name);
+    if !follows || facts.get(*hint).is_some_and(|fact| fact.0 < name) {
+        *hint = facts.partition_point(|fact| fact.0 < name);
+    }
+    at(*hint).unwrap_or(&Value::Null)
 }
 
 impl Store {
@@ -41,22 +58,28 @@ impl Store {
     #[inline]
     pub fn begin(&mut self, Scene { task, snapshot }: Scene<'_>, state: &mut Vec<u64>) {
         let (layout, own) = (&task.layout, snapshot.facts(Owner::Object(snapshot.actor)));
-        let read = |key: Key| {
-            let facts = if matches!(key, Key::World(_)) { Some(&snapshot.world) } else { own };
-            facts.and_then(|facts| facts.get(key.name())).unwrap_or(&Value::Null)
+        self.hints.resize(self.hints.len().max(layout.flags.len() + layout.slots.len()), 0);
+        let lists = [own, Some(&snapshot.world)]
+            .map(|facts| facts.map_or(&[][..], |facts| facts.iter().as_slice()));
+        let read = |key: Key, hint: &mut usize| {
+            look_up(lists[usize::from(matches!(key, Key::World(_)))], key.name(), hint)
         };
         state.clear();
-        state.extend((0..layout.width).map(|_| 0));
-        for (flag, (key, test)) in (0..).zip(&layout.flags) {
-            let (word, bit) = locate(flag);
-            state[word] |= if test.passes(read(*key)) { bit } else { 0 };
+        for (flags, hints) in layout.flags.chunks(64).zip(self.hints.chunks_mut(64)) {
+            let bits =
+                flags.iter().zip(hints).map(|((key, test), hint)| test.passes(read(*key, hint)));
+            state.push(
+                bits.enumerate().fold(0, |word, (bit, is_on)| word | u64::from(is_on) << bit),
+            );
         }
+        state.resize(layout.width, 0);
         if task.is_plain {
             return;
         }
         self.clear();
-        for (word, key) in layout.slot_words().zip(&layout.slots) {
-            state[word] = self.pack(read(*key));
+        for (slot, key) in layout.slots.iter().enumerate() {
+            let value = read(*key, &mut self.hints[layout.flags.len() + slot]);
+            state[layout.flag_words + slot] = self.pack(value);
         }
         if let Some(word) = layout.place {
             state[word] = cell::from_id(cell::NULL);

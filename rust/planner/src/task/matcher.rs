@@ -32,15 +32,24 @@ impl Matcher {
         Self { rows, nibbles, is_exact: flags <= MAX_WORDS * 64 }
     }
 
+    /// As [`Matcher::narrow`], for a task whose set of ops is one word.
+    #[inline]
+    pub fn narrow_word(&self, state: &[u64], mut ops: u64) -> u64 {
+        for (rows, mut flags) in self.rows.as_chunks::<16>().0.chunks(16).zip(state.iter().copied())
+        {
+            for row in rows {
+                ops &= row[flags as usize & 15];
+                flags >>= 4;
+            }
+        }
+        ops
+    }
+
     /// Removes from a set of ops those that the state's flags rule out.
     #[inline]
     pub fn narrow(&self, state: &[u64], ops: &mut [u64]) {
         let row =
             |nibble: usize| nibble * 16 + (state[nibble / 16] >> (nibble % 16 * 4) & 15) as usize;
-        if let [only] = ops {
-            *only = (0..self.nibbles).fold(*only, |ops, nibble| ops & self.rows[row(nibble)]);
-            return;
-        }
         for nibble in 0..self.nibbles {
             let accepted = &self.rows[row(nibble) * ops.len()..][..ops.len()];
             ops.iter_mut().zip(accepted).for_each(|(ops, accepted)| *ops &= accepted);

@@ -11,6 +11,7 @@ mod matcher;
 mod op;
 mod relaxed;
 mod relevance;
+mod stubborn;
 mod wants;
 
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use code::Lowering;
 pub use code::{Code, Member, excess_range};
 use landmarks::Landmarks;
 pub use landmarks::{Landmark, Share};
-pub use layout::{Layout, is_set, locate};
+pub use layout::{Layout, is_set};
 use matcher::Matcher;
 pub use matcher::ones;
 pub use op::{Aim, Check, Checks, Op, Place, Price, Stage, Write};
@@ -29,6 +30,7 @@ pub use op::{Aim, Check, Checks, Op, Place, Price, Stage, Write};
 pub use relaxed::{Probe, Relaxed, comparison, needed_holders, providers};
 use relevance::Relevance;
 pub use relevance::{Writers, writers};
+use stubborn::Stubborn;
 pub use wants::{Key, Test};
 
 /// A goal and the actions that can matter to it, compiled once for any number of searches.
@@ -48,8 +50,11 @@ pub struct Task {
     pub(crate) landmarks: Landmarks,
     /// Each op's cost and each landmark's share, if all costs are constants.
     pub(crate) constant_costs: Option<(Vec<f64>, Vec<Share>)>,
-    /// Whether it has nothing but flags and constant costs, and wants a whole plan of any length.
+    /// Whether it has nothing but flags, counters and constants, and wants a whole plan of any length.
+    pub(crate) is_simple: bool,
+    /// Whether it is simple, and has only flags.
     pub(crate) is_plain: bool,
+    pub(crate) stubborn: Option<Box<Stubborn>>,
     /// Whether some op has a check that is made once in a search.
     pub(crate) has_fixed_checks: bool,
     relevant: Vec<usize>,
@@ -82,12 +87,17 @@ impl Task {
             let shares = landmarks.shares(&relaxed, &costs).collect();
             (costs, shares)
         });
-        let is_plain = ops
-            .iter()
-            .all(|op| op.is_simple() && op.checks.are_all_flags() && op.writes.is_empty())
-            && checks.are_all_flags()
+        let is_simple = ops.iter().all(|op| op.is_simple() && op.counts.len() == op.writes.len())
+            && ops.iter().flat_map(|op| &op.checks.all).chain(&checks.all).all(Check::is_simple)
+            && checks.at(Stage::Fixed).is_empty()
             && goal.max_steps == 0
             && !goal.allow_partial;
+        let is_plain = is_simple
+            && layout.slots.is_empty()
+            && checks.are_all_flags()
+            && ops.iter().all(|op| op.checks.are_all_flags());
+        let stubborn = (is_plain && layout.width == 1 && ops.len() <= 64)
+            .then(|| Box::new(Stubborn::new(&ops, &checks.flags)));
         let uses_script = relevance.sees_all
             || (relevant.iter().flat_map(|action| action.expressions()).chain(&goal.conditions))
                 .any(|expression| expression.root.any(&|node| matches!(node, Node::Script(..))));
@@ -101,7 +111,9 @@ impl Task {
             relaxed,
             landmarks,
             constant_costs,
+            is_simple,
             is_plain,
+            stubborn,
             has_fixed_checks: ops.iter().any(|op| !op.checks.at(Stage::Fixed).is_empty()),
             relevant: relevance.actions,
             uses_script,

@@ -9,7 +9,7 @@ use super::layout::{Flag, is_kept, locate};
 use super::relevance::{Relevance, may_collide};
 use super::wants::{Key, assigned, conjuncts};
 use crate::expr::{Assign, Expr, Node};
-use crate::model::{Action, Name, ObjectId, Targeting};
+use crate::model::{Action, Bar, Name, ObjectId, Snapshot, Targeting, Value};
 
 /// Flags that are on and flags that are off, as `(word, on, off)`.
 #[derive(Clone, Debug, Default)]
@@ -67,6 +67,13 @@ pub struct Check {
     /// The index of the condition that it is part of.
     pub condition: usize,
     pub node: Node,
+}
+
+impl Check {
+    /// Whether it is fixed, a flag, or a slot against a constant.
+    pub fn is_simple(&self) -> bool {
+        self.stage == Stage::Fixed || matches!(self.code, Code::Flag(..) | Code::Bounded(..))
+    }
 }
 
 /// Conditions that must all hold, split into checks and sorted by stage.
@@ -137,6 +144,24 @@ pub struct Write {
     pub contested: Option<Name>,
 }
 
+/// A write of constants as `(word, kept, added)`: the slot becomes `kept * slot + added`.
+pub type Count = (usize, f64, f64);
+
+impl Write {
+    pub fn as_count(&self) -> Option<Count> {
+        let (Place::Slot(word), Code::Constant(value)) = (&self.place, &self.value) else {
+            return None;
+        };
+        let number = value.as_number()?;
+        match self.assign {
+            Assign::Set => Some((*word, 0.0, number)),
+            Assign::Add => Some((*word, 1.0, number)),
+            Assign::Subtract => Some((*word, 1.0, -number)),
+            Assign::Multiply => None,
+        }
+    }
+}
+
 /// An action's cost.
 #[derive(Clone, Debug)]
 pub enum Price {
@@ -166,6 +191,8 @@ pub struct Op {
     pub checks: Checks,
     pub sets: Masks,
     pub writes: Vec<Write>,
+    /// Those of the writes that only add or assign a constant number.
+    pub counts: SmallVec<[Count; 3]>,
     pub price: Price,
     pub aim: Aim,
     /// Whether the state after it depends on `distance`.
@@ -225,7 +252,27 @@ impl Op {
             }
         };
         let checks = Checks::new(&action.requires, lowering);
-        Self { index, action: action.clone(), checks, sets, writes, price, aim, writes_distance }
+        let counts = writes.iter().filter_map(Write::as_count).collect();
+        Self {
+            index,
+            action: action.clone(),
+            checks,
+            sets,
+            writes,
+            counts,
+            price,
+            aim,
+            writes_distance,
+        }
+    }
+
+    /// The bar that covers all of its targets, if there is one.
+    pub fn bar<'a>(&self, snapshot: &'a Snapshot) -> Option<&'a Bar> {
+        let only = matches!(self.aim, Aim::Nothing).then_some(Value::Null);
+        snapshot
+            .bars
+            .iter()
+            .find(|bar| bar.action == self.index && (bar.target.is_none() || bar.target == only))
     }
 
     /// Whether it has no target and no lambda, and one cost.

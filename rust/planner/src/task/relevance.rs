@@ -194,8 +194,7 @@ pub fn may_collide(action: &Action, effect: &Effect) -> bool {
     let keys = Key::all(&effect.fact.root);
     let is_direct = |effect: &Effect| Key::direct(&effect.fact.root).is_some();
     action.effects.iter().any(|other| {
-        !std::ptr::eq(other, effect)
-            && !(is_direct(effect) && is_direct(other))
+        !(std::ptr::eq(other, effect) || is_direct(effect) && is_direct(other))
             && Key::all(&other.fact.root).iter().any(|key| keys.contains(key))
     })
 }

@@ -22,7 +22,8 @@ pub enum Proof {
     None(String),
     Bounds,
     Search,
-    Regression,
+    /// A search ran out of states, but left no evidence of how far actions get.
+    Bare,
     /// The search ran out of states within `max_steps`.
     TooLong,
 }
@@ -116,14 +117,14 @@ impl<'a> Inquiry<'a> {
     fn blocks_goal(&self, index: usize) -> bool {
         let check = &self.scene.task.checks.all[index];
         let was_tried =
-            !matches!(self.proof, Proof::Bounds | Proof::Regression) && check.stage != Stage::Flag;
+            !matches!(self.proof, Proof::Bounds | Proof::Bare) && check.stage != Stage::Flag;
         self.never_holds(check) || was_tried && !self.evidence.met[index]
     }
 
     /// Whether a check is known to fail everywhere, whatever the target.
     fn never_holds(&self, check: &Check) -> bool {
         match check.code {
-            Code::Flag(flag, value) if !matches!(self.proof, Proof::Bounds | Proof::Regression) => {
+            Code::Flag(flag, value) if !matches!(self.proof, Proof::Bounds | Proof::Bare) => {
                 !is_set(&self.seen[usize::from(!value)], flag)
             }
             _ => !self.outlook.may_hold(&check.code),
@@ -137,12 +138,13 @@ impl<'a> Inquiry<'a> {
         for (position, op) in task.ops.iter().enumerate().filter(|(_, op)| op.action.claims_target)
         {
             let untargeted = &op.checks.all[..op.checks.at(Stage::State).end];
-            if wording::bar(snapshot, op).is_some()
+            if op.bar(snapshot).is_some()
                 || !untargeted.iter().all(|check| self.outlook.may_hold(&check.code))
             {
                 continue;
             }
-            let met = self.evidence.setbacks[position].target.as_object();
+            let met =
+                self.evidence.setbacks.get(position).and_then(|setback| setback.target.as_object());
             for id in reach::candidates(self.scene, op).iter().copied().chain(met) {
                 let is_held =
                     snapshot.objects.get(id).is_some_and(|object| object.claimed_by.is_some());

@@ -1,6 +1,6 @@
 //! Follows unmet conditions to the actions that could meet them, and those to their conditions.
 
-use super::{Inquiry, wording};
+use super::Inquiry;
 use crate::expr::Expr;
 use crate::report::{WhyNot, WhyNotKind};
 use crate::state::{Cause, Setback};
@@ -191,8 +191,7 @@ impl<'a> Builder<'a> {
         let (children, lack) = self.conditions(&op.action.requires, &op.checks, |index| {
             never_holds(index) || culprit == Some(index)
         });
-        let obstacle =
-            wording::bar(inquiry.scene.snapshot, op).map(|bar| format!("{name} {}", bar.reason));
+        let obstacle = op.bar(inquiry.scene.snapshot).map(|bar| format!("{name} {}", bar.reason));
         tree.children = children;
         let branch = match (obstacle, lack) {
             (None, Some(lack)) => lack,

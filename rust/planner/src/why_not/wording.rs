@@ -3,7 +3,7 @@
 use super::{Inquiry, Proof};
 use crate::expr::{Expr, NoAnswer, Node};
 use crate::host::NoHost;
-use crate::model::{Bar, Snapshot, Targeting, Unavailable, Value};
+use crate::model::{Targeting, Unavailable, Value};
 use crate::reach::{Others, candidates};
 use crate::simulation::{Context, Simulation};
 use crate::state::{Cause, Setback};
@@ -20,11 +20,6 @@ pub fn list(items: &[&str]) -> String {
         }
         [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
     }
-}
-
-/// The bar on all of an op's targets.
-pub fn bar<'a>(snapshot: &'a Snapshot, op: &Op) -> Option<&'a Bar> {
-    snapshot.bars.iter().find(|bar| bar.action == op.index && bar.target.is_none())
 }
 
 /// A fact as it is written.
@@ -147,9 +142,6 @@ impl Inquiry<'_> {
                     ""
                 };
                 format!("{name}'s target {target} is claimed by {holders}{others}")
-            }
-            (Cause::Barred, Err(Unavailable::Barred(bar))) if setback.target == Value::Null => {
-                format!("{name} {}", bar.reason)
             }
             (Cause::Barred, Err(Unavailable::Barred(bar))) => {
                 format!("{name} on {target} {}", bar.reason)

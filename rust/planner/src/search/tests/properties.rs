@@ -6,7 +6,7 @@ use super::oracle::{closest, gap, replay};
 use super::random::{describe, domain};
 use super::setup::{Game, Setup, finish};
 use crate::embed::*;
-use crate::search::engine::Phase;
+use crate::search::run::Phase;
 
 const ERROR: f64 = 1e-6;
 
