@@ -4,6 +4,7 @@
 //! state is borrowed, and never from a notification. Nodes are named by instance id, and looked up
 //! again after each call.
 
+mod debug;
 mod editor_plugin;
 mod export_warning;
 mod handles;
@@ -26,14 +27,19 @@ struct Goap;
 unsafe impl ExtensionLibrary for Goap {
     fn on_stage_init(stage: InitStage) {
         export_warning::suppress(stage);
-        if stage == InitStage::Scene {
-            project_settings::register();
+        match stage {
+            InitStage::Scene => project_settings::register(),
+            InitStage::MainLoop => debug::listen(),
+            _ => {}
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         match stage {
-            InitStage::MainLoop => runtime::wind_down(),
+            InitStage::MainLoop => {
+                debug::stop_listening();
+                runtime::wind_down();
+            }
             InitStage::Scene => runtime::shut_down(),
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! What a debugger sees of agents: plain data, the same in the editor, in the game and in a file.
 //!
-//! A viewer sends [`Request`]s and collects [`Report`]s, which a [`History`] keeps within a fixed
+//! A viewer sends [`Request`]s and gets [`Report`]s, which a [`History`] keeps within a fixed
 //! size. Only a watched agent is recorded. For any other, each hook in the rules tests one flag.
 
 mod data;

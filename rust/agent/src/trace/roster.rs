@@ -51,9 +51,9 @@ impl State {
         self.agents[id].name_of_goal(self.current_goal(id)?)
     }
 
-    /// The nodes of the agents in the game, each with whether it is stuck.
-    pub fn agent_nodes(&self) -> impl Iterator<Item = (NodeId, bool)> {
-        self.agents.values().filter(|it| it.in_game).map(|agent| (agent.node, agent.is_stuck()))
+    /// The nodes of the agents in the game.
+    pub fn agent_nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.agents.values().filter(|it| it.in_game).map(|agent| agent.node)
     }
 }
 

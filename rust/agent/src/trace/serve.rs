@@ -21,7 +21,7 @@ impl Session<'_> {
     }
 
     /// What has happened to the viewer's agent since the last call, as reports in JSON.
-    pub fn collect(&mut self, viewer: Viewer) -> Vec<String> {
+    fn collect(&mut self, viewer: Viewer) -> Vec<String> {
         let Some(id) = self.watches.seats.get(&viewer).map(|seat| seat.agent) else {
             return Vec::new();
         };

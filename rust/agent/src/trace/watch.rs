@@ -100,9 +100,4 @@ impl State {
             self.agents.get_mut(id).into_iter().for_each(|agent| agent.is_watched = false);
         }
     }
-
-    /// Whether the viewer watches an agent, and so may have reports to collect.
-    pub fn is_watching(&self, viewer: Viewer) -> bool {
-        self.watches.seats.contains_key(&viewer)
-    }
 }

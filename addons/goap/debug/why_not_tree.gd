@@ -1,0 +1,74 @@
+@tool
+extends "table.gd"
+## Shows why a goal has no plan: the goal, its conditions, the actions that could meet each, their
+## conditions, and so on. The lines where the cause lies are red.
+
+var _causes: Array = []
+
+
+func _init() -> void:
+	super()
+	resized.connect(_fit_indent)
+
+
+## Each cause is a Dictionary, and comes before those beneath it: [code]depth[/code] (0 for the
+## goal), [code]kind[/code] ("goal", "condition" or "action"), [code]label[/code], [code]note[/code]
+## (what is wrong there, or empty) and [code]blocked[/code].
+func show_causes(causes: Array) -> void:
+	if causes != _causes:
+		_causes = causes
+		_refresh()
+
+
+func _refresh() -> void:
+	_rows(get_root(), 0)
+	var ancestors: Array[TreeItem] = [get_root()]
+	var first_culprit: TreeItem = null
+	for index: int in _causes.size():
+		var cause: Dictionary = _causes[index]
+		ancestors.resize(clampi(int(cause.depth) + 1, 1, ancestors.size()))
+		var row := create_item(ancestors.back())
+		ancestors.append(row)
+		var is_leaf: bool = index + 1 == _causes.size() or _causes[index + 1].depth <= cause.depth
+		var is_culprit: bool = cause.blocked and (is_leaf or cause.note != "")
+		_fill(row, cause, is_culprit)
+		if is_culprit and first_culprit == null:
+			first_culprit = row
+	_fit_indent()
+	if first_culprit != null:
+		_reveal.call_deferred(first_culprit.get_instance_id())
+
+
+func _fill(row: TreeItem, cause: Dictionary, is_culprit: bool) -> void:
+	var text: String = ("needs %s" if cause.kind == "condition" else "%s") % cause.label
+	if cause.note != "":
+		text += ": " + cause.note
+	var tone := Palette.Tone.PLAIN if cause.blocked else Palette.Tone.FAINT
+	_write(row, 0, text, Palette.Tone.BAD if is_culprit else tone)
+	row.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
+	if not cause.blocked:
+		_mark(row, Palette.Icon.CHECK, Palette.color(self, Palette.Tone.GOOD))
+	elif cause.kind == "condition" or is_culprit:
+		_mark(row, Palette.Icon.CROSS, Palette.color(self, Palette.Tone.BAD))
+	else:
+		_mark(row, Palette.Icon.PLAY, Palette.color(self, Palette.Tone.FAINT))
+
+
+## A long chain of actions would otherwise push its cause out of sight.
+func _fit_indent() -> void:
+	var depth := 1.0
+	for cause: Dictionary in _causes:
+		depth = maxf(depth, cause.depth)
+	var indent := clampi(int(size.x * 0.45 / depth), 1, int(16 * Palette.scale_of(self)))
+	if indent != get_theme_constant(&"item_margin"):
+		add_theme_constant_override(&"item_margin", indent)
+		add_theme_constant_override(&"draw_relationship_lines", int(indent > 8))
+		hide_folding = indent <= 8
+
+
+func _reveal(row_id: int) -> void:
+	# Rows that wrap have their height only once they have been drawn.
+	if is_inside_tree():
+		await get_tree().process_frame
+	if is_instance_id_valid(row_id):
+		scroll_to_item(instance_from_id(row_id))
