@@ -6,6 +6,7 @@ extends Node2D
 
 const Clock := preload("land/clock.gd")
 const Home := preload("land/home.gd")
+const UtilityPlot := preload("panels/utility_plot.gd")
 
 ## What crossing the Wolf Den adds to a walk, in pixels: 2 units of 100.
 const DEN_DETOUR := 200.0
@@ -20,6 +21,7 @@ const FAST_FORWARD := 4.0
 
 func _ready() -> void:
 	_agent.waypoints = _trail()
+	_agent.goal_changed.connect(_on_goal_changed)
 	_clock.dawned.connect(_on_dawned)
 	_agent.facts.home = _home
 	_bubble.describe_step = func(step: GoapStep) -> String: return ThoughtBubble.words(step.action)
@@ -63,6 +65,10 @@ func _steal_wood() -> void:
 
 func _toggle_speed() -> void:
 	Engine.time_scale = FAST_FORWARD if Engine.time_scale == 1.0 else 1.0
+
+
+func _on_goal_changed(goal: GoapGoal) -> void:
+	_bubble.accent = UtilityPlot.COLORS[goal.name] if goal else DemoLook.VIOLET
 
 
 func _on_dawned() -> void:

@@ -29,6 +29,7 @@ func test_the_fire_is_lit_on_the_second_night_too():
 
 func test_with_no_wood_at_night_warmth_comes_before_hunger():
 	clock.hour = clock.NIGHT
+	agent.world.is_night = true
 	await until(func(): return agent.current_step != null)
 	check_eq(agent.current_goal.name, "Warmth")
 	check_eq(agent.get_utility(agent.current_goal), 1)

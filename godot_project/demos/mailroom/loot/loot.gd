@@ -1,5 +1,7 @@
 extends Node2D
 ## One item. Its facts say whether it is `cursed` or `sorted`, and its looks follow them.
+##
+## A ring shows which goblin has claimed it.
 
 ## It has been sorted, and now leaves for the dungeon from where it lies.
 signal departed
@@ -7,7 +9,7 @@ signal departed
 const Beam := preload("beam.gd")
 const Kinds := preload("kinds.gd")
 
-const CURSE_TINT := Color(0.72, 0.5, 1.0)
+const CURSE_TINT := Color(0.85, 0.72, 1.0)
 ## The seconds for which it spins in the shelf before it leaves.
 const FAREWELL := 0.5
 
@@ -51,7 +53,12 @@ func _process(delta: float) -> void:
 	_picture.modulate = CURSE_TINT if facts.cursed else Color.WHITE
 	_curse.visible = facts.cursed
 	_curse.position = Vector2(cos(_time * 2.5) * 15.0, -19.0 + sin(_time * 5.0) * 3.0)
+	$Look/Aura.visible = facts.cursed
 	$Shadow.visible = height < 4.0
+	var claimants := object.get_claimants()
+	$Claim.visible = $Shadow.visible and not claimants.is_empty()
+	if $Claim.visible:
+		$Claim.modulate = claimants[0].actor.color
 
 
 ## Appears in a beam of light.

@@ -12,6 +12,8 @@ const PORTAL_HEIGHT := 42.0
 ## The uniforms of the goblins who serve it, shown on its sign.
 @export var crews: PackedColorArray = []
 
+var _shown_count := 0
+
 @onready var facts: GoapFacts = $Object.facts
 @onready var _swirl: Sprite2D = $Swirl
 @onready var _sign: Node2D = $Sign
@@ -27,7 +29,9 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	_swirl.rotation += delta * 1.8
-	_sign.queue_redraw()
+	if _shown_count != facts.returned:
+		_shown_count = facts.returned
+		_sign.queue_redraw()
 
 
 ## Sends one item back to the dungeon.
@@ -39,7 +43,7 @@ func dispatch() -> void:
 
 func _draw_sign() -> void:
 	DemoLook.draw_caption(_sign, Vector2(0.0, -130.0), name, 17, Kinds.COLORS[kind].lightened(0.4))
-	DemoLook.draw_caption(_sign, Vector2(0.0, -2.0), "%d returned" % facts.returned, 12)
+	DemoLook.draw_caption(_sign, Vector2(0.0, -2.0), "%d returned" % _shown_count, 12)
 	for side: int in [0, 1]:
 		var at := Vector2(-49.0 + 98.0 * side, -136.0)
 		_sign.draw_circle(at, 5.5, crews[side % crews.size()], true, -1.0, true)

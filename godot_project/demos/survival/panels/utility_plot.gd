@@ -53,7 +53,7 @@ func _draw() -> void:
 		pen.y += 25.0
 		_write(pen, goal, COLORS[goal], 15)
 		if points.size() > 1:
-			draw_polyline(points, COLORS[goal], 2.0)
+			draw_polyline(points, COLORS[goal], 1.2, true)
 			draw_circle(points[-1], 3.5, COLORS[goal], true, -1.0, true)
 			_write(pen + Vector2(90.0, 0.0), "%.2f" % _curves[goal][-1].y, DemoLook.PAPER, 15)
 	_write(Vector2(pen.x, size.y - 13.0), "Band: the goal pursued", DemoLook.MUTED, 11)
