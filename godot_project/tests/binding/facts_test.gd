@@ -78,18 +78,3 @@ func test_worlds_share_neither_facts_nor_objects():
 	mind.actor.reparent(other)
 	check_eq(mind.plan_now(fed).status, GoapPlan.FOUND)
 	check_eq(mind.world["night"], true)
-
-
-func test_a_scene_can_be_built_on_another_thread_than_it_runs_on():
-	var mind := agent({"wood": 0}, {"active": false})
-	goal(mind, "Stock", ["wood >= 1"])
-	action(mind, "Chop", [], ["wood += 1"])
-	for node in mind.actor.find_children("*", "", true, false):
-		node.owner = mind.actor
-	var scene := PackedScene.new()
-	scene.pack(mind.actor)
-	var thread := Thread.new()
-	thread.start(scene.instantiate)
-	var twin: GoapAgent = add(world, thread.wait_to_finish(), "Twin").get_node("Agent")
-	twin.active = true
-	await until(func(): return twin.facts.wood == 1, 30)

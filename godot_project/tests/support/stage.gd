@@ -17,10 +17,7 @@ func add(parent, node, node_name, properties := {}):
 	node.name = node_name
 	for key in properties:
 		assert(key in node, "no property " + key)
-		if key == "behaviors":
-			node.behaviors = Array(properties[key], TYPE_OBJECT, &"Node", null)
-		else:
-			node.set(key, properties[key])
+		node.set(key, properties[key])
 	parent.add_child(node, true)
 	return node
 

@@ -7,7 +7,8 @@ use goap_planner::embed::{ALGORITHMS, ObjectId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::{GoapGoal, behavior};
+use super::own_setters::own_setters;
+use super::{GoapGoal, behavior, initial_facts};
 use crate::handles::{GoapFacts, GoapPlan, GoapStep};
 use crate::navigation::Graph;
 use crate::report;
@@ -126,20 +127,7 @@ pub struct GoapAgent {
     base: Base<Node>,
 }
 
-// Setting `active` runs `_stop`, which may free this node, so its setter must not keep it bound.
-// `#[var(set)]` accepts no such setter. These two give it what it checks for, under the name with
-// which `set_active_unbound` is registered.
-impl __godot_GoapAgent_Funcs {
-    #[expect(non_upper_case_globals)]
-    const set_active: &str = "set_active";
-}
-
-impl GoapAgent {
-    fn set_active(&mut self, value: bool) {
-        self.active = value;
-        self.configure();
-    }
-}
+own_setters!(GoapAgent, __godot_GoapAgent_Funcs, set_initial_facts: VarDictionary, set_active: bool, set_behaviors: Array<Gd<Node>>);
 
 #[godot_api]
 impl INode for GoapAgent {
@@ -318,15 +306,17 @@ impl GoapAgent {
         self.speed_shown()
     }
 
-    #[func]
-    fn set_initial_facts(&mut self, facts: VarDictionary) {
-        self.initial_facts = facts;
+    #[func(rename = set_initial_facts)]
+    fn declare_facts(&mut self, facts: AnyDictionary) {
+        self.initial_facts = initial_facts::untyped(facts);
         self.redeclare();
     }
 
+    // It runs `_stop`, which may free this node.
     #[func(gd_self, rename = set_active)]
     fn set_active_unbound(mut this: Gd<Self>, value: bool) {
-        this.bind_mut().set_active(value);
+        this.bind_mut().active = value;
+        this.bind().configure();
         if this.bind().link.get().is_some() {
             runtime().request(|_| {});
         }
@@ -361,9 +351,15 @@ impl GoapAgent {
         self.change_map();
     }
 
-    #[func]
-    fn set_behaviors(&mut self, value: Array<Gd<Node>>) {
-        self.behaviors = value;
+    #[func(rename = set_behaviors)]
+    fn set_any_behaviors(&mut self, value: AnyArray) {
+        let is_node = |it: &Variant| !it.booleanize() || it.try_to::<Gd<Node>>().is_ok();
+        if let Some(stray) = value.iter_shared().find(|it| !is_node(it)) {
+            let text = format!("behaviors must hold only nodes, and got {stray}.");
+            return report::error_at(&self.base(), &text);
+        }
+        let nodes = |any: AnyArray| any.iter_shared().filter_map(|it| it.try_to().ok()).collect();
+        self.behaviors = value.try_cast_array::<Gd<Node>>().unwrap_or_else(nodes);
         self.configure();
     }
 

@@ -39,6 +39,11 @@ pub fn apply(
     }
 }
 
+/// Accepts a typed dictionary too, by copying it.
+pub fn untyped(facts: AnyDictionary) -> VarDictionary {
+    facts.try_cast_var_dictionary().unwrap_or_else(|typed| typed.iter_shared().collect())
+}
+
 fn resolve(node: &Node, name: &str, value: Variant) -> Result<Variant, String> {
     if value.get_type() != VariantType::NODE_PATH {
         return Ok(value);

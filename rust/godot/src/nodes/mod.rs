@@ -7,6 +7,7 @@ mod behavior;
 mod goal;
 mod initial_facts;
 mod object;
+mod own_setters;
 mod sensor;
 mod world;
 

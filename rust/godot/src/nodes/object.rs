@@ -7,7 +7,8 @@ use goap_planner::embed::ObjectId;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{Existing, apply};
+use super::initial_facts::{self, Existing, apply};
+use super::own_setters::own_setters;
 use super::{GoapAgent, GoapWorld};
 use crate::handles::GoapFacts;
 use crate::report;
@@ -85,6 +86,8 @@ impl GoapObject {
     }
 }
 
+own_setters!(GoapObject, __godot_GoapObject_Funcs, set_initial_facts: VarDictionary);
+
 #[godot_api]
 impl INode for GoapObject {
     fn on_notification(&mut self, what: NodeNotification) {
@@ -112,9 +115,9 @@ impl GoapObject {
         claimants.filter_map(|&agent| find(state.nodes_of(agent)?.0)).collect()
     }
 
-    #[func]
-    fn set_initial_facts(&mut self, facts: VarDictionary) {
-        self.initial_facts = facts;
+    #[func(rename = set_initial_facts)]
+    fn declare_facts(&mut self, facts: AnyDictionary) {
+        self.initial_facts = initial_facts::untyped(facts);
         if let Some(id) = self.id.get() {
             apply(
                 &runtime(),

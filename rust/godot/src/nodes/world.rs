@@ -6,7 +6,8 @@ use goap_agent::{Holder, WorldId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{Existing, apply};
+use super::initial_facts::{self, Existing, apply};
+use super::own_setters::own_setters;
 use crate::handles::GoapFacts;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
@@ -49,6 +50,8 @@ impl GoapWorld {
     }
 }
 
+own_setters!(GoapWorld, __godot_GoapWorld_Funcs, set_initial_facts: VarDictionary);
+
 #[godot_api]
 impl INode for GoapWorld {
     fn on_notification(&mut self, what: NodeNotification) {
@@ -66,9 +69,9 @@ impl INode for GoapWorld {
 
 #[godot_api]
 impl GoapWorld {
-    #[func]
-    fn set_initial_facts(&mut self, facts: VarDictionary) {
-        self.initial_facts = facts;
+    #[func(rename = set_initial_facts)]
+    fn declare_facts(&mut self, facts: AnyDictionary) {
+        self.initial_facts = initial_facts::untyped(facts);
         if let Some(&id) = self.id.get() {
             apply(
                 &runtime(),
