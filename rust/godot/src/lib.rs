@@ -15,6 +15,7 @@ mod project_settings;
 mod pulse;
 mod report;
 mod runtime;
+mod save;
 mod server;
 mod values;
 

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use crate::handles::GoapFacts;
 use crate::project_settings::{budget, threads};
 use crate::runtime::runtime;
+use crate::save;
 
 /// The settings and figures that all agents share.
 ///
@@ -60,6 +61,27 @@ impl GoapServer {
             "think_usec" => stats.think_time.as_micros() as i64,
             "frame_usec" => stats.frame_time.as_micros() as i64,
         }
+    }
+
+    /// Returns all that the agents, objects and worlds at or beneath `root` know and are doing.
+    ///
+    /// It may be called at any moment, even inside a hook or a signal, and the result survives
+    /// `JSON.stringify`. Nodes are named by their path from `root`. The nodes themselves, and their
+    /// positions and properties, are the game's to save.
+    #[func(gd_self)]
+    fn save_state(_this: Gd<Self>, root: Option<Gd<Node>>) -> VarDictionary {
+        save::save(root)
+    }
+
+    /// Puts back what `save_state` returned. Restore the game's own nodes and positions first.
+    ///
+    /// A step that is running now is aborted, and one that was running then starts again from where
+    /// it was. Nodes that are missing are skipped with a warning. A save that is damaged
+    /// (`ERR_INVALID_DATA`), newer (`ERR_FILE_UNRECOGNIZED`) or of other nodes altogether
+    /// (`ERR_DOES_NOT_EXIST`) is refused with a message, and changes nothing.
+    #[func(gd_self)]
+    fn load_state(_this: Gd<Self>, root: Option<Gd<Node>>, data: Variant) -> godot::global::Error {
+        save::load(root, &data)
     }
 
     #[func]

@@ -63,8 +63,10 @@ impl Minds {
         data: &serde_json::Value,
     ) -> Result<(), LoadError> {
         let save = read(data)?;
-        if let Some(first) = save.owners().next()
-            && save.owners().all(|path| tree.find(path).is_none())
+        // Any root is at ".", so that says nothing of whether the save is its own.
+        let others = || save.owners().filter(|path| path.0 != ".");
+        if let Some(first) = others().next()
+            && others().all(|path| tree.find(path).is_none())
         {
             return Err(LoadError::Foreign(first.to_string()));
         }

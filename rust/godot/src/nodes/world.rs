@@ -32,7 +32,7 @@ pub struct GoapWorld {
 }
 
 impl GoapWorld {
-    fn id(&self, runtime: &Runtime) -> WorldId {
+    pub fn id(&self, runtime: &Runtime) -> WorldId {
         *self.id.get_or_init(|| {
             let id = runtime.state().add_world();
             apply(runtime, &self.base(), &self.initial_facts, Holder::World(id), Existing::Keep);
