@@ -1,0 +1,22 @@
+@icon("icons/proximity_3d.svg")
+class_name GoapProximitySensor3D
+extends GoapGroupSensor
+## Senses the members of a group that are near a 3D actor, in any direction and through walls.
+
+## How far it senses, from the actor's origin to the object's.
+@export_range(0.0, 100.0, 0.1, "or_greater", "suffix:m") var radius := 10.0
+
+
+func _find_problem(actor: Node) -> String:
+	if actor is Node3D:
+		return ""
+	return 'the actor "%s" is no Node3D. Use a sensor that suits it.' % actor.name
+
+
+func _measure(actor: Node, object: Node) -> float:
+	var from := actor as Node3D
+	var to := object as Node3D
+	if to == null:
+		return INF
+	var distance := from.global_position.distance_to(to.global_position)
+	return distance if distance <= radius and from.get_world_3d() == to.get_world_3d() else INF
