@@ -74,8 +74,8 @@ func _remember(agent: GoapAgent, sensed: Dictionary[Node, float], delta: float) 
 		var id := object.get_instance_id()
 		var timers: Dictionary = before.get(id, {})
 		for sensor_id: int in timers.keys():
-			var sensor := instance_from_id(sensor_id) as Node
-			if sensor == null or not sensor.is_inside_tree():
+			var sensor := instance_from_id(sensor_id) as GoapSensor
+			if sensor == null or not sensor.enabled or not sensor.is_inside_tree():
 				timers.erase(sensor_id)
 		# An object without timers came from script, from a save or from a sensor that is gone.
 		if object in sensed or timers.is_empty() and _is_watched(object):
