@@ -46,12 +46,20 @@ func _process(_delta: float) -> bool:
 	return false
 
 
+## The file's tests, after those of the file that it extends. They are read from the text, so that a
+## file that the filter leaves out is never compiled.
+func _tests_in(path: String) -> Array:
+	var text := FileAccess.get_file_as_string(path)
+	var base := RegEx.create_from_string('(?m)^extends "([^":]+)"').search(text)
+	var methods := _tests_in(path.get_base_dir().path_join(base.get_string(1))) if base else []
+	for found in RegEx.create_from_string("(?m)^func (test_\\w*)").search_all(text):
+		if found.get_string(1) not in methods:
+			methods.append(found.get_string(1))
+	return methods
+
+
 func _run_file(path: String, title: String) -> void:
-	# Read from the text, so that a file that the filter leaves out is never compiled.
-	var declaration := RegEx.create_from_string("(?m)^func (test_\\w*)")
-	var methods := declaration.search_all(FileAccess.get_file_as_string(path)).map(
-		func(found: RegExMatch) -> String: return found.get_string(1)
-	)
+	var methods := _tests_in(path)
 	var chosen := methods.filter(func(method: String) -> bool: return _wants(title, method))
 	if chosen.is_empty():
 		if methods.is_empty() and _wants(title, ""):
