@@ -18,7 +18,7 @@ func _ready() -> void:
 	super()
 	if is_running():
 		Engine.time_scale = 5.0
-		_inspect.call_deferred()
+		owner.ready.connect(_inspect)
 
 
 func _physics_process(delta: float) -> void:

@@ -16,7 +16,7 @@ const SKINS: PackedColorArray = ["f6cfae", "c68b5e", "8a5a3c", "e9b88c"]
 const HAIRS: PackedColorArray = ["3a2a28", "b5592e", "22202e", "e0b85a", "6b4430"]
 
 ## How many customers wait outside.
-var queue := 2
+var queue := 4
 var ratings: Array[float] = []
 var coffee_machine: Node3D
 

@@ -20,8 +20,6 @@ var _edge: Vector2i
 func _ready() -> void:
 	_edge = roads.edge_at(position)
 	roads.set_open(_edge, false)
-	if _object:
-		_object.facts.spot = position
 
 
 ## Opens or closes it, unless someone stands in the way.

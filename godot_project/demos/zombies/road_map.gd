@@ -42,11 +42,7 @@ func _draw() -> void:
 
 ## The edge that passes nearest to [param spot], open or not.
 func edge_at(spot: Vector2) -> Vector2i:
-	var nearest := _edges[0]
-	for edge in _edges:
-		if _gap(edge, spot) < _gap(nearest, spot):
-			nearest = edge
-	return nearest
+	return _nearest(_edges, spot)
 
 
 ## The nearest point of an open road.
@@ -62,7 +58,7 @@ func set_open(edge: Vector2i, is_open: bool) -> void:
 
 
 func are_connected(from: Vector2, to: Vector2) -> bool:
-	return not graph.get_id_path(edge_at(snap(from)).x, edge_at(snap(to)).x).is_empty()
+	return not graph.get_id_path(_open_edge_at(from).x, _open_edge_at(to).x).is_empty()
 
 
 ## Whether opening the edge at [param spot] would make a way between two places that have none.
@@ -79,8 +75,8 @@ func would_connect(spot: Vector2, from: Vector2, to: Vector2) -> bool:
 ## The shortest way along the roads, from the first turn on. It is empty if there is none.
 func route(from: Vector2, to: Vector2) -> PackedVector2Array:
 	var goal := snap(to)
-	var first := edge_at(snap(from))
-	var last := edge_at(goal)
+	var first := _open_edge_at(from)
+	var last := _open_edge_at(goal)
 	if first == last:
 		return [goal]
 	var best: PackedVector2Array = []
@@ -102,7 +98,7 @@ func route(from: Vector2, to: Vector2) -> PackedVector2Array:
 
 ## The waypoint next to [param from] that lies most nearly in a direction, or else [param from].
 func neighbor_towards(from: Vector2, direction: Vector2) -> Vector2:
-	var edge := edge_at(from)
+	var edge := _open_edge_at(from)
 	var options := PackedInt64Array([edge.x, edge.y])
 	var nearest := graph.get_closest_point(from)
 	if graph.get_point_position(nearest).distance_to(from) < WIDTH / 3.0:
@@ -122,9 +118,21 @@ func _ends(edge: Vector2i) -> PackedVector2Array:
 	return [graph.get_point_position(edge.x), graph.get_point_position(edge.y)]
 
 
-func _gap(edge: Vector2i, spot: Vector2) -> float:
-	var ends := _ends(edge)
-	return Geometry2D.get_closest_point_to_segment(spot, ends[0], ends[1]).distance_to(spot)
+func _open_edge_at(spot: Vector2) -> Vector2i:
+	var is_open := func(edge: Vector2i) -> bool: return graph.are_points_connected(edge.x, edge.y)
+	return _nearest(_edges.filter(is_open), spot)
+
+
+func _nearest(edges: Array[Vector2i], spot: Vector2) -> Vector2i:
+	var nearest := edges[0]
+	var least := INF
+	for edge in edges:
+		var ends := _ends(edge)
+		var gap := Geometry2D.get_closest_point_to_segment(spot, ends[0], ends[1]).distance_to(spot)
+		if gap < least:
+			nearest = edge
+			least = gap
+	return nearest
 
 
 func _draw_roads(width: float, color: Color) -> void:

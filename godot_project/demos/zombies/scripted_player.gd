@@ -6,7 +6,10 @@ const Game := preload("zombies.gd")
 const Zombie := preload("zombie.gd")
 const BY_THE_GATE := Vector2(1060, 615)
 const INSIDE_THE_GATE := Vector2(1060, 480)
-const BY_THE_BARRICADE := Vector2(940, 380)
+## A way past the axe and both barricades, so that the zombie gets to know them.
+const TOUR: PackedVector2Array = [
+	Vector2(560, 615), Vector2(565, 500), Vector2(470, 382), Vector2(800, 380), BY_THE_GATE
+]
 
 ## The zombie that it plays against. The others rest, once they have been seen to wander.
 @export var zombie: Zombie
@@ -27,7 +30,7 @@ func _ready() -> void:
 	super()
 	if is_running():
 		Engine.time_scale = 3.0
-		_play.call_deferred()
+		owner.ready.connect(_play)
 
 
 func _play() -> void:
@@ -55,10 +58,10 @@ func _stay_hidden() -> void:
 
 func _throw_stones() -> void:
 	_game.make_noise(Vector2(1190, 150))
-	await create_tween().tween_interval(1.0).finished
+	await get_tree().create_timer(1.0).timeout
 	expect(zombie.agent.facts.lead == null, "a far noise goes unheard")
-	# The trail of stones leads past the axe, which the zombie has to have seen.
-	for spot: Vector2 in [Vector2(560, 615), Vector2(760, 615), BY_THE_GATE]:
+	expect(not zombie.agent.has_noticed(barricade), "a barricade is unknown until it is seen")
+	for spot in TOUR:
 		await _lure_to(spot)
 	await _until(_has_ended.bind("Search"), "it investigates a noise")
 	expect(zombie.position.distance_to(BY_THE_GATE) < 30.0, "it searched where the stone fell")
@@ -80,6 +83,7 @@ func _wait() -> void:
 	await _until(_has_ended.bind("TakeTool"), "it fetches a tool", 30.0)
 	await _until(_has_ended.bind("Smash"), "it smashes a barricade", 30.0)
 	expect(not barricade.is_closed, "the barricade in its way is down")
+	expect(zombie.agent.has_noticed(needless_barricade), "it knew of the nearer barricade")
 	expect(needless_barricade.is_closed, "the lambda spared the nearer barricade")
 	await _until(func() -> bool: return _bites > 0, "it comes through and bites")
 
@@ -105,7 +109,7 @@ func _lure_to(spot: Vector2) -> void:
 			if stone != turn:
 				break
 		_game.make_noise(stone)
-		await create_tween().tween_interval(1.0).finished
+		await get_tree().create_timer(1.0).timeout
 	_steps.clear()
 
 

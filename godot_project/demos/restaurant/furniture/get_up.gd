@@ -5,9 +5,8 @@ const Person := preload("../people/person.gd")
 const Station := preload("station.gd")
 
 
-func _perform(step: GoapStep, _delta: float) -> int:
-	await (step.actor as Person).step_back()
-	return SUCCESS
+func _start(step: GoapStep) -> void:
+	(step.actor as Person).step_back()
 
 
 func _stop(step: GoapStep, _outcome: int) -> void:

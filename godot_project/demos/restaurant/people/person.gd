@@ -4,7 +4,7 @@ extends Node3D
 ## An action's metadata "pose" says how it looks, so new furniture can bring its own.
 
 const Figure := preload("figure.gd")
-const STEP_TIME := 0.45
+const STEP_TIME := 0.4
 
 var _came_from := Vector3.ZERO
 var _around := Vector3.ZERO
@@ -42,14 +42,14 @@ func _physics_process(delta: float) -> void:
 func step_to(spot: Transform3D, around: Vector3) -> void:
 	_came_from = position
 	_around = around
-	await _curve_to(spot.origin).finished
-	_last_position = position
-	figure.face(-spot.basis.z)
+	var tween := _curve_to(spot.origin)
+	tween.tween_interval(0.1)
+	tween.tween_callback(figure.face.bind(-spot.basis.z))
 
 
 ## Undoes the last [method step_to].
 func step_back() -> void:
-	await _curve_to(_came_from).finished
+	_curve_to(_came_from)
 
 
 func _curve_to(end: Vector3) -> Tween:

@@ -8,5 +8,5 @@ const Zombie := preload("../zombie.gd")
 func _perform(step: GoapStep, _delta: float) -> int:
 	(step.actor as Zombie).strike(step.target)
 	(step.target as Survivor).take_bite()
-	await create_tween().tween_interval(1.5).finished
+	await get_tree().create_timer(1.5, false).timeout
 	return SUCCESS

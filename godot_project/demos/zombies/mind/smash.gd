@@ -13,7 +13,7 @@ func _ready() -> void:
 	_roads = get_tree().get_first_node_in_group(&"roads")
 	# Only the graph knows which barricade is in the way, so no expression can say this.
 	add_precondition(
-		func(s: Object) -> bool: return _roads.would_connect(s.target.spot, s.here, s.lead)
+		func(s: Object) -> bool: return _roads.would_connect(s.target.position, s.here, s.lead)
 	)
 
 
@@ -23,7 +23,7 @@ func _perform(step: GoapStep, _delta: float) -> int:
 	for blow in BLOWS:
 		zombie.strike(barricade)
 		barricade.shake()
-		await create_tween().tween_interval(0.6).finished
+		await get_tree().create_timer(0.6, false).timeout
 		if not step.is_active() or not barricade.is_closed:
 			return FAILURE
 	barricade.toggle()

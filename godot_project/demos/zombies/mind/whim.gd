@@ -7,6 +7,7 @@ const Zombie := preload("../zombie.gd")
 func _sense(agent: GoapAgent, _delta: float) -> void:
 	var zombie: Zombie = agent.actor
 	var whim: Variant = agent.facts.whim
-	if whim == null or not zombie.roads.are_connected(zombie.position, whim):
-		var graph := zombie.roads.graph
-		agent.facts.whim = graph.get_point_position(randi() % graph.get_point_count())
+	var graph := zombie.roads.graph
+	while whim == null or not zombie.roads.are_connected(zombie.position, whim):
+		whim = graph.get_point_position(randi() % graph.get_point_count())
+	agent.facts.whim = whim
