@@ -1,6 +1,7 @@
 //! The agents' rules, played out in a fake game.
 
 mod changing;
+mod chaos;
 mod choosing;
 mod claiming;
 mod debugging;

@@ -142,6 +142,10 @@ impl Node {
         self.running().map(|step| step.label).unwrap_or_default()
     }
 
+    pub fn is_in_play(self) -> bool {
+        self.is_inside() && self.mind(|mind| mind.settings.active)
+    }
+
     pub fn is_moving(self) -> bool {
         self.mind(|mind| mind.is_moving)
     }

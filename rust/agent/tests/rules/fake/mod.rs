@@ -32,6 +32,7 @@ pub struct Fake {
     messages: RefCell<Vec<String>>,
     /// How many questions the rules have asked of the scene.
     questions: Cell<u64>,
+    is_lazy: Cell<bool>,
 }
 
 thread_local!(static FAKE: RefCell<Rc<Fake>> = RefCell::default());
@@ -50,10 +51,15 @@ pub fn begin() {
 /// Uses the state, then serves the requests that this has made.
 pub fn state<T>(work: impl FnOnce(&mut State) -> T) -> T {
     let result = quietly(work);
-    if !fake().minds.is_busy() {
+    if !fake().minds.is_busy() && !fake().is_lazy.get() {
         request(|_| {});
     }
     result
+}
+
+/// Leaves requests waiting until the next frame, as an engine does with those from notifications.
+pub fn serve_lazily(is_lazy: bool) {
+    fake().is_lazy.set(is_lazy);
 }
 
 fn quietly<T>(work: impl FnOnce(&mut State) -> T) -> T {
@@ -96,7 +102,8 @@ pub fn run_until(is_done: impl Fn() -> bool) -> f64 {
         }
         frames(1);
     }
-    panic!("it never came about: {:#?}", story());
+    let story = story();
+    panic!("it never came about, after {:#?}", &story[story.len().saturating_sub(20)..]);
 }
 
 /// All that has happened, each line led by its actor's name.

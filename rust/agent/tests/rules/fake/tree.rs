@@ -141,6 +141,10 @@ impl Node {
         self.with(|data| !data.is_freed)
     }
 
+    pub fn parent(self) -> Option<Self> {
+        self.with(|data| data.parent)
+    }
+
     pub fn is_inside(self) -> bool {
         self.with(|data| data.is_inside)
     }
@@ -156,7 +160,7 @@ impl Node {
     }
 
     pub(super) fn lineage(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |node| node.with(|data| data.parent))
+        std::iter::successors(Some(self), |node| node.parent())
     }
 
     /// The object that it is, made if need be.
