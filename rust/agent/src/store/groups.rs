@@ -50,12 +50,14 @@ impl Census {
 }
 
 impl State {
-    /// Reads the groups whose turn it is, or all if objects have come or gone.
+    /// Reads the groups whose turn it is, or all if objects have come or gone. A deterministic
+    /// game reads all, since turns depend on how many frames came before it.
     pub(crate) fn poll_groups(&mut self, scene: &dyn Scene) {
         self.census.absorb_staleness();
         for index in 0..self.census.groups.len() {
             let (&group, tally) = self.census.groups.get_index(index).expect("none is removed");
-            if !tally.is_sorted_out || (self.frame + index as u64).is_multiple_of(POLL_FRAMES) {
+            let is_its_turn = (self.frame + index as u64).is_multiple_of(POLL_FRAMES);
+            if is_its_turn || !tally.is_sorted_out || self.settings.deterministic {
                 self.refresh_group(group, scene);
             }
         }

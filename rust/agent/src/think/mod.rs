@@ -70,6 +70,7 @@ impl Session<'_> {
         agent.departure = None;
 
         let repertoire = self.refresh_repertoire(id);
+        self.agents[id].marked = None;
         self.review_step(id, &repertoire)?;
         let mut scores = self.score(id, &repertoire, false)?;
         if self.review_intent(id, &scores)? {

@@ -85,7 +85,8 @@ impl Session<'_> {
             {
                 intent.play = play.clone();
             }
-            agent.course_mut().into_iter().for_each(|course| course.in_doubt = true);
+            // Once it is read again it is no longer stale, so the board's news of it would be missed.
+            agent.doubt(Trigger::Changed(Topic::Rules));
             agent.hope(|_| Some(Trigger::Changed(Topic::Rules)));
             agent.repertoire = Some(repertoire);
             agent.tune_in();

@@ -29,6 +29,16 @@ fn a_goal_and_an_action_added_later_are_used() {
 }
 
 #[test]
+fn a_question_does_not_keep_an_agent_from_hearing_of_a_new_goal() {
+    begin();
+    let ann = agent("Ann");
+    run(1.0);
+    assert_eq!(ann.would(chore(ann, "Work", "1").0), "Work");
+    frames(1);
+    assert_eq!(ann.doing(), "Work");
+}
+
+#[test]
 fn freeing_or_disabling_the_goal_or_the_action_aborts_the_step_once() {
     type Change = fn(Node, Node);
     let changes: [(Change, &str); 4] = [
@@ -117,6 +127,7 @@ fn reparenting_keeps_an_objects_facts_and_claims() {
 #[test]
 fn a_target_that_leaves_its_group_is_given_up_and_one_that_joins_is_found() {
     let (ann, _, apple) = eating();
+    tune(|it| (it.deterministic, it.frame_budget) = (false, std::time::Duration::from_secs(9)));
     ann.configure(|it| it.retry_delay = 100.0);
     run(0.1);
     apple.quit_groups();

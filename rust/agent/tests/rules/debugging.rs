@@ -38,7 +38,7 @@ fn an_agent_is_stuck_with_no_plan_at_all_or_when_it_keeps_failing() {
     agent("Dan");
     let stuck = || roster("", true).agents.into_iter().map(|it| it.name).collect::<Vec<_>>();
     frames(5);
-    assert_eq!(stuck(), ["Ann"]);
+    assert_eq!(roster("Bob", true).agents[0].summary, "Enter has no plan");
     run(4.0);
     assert_eq!(stuck(), ["Ann", "Bob"]);
     let summaries: Vec<_> = roster("", false).agents.into_iter().map(|it| it.summary).collect();

@@ -132,6 +132,20 @@ fn deterministic_frames_ignore_the_budget() {
 }
 
 #[test]
+fn a_deterministic_game_does_not_depend_on_the_frames_before_it() {
+    let waits = [0, 4, 9].map(|earlier| {
+        begin();
+        frames(earlier);
+        let ann = agent("Ann").uses(sleeping());
+        let crib = object("Crib", "furniture", 50.0);
+        frames(2);
+        crib.join("beds");
+        run_until(|| ann.doing() == "Sleep(Crib)")
+    });
+    assert_eq!(waits, [FRAME; 3]);
+}
+
+#[test]
 fn a_search_that_needs_script_stays_on_the_main_thread() {
     begin();
     tune(|it| (it.deterministic, it.worker_threads) = (false, 2));

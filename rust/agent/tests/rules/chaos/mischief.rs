@@ -65,7 +65,13 @@ pub fn deeds() -> impl Strategy<Value = Vec<Deed>> {
     let pause = prop_oneof![0..3usize, 0..15usize];
     let ambush = proptest::option::of(0..6u32);
     let deed = (select(all.collect::<Vec<_>>()), 0..60usize, 0..60usize, ambush, pause);
-    let deed = deed.prop_map(|(mischief, whom, how, ambush, pause)| Deed { mischief, whom, how, ambush, pause });
+    let deed = deed.prop_map(|(mischief, whom, how, ambush, pause)| Deed {
+        mischief,
+        whom,
+        how,
+        ambush,
+        pause,
+    });
     proptest::collection::vec(deed, 0..80)
 }
 
@@ -110,7 +116,9 @@ impl Deed {
             Mischief::Mood => _ = actor()?.set(if is_on { "tired" } else { "thirst" }, 3.0),
             Mischief::Capacity => stage.set_capacity(pick(Cast::Objects)?, how as u32 % 3),
             Mischief::Doors => change_map(|map| map.doors = [0.0, 40.0][..how % 3].to_vec()),
-            Mischief::Rebake => change_map(|map| (map.is_pending, map.is_graph) = (how < 15, is_on)),
+            Mischief::Rebake => {
+                change_map(|map| (map.is_pending, map.is_graph) = (how < 15, is_on))
+            }
             Mischief::Pace => tune(|it| {
                 it.worker_threads = how % 3;
                 it.frame_budget = Duration::from_millis(if is_on { 0 } else { 50 });

@@ -92,7 +92,8 @@ impl Stage {
 
     pub fn add_behavior(&self, kind: usize) {
         let name = |name| format!("{name}{}", self.notes.borrow().behaviors.len());
-        let action = |verb, effects| self.work.action(&name(verb), &format!("{effects}; tally += 1"));
+        let action =
+            |verb, effects| self.work.action(&name(verb), &format!("{effects}; tally += 1"));
         let goal = |noun, conditions| self.work.goal(&name(noun), conditions);
         let stage = self.clone();
         let behavior = match kind % BEHAVIORS {
@@ -115,7 +116,10 @@ impl Stage {
                     if is_over { Performed::Ended(Ending::Success) } else { Performed::Running }
                 }));
             }
-            5 => return self.script(action("Nap", "tired = 0").walks_to("beds").claims().lasts(0.2)),
+            5 => {
+                return self
+                    .script(action("Nap", "tired = 0").walks_to("beds").claims().lasts(0.2));
+            }
             6 => {
                 let doze = action("Doze", "tired = 0").cost("9").lambda(|_, _| true);
                 let doze = doze.edit_action(|it| it.manner.timeout = 0.3);
@@ -189,9 +193,19 @@ impl Stage {
         let agents = self.agents();
         for object in self.objects() {
             let (capacity, claimants) = (self.notes.borrow().objects[&object], object.claimants());
-            assert!(capacity == 0 || claimants <= capacity as usize, "{} is overfull", object.name());
-            let holders = agents.iter().filter(|it| it.is_in_play() && it.held().contains(&object.name()));
-            assert_eq!(holders.count(), claimants, "{} is held from outside the game", object.name());
+            assert!(
+                capacity == 0 || claimants <= capacity as usize,
+                "{} is overfull",
+                object.name()
+            );
+            let holders =
+                agents.iter().filter(|it| it.is_in_play() && it.held().contains(&object.name()));
+            assert_eq!(
+                holders.count(),
+                claimants,
+                "{} is held from outside the game",
+                object.name()
+            );
         }
     }
 
@@ -234,6 +248,10 @@ impl Stage {
 
     pub fn clear(&self) {
         self.level.free();
-        self.agents().into_iter().chain(self.objects()).chain(self.behaviors()).for_each(Node::free);
+        self.agents()
+            .into_iter()
+            .chain(self.objects())
+            .chain(self.behaviors())
+            .for_each(Node::free);
     }
 }
