@@ -1,4 +1,4 @@
-extends Node2D
+extends CharacterBody2D
 ## A goblin's body: it carries what its agent holds, and acts out the steps. It decides nothing.
 
 const Loot := preload("../loot/loot.gd")

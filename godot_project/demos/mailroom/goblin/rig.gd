@@ -27,7 +27,7 @@ func _physics_process(delta: float) -> void:
 	_last_position = global_position
 	_stride += moved.length() * CADENCE
 	_walking = move_toward(_walking, 0.0 if moved.is_zero_approx() else 1.0, delta * 8.0)
-	if absf(moved.x) > 0.3:
+	if absf(moved.x) > 0.7:
 		face(moved.x)
 
 

@@ -12,8 +12,9 @@ const Shelf := preload("shelf.gd")
 
 const GOBLIN := preload("../goblin/goblin.tscn")
 const LOOT := preload("../loot/loot.tscn")
-## The clear floor behind the door.
-const SIDE_ROOM := Rect2(1000.0, 520.0, 170.0, 115.0)
+## The floor behind the door, and the part of it where loot arrives.
+const SIDE_ROOM := Rect2(964.0, 470.0, 296.0, 214.0)
+const SIDE_PILE := Rect2(1000.0, 520.0, 170.0, 115.0)
 ## Half the width and half the height of the circle in which loot arrives.
 const CIRCLE := Vector2(130.0, 62.0)
 
@@ -50,7 +51,7 @@ func free_place(random: RandomNumberGenerator, is_behind_door := false) -> Vecto
 	var place: Vector2
 	for attempt in 12:
 		if is_behind_door:
-			place = SIDE_ROOM.position + SIDE_ROOM.size * Vector2(random.randf(), random.randf())
+			place = SIDE_PILE.position + SIDE_PILE.size * Vector2(random.randf(), random.randf())
 		else:
 			var direction := Vector2.from_angle(random.randf() * TAU)
 			place = %Circle.position + direction * sqrt(random.randf()) * CIRCLE
