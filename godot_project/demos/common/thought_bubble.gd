@@ -9,6 +9,9 @@ const GROUP := &"thought_bubbles"
 const PADDING := Vector2(9.0, 5.0)
 const TAIL := 12.0
 const INDENT := 12.0
+const GAP := 4.0
+## Roughly what an actor's head covers on the screen, from the tip of its bubble's tail.
+const HEAD := Rect2(-22.0, 4.0, 44.0, 44.0)
 ## The seconds for which a thought outlasts its plan, so that it does not blink between two plans.
 const LINGER := 0.3
 
@@ -29,6 +32,7 @@ var describe_step := describe
 
 var _agent: GoapAgent
 var _canvas := Node2D.new()
+var _tail := Node2D.new()
 var _bold := DemoLook.bold_font()
 var _heading := ""
 var _lines: PackedStringArray = []
@@ -57,6 +61,13 @@ func _init() -> void:
 	layer = 5
 	add_child(_canvas)
 	_canvas.draw.connect(_draw_bubble)
+	# Tails pass behind every bubble.
+	var beneath := CanvasLayer.new()
+	beneath.layer = layer - 1
+	add_child(beneath)
+	beneath.add_child(_tail)
+	_tail.draw.connect(_draw_tail)
+	_canvas.draw.connect(_tail.queue_redraw)
 
 
 func _ready() -> void:
@@ -75,6 +86,7 @@ func _process(delta: float) -> void:
 		_say(idle_text, [])
 	var tip := _tip()
 	_canvas.visible = visible and not _heading.is_empty() and tip.is_finite()
+	_tail.visible = _canvas.visible
 	if not _canvas.visible:
 		_place = Rect2()
 		return
@@ -85,6 +97,7 @@ func _process(delta: float) -> void:
 		_shift = shift
 		_canvas.queue_redraw()
 	_canvas.position = tip.round()
+	_tail.position = _canvas.position
 
 
 func _say(heading: String, lines: PackedStringArray) -> void:
@@ -134,54 +147,73 @@ func _tip() -> Vector2:
 	return Vector2.INF
 
 
-## The nearest place to [param wanted] that is on the screen and clear of earlier bubbles.
+## The nearest place to [param wanted] that is on the screen and covers nothing that matters.
 func _free_place(wanted: Rect2) -> Rect2:
 	var screen := get_viewport().get_visible_rect()
 	if not screen.intersects(wanted.grow(TAIL)):
 		return wanted
 	screen = screen.grow_individual(-4.0, -DemoHud.BAR_HEIGHT - 4.0, -4.0, -DemoHud.BAR_HEIGHT)
 	wanted.position = wanted.position.clamp(screen.position, screen.end - wanted.size)
-	var taken: Array[Rect2] = []
+	var taken := _taken_near(wanted)
 	var options: Array[Vector2] = [wanted.position]
-	for other: ThoughtBubble in get_tree().get_nodes_in_group(GROUP):
-		if other == self:
-			break
-		if other._place.has_area() and other._place.grow(wanted.size.x).intersects(wanted):
-			taken.append(other._place)
-			var around := other._place.grow(4.0)
-			options.append(Vector2(wanted.position.x, around.position.y - wanted.size.y))
-			options.append(Vector2(around.position.x - wanted.size.x, wanted.position.y))
-			options.append(Vector2(around.end.x, wanted.position.y))
+	for area in taken:
+		var before := area.position - wanted.size - Vector2(GAP, GAP)
+		options.append(Vector2(wanted.position.x, before.y))
+		for x: float in [before.x, area.end.x + GAP]:
+			options.append(Vector2(x, wanted.position.y))
+			options.append(Vector2(x, area.position.y))
 	var best := wanted
 	var least := INF
 	for option in options:
 		var place := Rect2(option, wanted.size)
-		var way := option.distance_to(wanted.position)
+		# Staying put counts too, so that it does not flit between two equal places.
+		var way := option.distance_to(wanted.position) + option.distance_to(_place.position) / 2.0
 		if way < least and screen.encloses(place) and not taken.any(place.intersects):
 			best = place
 			least = way
 	return best
 
 
+## What it should not cover near [param wanted]: any thinker's head, and the earlier bubbles.
+func _taken_near(wanted: Rect2) -> Array[Rect2]:
+	var taken: Array[Rect2] = []
+	var is_earlier := true
+	for other: ThoughtBubble in get_tree().get_nodes_in_group(GROUP):
+		is_earlier = is_earlier and other != self
+		if other._place.has_area():
+			taken.append(Rect2(other._canvas.position + HEAD.position, HEAD.size))
+			if is_earlier:
+				taken.append(other._place)
+	return taken.filter(wanted.grow(wanted.size.x * 1.5).intersects)
+
+
 func _line_height() -> float:
 	return font_size + 4.0
 
 
+## The bubble's box, from the tip of its tail.
+func _body() -> Rect2:
+	return Rect2((_shift - Vector2(_size.x / 2.0, _size.y + TAIL)).round(), _size)
+
+
+func _draw_tail() -> void:
+	var body := _body().grow_individual(-12.0, 0.0, -12.0, 0.0)
+	var root := Vector2.ZERO.clamp(body.position, body.end)
+	var puffs := maxi(roundi(root.length() / 12.0), 2)
+	for index in puffs:
+		var share := float(index) / puffs
+		_tail.draw_circle(root * share, 3.0 + share * 2.5, accent, true, -1.0, true)
+		_tail.draw_circle(root * share, 1.5 + share * 2.5, DemoLook.PAPER, true, -1.0, true)
+
+
 func _draw_bubble() -> void:
-	var corner := (_shift - Vector2(_size.x / 2.0, _size.y + TAIL)).round()
-	var body := Rect2(corner, _size)
-	var root := Vector2.ZERO.clamp(
-		body.position + Vector2(14.0, 0.0), body.end - Vector2(14.0, 0.0)
-	)
-	for puff: Vector2 in [Vector2(0.05, 2.0), Vector2(0.65, 3.5)]:
-		_canvas.draw_circle(root * puff.x, puff.y + 1.5, accent, true, -1.0, true)
-		_canvas.draw_circle(root * puff.x, puff.y, DemoLook.PAPER, true, -1.0, true)
+	var body := _body()
 	var style := DemoLook.box(DemoLook.PAPER, accent, 10)
 	style.shadow_size = 4
 	style.shadow_color = Color(0.0, 0.0, 0.0, 0.25)
 	style.shadow_offset = Vector2(0.0, 2.0)
 	_canvas.draw_style_box(style, body)
-	var pen := corner + PADDING + Vector2(0.0, font_size)
+	var pen := body.position + PADDING + Vector2(0.0, font_size)
 	_canvas.draw_string(_bold, pen, _heading, 0, -1, font_size + 1, accent.darkened(0.45))
 	for index in _lines.size():
 		pen.y += _line_height()

@@ -14,6 +14,8 @@ const MOST_LOOT := 60
 const HALL_BACKLOG := 8
 const SIDE_ROOM_BACKLOG := 3
 const CURSED_SHARE := 0.25
+## New goblins arrive along this line, in front of the shelves.
+const CORRIDOR_Y := 320.0
 
 var _random := RandomNumberGenerator.new()
 var _hire_button: Button
@@ -62,8 +64,10 @@ func _drop_in_circle() -> void:
 
 
 func _hire() -> void:
-	_room.hire(_room.free_place(_random))
-	_hire_button.disabled = _room.all(&"goblins").size() >= MOST_GOBLINS
+	_room.hire(Vector2(_random.randf_range(200.0, 1080.0), CORRIDOR_Y))
+	var staff := _room.all(&"goblins").size()
+	_hire_button.disabled = staff >= MOST_GOBLINS
+	$Deliveries.wait_time *= (staff - 1.0) / staff
 
 
 func _on_deliveries_timeout() -> void:

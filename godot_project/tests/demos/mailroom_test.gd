@@ -50,7 +50,7 @@ func test_the_door_waits_for_a_goblin_beneath_it():
 
 
 func test_a_near_item_behind_the_wall_loses_to_a_farther_one_in_the_open():
-	grub.position = Vector2(520, 370)
+	grub.position = Vector2(520, 355)
 	room.drop_loot("gem", Vector2(520, 460))
 	var in_the_open = room.drop_loot("gem", Vector2(640, 300))
 	await until(func(): return grub.held() != null, PATIENCE)

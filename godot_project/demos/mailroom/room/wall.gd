@@ -4,6 +4,8 @@ extends StaticBody2D
 
 const BRICKS := preload("../art/bricks.svg")
 const HEIGHT := 36.0
+## The strip behind it that is blocked too, since the wall would hide loot that lay there.
+const HIDDEN := 16.0
 const COPING := Color("9488b0")
 
 ## The footprint, in pixels.
@@ -16,10 +18,10 @@ const COPING := Color("9488b0")
 func _ready() -> void:
 	texture_repeat = CanvasItem.TEXTURE_REPEAT_ENABLED
 	var box := RectangleShape2D.new()
-	box.size = size
+	box.size = size + Vector2(0.0, HIDDEN)
 	var collider := CollisionShape2D.new()
 	collider.shape = box
-	collider.position = size / 2.0
+	collider.position = (size - Vector2(0.0, HIDDEN)) / 2.0
 	add_child(collider)
 
 
