@@ -101,4 +101,4 @@ func _doing():
 
 
 func _is_in_the_air(loot):
-	return loot.height > 60.0 and not loot.facts.cursed
+	return loot.height > 30.0 and not loot.facts.sorted

@@ -8,8 +8,9 @@ var is_carrying := false
 var is_on_break := false
 ## How far the body is off the floor, in pixels.
 var bounce := 0.0
+## 1 for right and -1 for left.
+var facing := 1.0
 
-var _facing := 1.0
 var _stride := 0.0
 ## Each of these runs from 0 to 1.
 var _walking := 0.0
@@ -33,7 +34,8 @@ func _physics_process(delta: float) -> void:
 
 func _process(delta: float) -> void:
 	_time += delta
-	scale.x = move_toward(scale.x, _facing, delta * 16.0)
+	_crouching = move_toward(_crouching, 0.0, delta * 6.0)
+	scale.x = move_toward(scale.x, facing, delta * 16.0)
 	var swing := sin(_stride) * _walking
 	bounce = absf(swing) * 4.0 + _cheering * 12.0
 	_body.position.y = -7.0 - bounce + _crouching * 4.0
@@ -57,13 +59,12 @@ func dress(color: Color) -> void:
 
 ## Turns right if [param direction] is positive, else left.
 func face(direction: float) -> void:
-	_facing = 1.0 if direction > 0.0 else -1.0
+	facing = 1.0 if direction > 0.0 else -1.0
 
 
-## Bends down, and returns as it starts to rise.
-func crouch() -> void:
-	await create_tween().tween_property(self, "_crouching", 1.0, 0.2).finished
-	create_tween().tween_property(self, "_crouching", 0.0, 0.15)
+## Adds bending down to [param gesture]. It rises again by itself.
+func crouch(gesture: Tween) -> void:
+	gesture.tween_property(self, "_crouching", 1.0, 0.2).from(0.0)
 
 
 ## Hops with its arms up.

@@ -19,6 +19,8 @@ const FAREWELL := 0.5
 ## How far above the floor it is drawn, in pixels.
 var height := 0.0
 
+## What a throw adds to the height.
+var _arc := 0.0
 var _time := 0.0
 var _sorted_for := 0.0
 
@@ -46,8 +48,9 @@ func _physics_process(delta: float) -> void:
 
 func _process(delta: float) -> void:
 	_time += delta
+	_arc = move_toward(_arc, 0.0, delta * 120.0)
 	var leaving := _sorted_for / FAREWELL
-	_look.position.y = -16.0 - height - (sin(_time * 3.0) * 2.0 if height == 0.0 else 0.0)
+	_look.position.y = -16.0 - height - _arc - (sin(_time * 3.0) * 2.0 if height == 0.0 else 0.0)
 	_picture.rotation = leaving * leaving * TAU * 1.5
 	_picture.scale = Vector2.ONE * 0.5 * (1.0 - leaving * leaving)
 	_picture.modulate = CURSE_TINT if facts.cursed else Color.WHITE
@@ -69,11 +72,9 @@ func materialize() -> void:
 	tween.tween_property(_look, "scale", Vector2.ONE, 0.45).set_delay(0.1)
 
 
-## Moves in an arc to [param place] on the floor, ending at [param end_height] above it.
-func fly(place: Vector2, end_height: float, seconds: float) -> void:
-	var start := position
-	var start_height := height
-	var move := func(share: float) -> void:
-		position = start.lerp(place, share)
-		height = lerpf(start_height, end_height, share) + sin(share * PI) * seconds * 110.0
-	await create_tween().tween_method(move, 0.0, 1.0, seconds).finished
+## Adds to [param gesture] an arc to [param place] on the floor, and [param end_height] above it.
+func fly(gesture: Tween, place: Vector2, end_height: float, seconds: float) -> void:
+	var rise := func(angle: float) -> void: _arc = sin(angle) * seconds * 110.0
+	gesture.tween_property(self, "position", place, seconds)
+	gesture.parallel().tween_property(self, "height", end_height, seconds)
+	gesture.parallel().tween_method(rise, 0.0, PI, seconds)
