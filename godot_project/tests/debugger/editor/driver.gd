@@ -16,11 +16,11 @@ func _enter_tree():
 	await _wait(func(): return not EditorInterface.get_resource_filesystem().is_scanning())
 	await _prepare()
 	await _expect("the tab starts with a hint", _shows("Run the game"))
-	EditorInterface.play_main_scene()
+	await _play()
 	await _expect("the list fills", func(): return _row("agent_table", "Ann|Dinner has no plan"))
-	_reveal()
 	for part in [_watch_a_goblin, _help_a_stuck_agent, _show_sixty_actions, _stop_and_reopen]:
-		await part.call()
+		if not _has_failed:
+			await part.call()
 	if not _has_failed:
 		print("the debugger is working")
 	EditorInterface.stop_playing_scene()
@@ -40,10 +40,14 @@ func _prepare():
 			settings.set_setting(setting, OS.get_environment("GOAP_THEME"))
 	await _wait(func(): return Cast.view(EditorInterface.get_base_control(), "debugger_tab"))
 	_tab = Cast.view(EditorInterface.get_base_control(), "debugger_tab")
-	_reveal()
 
 
-## Opens the debugger at the GOAP tab, and gives it room.
+func _play():
+	EditorInterface.play_main_scene()
+	await _expect("the game connects", _tab._session.is_active)
+
+
+## Opens the debugger at the GOAP tab, and gives it room. Each run, stop and break leaves it.
 func _reveal():
 	var node = _tab
 	while node != EditorInterface.get_base_control():
@@ -95,12 +99,10 @@ func _help_a_stuck_agent():
 	var session = _tab._session
 	session.send_message("break", [])
 	await _expect("the game stops as at a breakpoint", session.is_breaked)
-	_reveal()
 	Cast.type_fact(_view("facts_table"), "flint", "true")
 	await _expect("an edit reaches the stopped game", func(): return _row("facts_table", "flint|t"))
 	session.send_message("continue", [])
 	await _expect("the agent finds its plan", _shows("3. Dine"))
-	_reveal()
 	await _shoot("plan-3")
 
 
@@ -117,7 +119,6 @@ func _show_sixty_actions():
 func _stop_and_reopen():
 	EditorInterface.stop_playing_scene()
 	await _expect("the list empties", func(): return Cast.rows(_view("agent_table")).is_empty())
-	_reveal()
 	var path = await _use_dialog("Save", "user://tess.goaptrace")
 	var text = FileAccess.get_file_as_string(path)
 	FileAccess.open("user://cut.goaptrace", FileAccess.WRITE).store_string(text.left(999))
@@ -127,7 +128,7 @@ func _stop_and_reopen():
 	await _use_dialog("Open", path)
 	await _expect("a saved one opens", _view("timeline_list").is_visible_in_tree)
 	_view("agent_list").show()
-	EditorInterface.play_main_scene()
+	await _play()
 	await _expect("the next run watches the same agent", _shows("Masterpiece has no plan"))
 
 
@@ -159,6 +160,8 @@ func _wait(condition):
 	while not condition.call():
 		if Time.get_ticks_msec() > deadline:
 			return false
+		if _tab != null and not _tab.is_visible_in_tree():
+			_reveal()
 		await get_tree().create_timer(0.1).timeout
 	return true
 
@@ -168,16 +171,17 @@ func _expect(claim, condition):
 		print("ok   ", claim)
 		return
 	_has_failed = true
+	await _shoot("failure", EditorInterface.get_base_control())
 	print("FAIL %s. The tab shows:\n%s" % [claim, Cast.words(_tab)])
 	EditorInterface.stop_playing_scene()
 	get_tree().quit(1)
 
 
-func _shoot(title):
+func _shoot(title, area = _tab.get_parent()):
 	var folder = OS.get_environment("GOAP_SCREENSHOTS")
 	if folder == "":
 		return
 	await get_tree().create_timer(0.4).timeout
 	RenderingServer.force_draw()
 	var image = _tab.get_viewport().get_texture().get_image()
-	image.get_region(_tab.get_parent().get_global_rect()).save_png(folder.path_join(title + ".png"))
+	image.get_region(area.get_global_rect()).save_png(folder.path_join(title + ".png"))
