@@ -21,6 +21,9 @@ impl Gap {
     /// The gap of a state that misses the goal, when nobody asks by how much.
     pub const UNMEASURED: Self = Self { unmet: u32::MAX, shortfall: 0 };
 
+    /// The shortfall of a comparison that has no answer, so that losing the answer is no progress.
+    pub const NO_ANSWER: f64 = 1e9;
+
     pub fn new(unmet: u32, shortfall: f64) -> Self {
         Self { unmet, shortfall: (shortfall * 1e6).round() as u64 }
     }
@@ -58,7 +61,8 @@ impl Gap {
             {
                 Some([Ok(left), Ok(right)]) => shortfall += (left - right).abs(),
                 Some([Err(NoAnswer::Later), _] | [_, Err(NoAnswer::Later)]) => return Err(Later),
-                _ => {}
+                Some(_) => shortfall += Self::NO_ANSWER,
+                None => {}
             }
         }
         Ok(Self::new(unmet.len() as u32, shortfall))

@@ -23,11 +23,14 @@ impl Engine {
                 hopeless[check.condition] = true;
                 let ranges =
                     sides.as_ref().map(|sides| sides.each_ref().map(|side| outlook.range(side)));
-                if let Some([left, right]) =
-                    ranges.filter(|ranges| ranges.iter().all(|range| range.has_numbers()))
-                {
-                    shortfall += (left.low - right.high).max(right.low - left.high).max(0.0);
-                }
+                shortfall += match ranges {
+                    Some([left, right]) if left.has_numbers() && right.has_numbers() => (left.low
+                        - right.high)
+                        .max(right.low - left.high)
+                        .clamp(0.0, Gap::NO_ANSWER),
+                    Some(_) => Gap::NO_ANSWER,
+                    None => 0.0,
+                };
             }
         }
         let unmet = hopeless.iter().filter(|&&is_hopeless| is_hopeless).count() as u32;

@@ -12,6 +12,9 @@ use crate::report::Options;
 use crate::state::{Cause, Frame, Scene, cell};
 use crate::task::{Checks, Code, Op, Stage, ones};
 
+/// With fewer applicable ops than this, trying them all is quicker than pruning.
+const WORTH_PRUNING: u32 = 4;
+
 /// The checks on counters that fail, by index.
 #[inline]
 fn failures<'a>(checks: &'a Checks, state: &'a [u64]) -> impl Iterator<Item = usize> {
@@ -117,10 +120,16 @@ impl Engine {
         let mut few = [0];
         let applicable = if let [enabled] = enabled[..] {
             few[0] = task.matcher.narrow_word(state, enabled);
-            if let Some(stubborn) =
-                task.stubborn.as_ref().filter(|_| W == 1 && !COUNTS && !run.is_proved)
+            let (all, is_due) =
+                (few[0], W == 1 && !COUNTS && !run.is_proved && run.expansions > run.prune_at);
+            if is_due
+                && all.count_ones() >= WORTH_PRUNING
+                && let Some(stubborn) = &task.stubborn
             {
-                few[0] = stubborn.prune(state[0], enabled, few[0]);
+                few[0] = stubborn.prune(state[0], enabled, all);
+                let has_paid = 3 * few[0].count_ones() <= 2 * all.count_ones();
+                run.prune_pause = if has_paid { 0 } else { 2 * run.prune_pause + 2 };
+                run.prune_at = run.expansions + run.prune_pause;
             }
             &few[..]
         } else {

@@ -50,6 +50,9 @@ pub struct Run {
     pub is_plain: bool,
     /// Whether a pruned search has shown that there is no plan, and it now only gathers evidence.
     pub is_proved: bool,
+    /// The expansion at which pruning is next tried, and the pause that it last earned by doing little.
+    pub prune_at: u64,
+    pub prune_pause: u64,
     pub has_second_lane: bool,
     pub is_analysed: bool,
     /// The first lane's work at which something else is next due.

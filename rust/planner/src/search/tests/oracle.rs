@@ -7,6 +7,7 @@ use pathfinding::prelude::dijkstra_reach;
 
 use super::setup::{Game, Setup};
 use crate::embed::*;
+use crate::expand::Gap;
 use crate::model::Exact;
 
 /// The oracle gives up after this many states.
@@ -55,7 +56,7 @@ pub fn gap(setup: &Setup, state: &Simulation<'_>) -> (usize, u64) {
         let (sides, ..) = crate::task::comparison(node)?;
         let [left, right] =
             sides.map(|side| state.evaluate(side, Context::GOAL, host).ok()?.as_number());
-        Some((left? - right?).abs())
+        Some(left.zip(right).map_or(Gap::NO_ANSWER, |(left, right)| (left - right).abs()))
     });
     (unmet.len(), (shortfall.sum::<f64>() * 1e6).round() as u64)
 }
