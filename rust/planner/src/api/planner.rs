@@ -27,7 +27,8 @@ pub struct Plan {
     pub cost: f64,
     /// How many states the search expanded.
     pub expansions: u64,
-    /// Without a full plan, the root cause in words.
+    /// Without a full plan, the root cause in words. With one, it is empty unless the search has
+    /// something to add, such as that it stopped before it knew the plan to be the cheapest.
     pub reason: String,
     /// What was assumed where the problem's file lacked a distance or a script's answer.
     pub assumptions: Vec<String>,
