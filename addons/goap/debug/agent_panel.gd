@@ -93,10 +93,13 @@ func _stack() -> void:
 
 func _spread() -> void:
 	_fill(_tabs, [AgentList.new(_feed), _timeline])
-	var details := _split(_goals, _split(_goal_view, _facts, 2.7), 0.36)
+	_chart.size_flags_vertical = SIZE_EXPAND_FILL
+	var scores := _fill(VSplitContainer.new(), [_goals, _chart])
+	_goals.size_flags_stretch_ratio = 1.5
+	var details := _split(scores, _split(_goal_view, _facts, 2.5), 0.35)
 	var bar := _fill(HBoxContainer.new(), [_headline, _scrubber, _buttons])
 	_headline.size_flags_stretch_ratio = 2.2
-	add_child(_split(_tabs, _fill(VBoxContainer.new(), [bar, _notice, details, _chart]), 0.23))
+	add_child(_split(_tabs, _fill(VBoxContainer.new(), [bar, _notice, details]), 0.24))
 
 
 ## [param ratio] is the left side's width over the right's.

@@ -15,6 +15,8 @@ func _init() -> void:
 	hide_folding = true
 	set_column_clip_content(0, true)
 	set_column_clip_content(1, true)
+	set_column_expand_ratio(0, 2)
+	set_column_expand_ratio(1, 3)
 	item_selected.connect(
 		func() -> void: agent_picked.emit.call_deferred(get_selected().get_metadata(0))
 	)

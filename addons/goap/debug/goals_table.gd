@@ -41,7 +41,7 @@ func show_goals(goals: Array, picked: String) -> void:
 func _refresh() -> void:
 	var selected: TreeItem = null
 	set_column_custom_minimum_width(1, int(46 * Palette.scale_of(self)))
-	set_column_custom_minimum_width(2, int(80 * Palette.scale_of(self)))
+	set_column_custom_minimum_width(2, int(90 * Palette.scale_of(self)))
 	var rows := _rows(get_root(), _goals.size())
 	for index: int in rows.size():
 		var row := rows[index]

@@ -4,9 +4,10 @@ extends GraphEdit
 
 const Palette := preload("palette.gd")
 
-## The least width of a card, and the gap between two, at a text size of 14.
-const _CARD_WIDTH := 170.0
-const _GAP := 26.0
+## The bounds of a card's width, and the gap between two, at a text size of 14.
+const _LEAST_WIDTH := 100.0
+const _MOST_WIDTH := 215.0
+const _GAP := 24.0
 
 ## The most cards. A longer plan is shown from just before its running step.
 const _MOST_STEPS := 120
@@ -14,6 +15,7 @@ const _MOST_STEPS := 120
 var _plan := {}
 var _cards: Array[GraphNode] = []
 var _focus: GraphNode = null
+var _widest_text := 0.0
 
 
 func _init() -> void:
@@ -26,6 +28,10 @@ func _init() -> void:
 	snapping_enabled = false
 	panning_scheme = SCROLL_PANS
 	connection_lines_thickness = 2.0
+	# The rows fit the width, so this bar would only lie over a card.
+	for bar: Control in find_children("", "HScrollBar", true, false):
+		bar.modulate.a = 0.0
+		bar.mouse_filter = MOUSE_FILTER_IGNORE
 	resized.connect(_arrange, CONNECT_DEFERRED)
 	theme_changed.connect(_rebuild, CONNECT_DEFERRED)
 
@@ -48,6 +54,7 @@ func _rebuild() -> void:
 		card.queue_free()
 	_cards.clear()
 	_focus = null
+	_widest_text = 0.0
 	if _plan.is_empty():
 		return
 	var steps: Array = _plan.steps
@@ -109,6 +116,7 @@ func _add_card(title: String) -> GraphNode:
 	label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	add_child(card)
 	_cards.append(card)
+	_measure(label)
 	return card
 
 
@@ -121,6 +129,14 @@ func _add_line(card: GraphNode, text: String, tone: Palette.Tone) -> void:
 	label.add_theme_stylebox_override(&"normal", StyleBoxEmpty.new())
 	card.add_child(label)
 	card.tooltip_text += "\n" + Palette.tip(text)
+	_measure(label)
+
+
+func _measure(label: Label) -> void:
+	var font := label.get_theme_font(&"font")
+	var font_size := label.get_theme_font_size(&"font_size")
+	var extent := font.get_string_size(label.text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size)
+	_widest_text = maxf(_widest_text, extent.x)
 
 
 func _add_ports(card: GraphNode, has_output: bool) -> void:
@@ -137,10 +153,11 @@ func _tint(card: GraphNode, tone: Palette.Tone) -> void:
 
 func _arrange() -> void:
 	var gap := _GAP * Palette.scale_of(self)
-	var least_width := _CARD_WIDTH * Palette.scale_of(self)
+	var bounds := Vector2(_LEAST_WIDTH, _MOST_WIDTH) * Palette.scale_of(self)
+	var least_width := clampf(_widest_text + gap * 1.2, bounds.x, bounds.y)
 	var room := size.x - gap * 0.6
 	var across := clampi(int(room / (least_width + gap)), 1, maxi(_cards.size(), 1))
-	var width := clampf(room / across - gap, least_width * 0.6, least_width * 2.0)
+	var width := clampf(room / across - gap, bounds.x, bounds.y * 1.6)
 	var corner := Vector2(gap * 0.6, gap * 0.3)
 	var bottom := corner.y
 	for index: int in _cards.size():

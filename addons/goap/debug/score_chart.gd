@@ -75,7 +75,7 @@ func _draw() -> void:
 	if _feed.present.is_empty():
 		return
 	var plot := _plot()
-	var series := _feed.trace.get_scores(_from, _to)
+	var series := _feed.trace.get_scores(_from, _to + 0.001)
 	var low := 0.0
 	var high := 0.0
 	for points: PackedVector2Array in series.values():

@@ -67,6 +67,7 @@ func _fill(row: TreeItem, heading: Dictionary) -> void:
 	_write(row, 1, heading.title, Palette.Tone.BAD if heading.is_trouble else tone)
 	if heading.trigger != "":
 		row.set_tooltip_text(1, Palette.tip("%s. Trigger: %s" % [heading.title, heading.trigger]))
+	row.set_autowrap_mode(1, TextServer.AUTOWRAP_WORD_SMART)
 	row.set_metadata(0, heading.number)
 	row.set_selectable(0, heading.is_decision)
 	row.set_selectable(1, heading.is_decision)

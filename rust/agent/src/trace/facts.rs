@@ -20,13 +20,18 @@ pub(super) fn shorten(text: String) -> String {
     }
 }
 
+/// Puts `door_2` before `door_10`.
+fn order(name: &str) -> (&str, usize, &str) {
+    (name.trim_end_matches(|it: char| it.is_ascii_digit()), name.len(), name)
+}
+
 fn fact_set(snapshot: &Snapshot, owner: String, title: &str, facts: &Facts) -> FactSet {
     let fact = |(name, value): &(_, Value)| Fact {
         name: format!("{name}"),
         value: shorten(snapshot.describe(value)),
     };
     let mut facts: Vec<_> = facts.iter().map(fact).collect();
-    facts.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    facts.sort_unstable_by(|a, b| order(&a.name).cmp(&order(&b.name)));
     FactSet { owner, title: title.into(), facts }
 }
 
