@@ -13,6 +13,8 @@ const CONE_RAYS := 28
 @export var roads: RoadMap
 ## The sensor whose cone is drawn.
 @export var sight: GoapSightSensor2D
+## Its speed as a share of the usual, so that a pack does not walk as one.
+@export var vigor := 1.0
 
 @onready var agent: GoapAgent = $GoapAgent
 @onready var hand: Node2D = $Body/Hand
@@ -43,7 +45,7 @@ func _on_goal_changed(goal: GoapGoal) -> void:
 	if goal:
 		_bubble.accent = GOAL_COLORS[goal.name]
 		create_tween().tween_property(_cone, "color", GOAL_COLORS[goal.name], 0.2)
-		agent.speed = 42.0 if goal.name == &"Wander" else 78.0
+		agent.speed = vigor * (42.0 if goal.name == &"Wander" else 78.0)
 
 
 ## Shows what the sight sensor covers, with the shadows that buildings cast.

@@ -69,8 +69,9 @@ func _add_ripple(spot: Vector2, radius: float, color: Color) -> Ripple:
 
 
 func _on_bitten() -> void:
-	_lives -= 1
-	_show_score()
+	if not _banner.visible:
+		_lives -= 1
+		_show_score()
 
 
 func _show_score() -> void:

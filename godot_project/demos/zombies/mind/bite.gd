@@ -6,7 +6,8 @@ const Zombie := preload("../zombie.gd")
 
 
 func _perform(step: GoapStep, _delta: float) -> int:
-	(step.actor as Zombie).strike(step.target)
-	(step.target as Survivor).take_bite()
-	await get_tree().create_timer(1.5, false).timeout
-	return SUCCESS
+	if step.data.is_empty():
+		step.data.recovered_at = step.elapsed + 1.5
+		(step.actor as Zombie).strike(step.target)
+		(step.target as Survivor).take_bite()
+	return SUCCESS if step.elapsed >= step.data.recovered_at else RUNNING

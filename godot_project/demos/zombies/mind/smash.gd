@@ -4,7 +4,7 @@ extends SpatialAction
 const Barrier := preload("../barrier.gd")
 const RoadMap := preload("../road_map.gd")
 const Zombie := preload("../zombie.gd")
-const BLOWS := 4
+const BLOWS := 5
 
 var _roads: RoadMap
 
@@ -20,12 +20,16 @@ func _ready() -> void:
 func _perform(step: GoapStep, _delta: float) -> int:
 	var zombie: Zombie = step.actor
 	var barricade: Barrier = step.target
-	for blow in BLOWS:
-		zombie.strike(barricade)
-		barricade.shake()
-		await get_tree().create_timer(0.6, false).timeout
-		if not step.is_active() or not barricade.is_closed:
-			return FAILURE
+	if not barricade.is_closed:
+		return FAILURE
+	if step.elapsed < step.data.get("next_blow_at", 0.0):
+		return RUNNING
+	step.data.next_blow_at = step.elapsed + 0.6
+	step.data.blows = step.data.get("blows", 0) + 1
+	zombie.strike(barricade)
+	barricade.shake()
+	if step.data.blows < BLOWS:
+		return RUNNING
 	barricade.toggle()
 	var tool: Node2D = step.agent.facts.holding
 	tool.reparent(zombie.get_parent())
