@@ -11,6 +11,8 @@
 mod agent;
 mod behavior;
 mod board;
+mod consult;
+mod control;
 mod explain;
 mod footprint;
 mod frame;

@@ -1,16 +1,12 @@
-//! The coming and going of agents, and what a game may ask of one.
-
-use std::rc::Rc;
-use std::sync::Arc;
+//! The coming and going of agents.
 
 use goap_planner::embed::ObjectId;
 
 use crate::agent::{Agent, Trigger};
 use crate::host::Event;
-use crate::ids::{AgentId, NodeId, StepId, WorldId};
+use crate::ids::{AgentId, NodeId, WorldId};
 use crate::memory::Memory;
-use crate::plan::{Ending, Plan, Step};
-use crate::run::Run;
+use crate::plan::Ending;
 use crate::session::Session;
 use crate::settings::AgentSettings;
 use crate::state::State;
@@ -110,116 +106,6 @@ impl State {
             self.requests.push_back(Box::new(move |session| session.halt(id, why)));
         }
         self.release_all(id);
-    }
-
-    /// Makes the agent search again, for the goal that it has and for those that had no plan.
-    pub fn replan(&mut self, id: AgentId) {
-        let Some(agent) = self.agents.get_mut(id) else { return };
-        agent.memory.retry_all();
-        agent.intent.iter_mut().for_each(|intent| intent.wants_plan = true);
-        agent.inquiry.iter_mut().for_each(|inquiry| inquiry.is_void = true);
-        agent.mark(Trigger::Replan);
-    }
-
-    /// Lets the agent plan with an object, or stops it.
-    pub fn set_known(&mut self, id: AgentId, object: ObjectId, is_known: bool) {
-        let Some(agent) = self.agents.get_mut(id) else { return };
-        let known = agent.known.get_or_insert_default();
-        if known.contains(&object) == is_known {
-            return;
-        }
-        let known = Arc::make_mut(known);
-        if !is_known {
-            known.remove(&object);
-        } else if known.insert(object) && known.len().is_power_of_two() {
-            known.retain(|id| self.records.get(*id).is_some());
-        }
-        if !agent.settings.knows_all_objects {
-            agent.doubt(Trigger::Knowledge);
-            agent.hope(|_| Some(Trigger::Knowledge));
-        }
-    }
-
-    /// The objects that the agent has noticed.
-    pub fn known(&self, id: AgentId) -> impl Iterator<Item = ObjectId> {
-        let known = self.agents.get(id).and_then(|agent| agent.known.as_deref());
-        known.into_iter().flatten().copied().filter(|id| self.records.get(*id).is_some())
-    }
-
-    /// Whether the agent has noticed the object.
-    pub fn has_noticed(&self, id: AgentId, object: ObjectId) -> bool {
-        self.agents.get(id).and_then(|it| it.known.as_ref()).is_some_and(|it| it.contains(&object))
-    }
-
-    /// The world that the agent is in, or was last in.
-    pub fn world_of(&self, id: AgentId) -> WorldId {
-        self.living_world(self.agents.get(id).map_or(self.default_world, |agent| agent.world))
-    }
-
-    /// The world of the agent whose actor this is.
-    pub fn world_of_actor(&self, actor: ObjectId) -> WorldId {
-        let agent = self.records.get(actor).and_then(|record| record.agents.first());
-        agent.map_or(self.default_world, |&id| self.world_of(id))
-    }
-
-    /// The agent's node, and its actor's.
-    pub fn nodes_of(&self, id: AgentId) -> Option<(NodeId, NodeId)> {
-        let agent = self.agents.get(id)?;
-        Some((agent.node, self.node_of(agent.actor)?))
-    }
-
-    /// How fast the agent walks.
-    pub fn speed(&self, id: AgentId) -> f64 {
-        self.agents.get(id).map_or(0.0, |agent| agent.settings.speed)
-    }
-
-    /// The agent alone now walks on something else.
-    pub fn terrain_changed(&mut self, id: AgentId) {
-        let Some(agent) = self.agents.get_mut(id) else { return };
-        agent.course_mut().into_iter().for_each(|course| course.is_unmeasured = true);
-        agent.doubt(Trigger::Settings);
-        agent.hope(|_| Some(Trigger::Settings));
-    }
-
-    /// A step's script has come back from an `await`, and wants `_perform` called again.
-    pub fn resume(&mut self, id: AgentId, step: StepId) {
-        let run = self.agents.get_mut(id).and_then(|agent| agent.run.as_mut());
-        run.filter(|run| run.step.id == step).into_iter().for_each(Run::resume);
-    }
-
-    /// The goal that the agent pursues.
-    pub fn current_goal(&self, id: AgentId) -> Option<NodeId> {
-        Some(self.agents.get(id)?.intent.as_ref()?.goal)
-    }
-
-    /// The plan that it follows.
-    pub fn current_plan(&self, id: AgentId) -> Option<&Rc<Plan>> {
-        Some(&self.agents.get(id)?.course()?.plan)
-    }
-
-    /// The step that it runs.
-    pub fn current_step(&self, id: AgentId) -> Option<&Step> {
-        Some(&self.agents.get(id)?.run.as_ref()?.step)
-    }
-
-    /// For how long the step has run, if it is running.
-    pub fn elapsed(&self, id: AgentId, step: StepId) -> Option<f64> {
-        let agent = self.agents.get(id)?;
-        agent.run.as_ref().filter(|run| run.step.id == step).map(|run| agent.clock - run.began)
-    }
-
-    /// Whether the step runs, and nothing has yet decided how it ends.
-    pub fn is_step_active(&self, id: AgentId, step: StepId) -> bool {
-        self.elapsed(id, step).is_some()
-            && self.agents[id].is_live()
-            && !self.agents[id].has_verdict
-    }
-
-    /// Tells a step how it ends, which it does at the agent's next turn. Only the first word counts.
-    pub fn conclude(&mut self, id: AgentId, step: StepId, ending: Ending) {
-        if self.is_step_active(id, step) {
-            self.agents[id].decide(ending);
-        }
     }
 }
 

@@ -62,11 +62,6 @@ impl Minds {
         session.flush_messages();
         Some(result)
     }
-
-    /// Whether the rules are waiting for script to return.
-    pub fn is_busy(&self) -> bool {
-        self.depth.get() > 0
-    }
 }
 
 /// The state together with a game to call.

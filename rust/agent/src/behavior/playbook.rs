@@ -13,11 +13,14 @@ use crate::board::{Topic, Topics};
 /// The addresses of the goals' rules and of the actions. A playbook keeps them all alive.
 pub(super) type PlaybookKey = Vec<usize>;
 
+/// A goal's rules, unless it is broken, and its play once that has been needed.
+type LazyPlay = (Option<Rc<GoalRules>>, OnceCell<Rc<Play>>);
+
 #[derive(Debug)]
 pub(crate) struct Playbook {
     pub actions: Vec<Arc<Action>>,
     rules: Vec<Rc<ActionRules>>,
-    goals: Vec<(Option<Rc<GoalRules>>, OnceCell<Rc<Play>>)>,
+    goals: Vec<LazyPlay>,
     /// Whether the facts of agent and world have been checked for misspellings.
     pub is_spelt: Cell<bool>,
 }

@@ -3,6 +3,7 @@
 mod claims;
 mod facts;
 mod groups;
+mod knowledge;
 mod objects;
 mod records;
 mod snapshot;

@@ -156,7 +156,11 @@ fn an_agent_can_be_freed_from_inside_any_of_its_signals() {
         ["goal", "plan", "start Take", "did Take", "start Eat", "did Eat", "achieved", "idle"]
     {
         let (ann, _, apple) = eating();
-        ann.listen(move |line| line.starts_with(verb).then(|| ann.free()).unwrap_or_default());
+        ann.listen(move |line| {
+            if line.starts_with(verb) {
+                ann.free()
+            }
+        });
         run(3.0);
         assert!(!ann.exists() && ann.running().is_none(), "{verb}");
         assert_eq!((apple.claimants(), state(|it| it.stats().agents)), (0, 0), "{verb}");
@@ -169,7 +173,11 @@ fn signals_that_keep_asking_for_more_cannot_hang_the_game() {
     let ann = agent("Ann").configure(|it| it.manual = true);
     ann.goal("More", "count > initial(count)");
     ann.action("Count", "count += 1");
-    ann.listen(move |line| line.starts_with("did").then(|| ann.advance(1.0)).unwrap_or_default());
+    ann.listen(move |line| {
+        if line.starts_with("did") {
+            ann.advance(1.0)
+        }
+    });
     ann.advance(1.0);
     assert!(messages()[0].contains("keep making requests of each other"));
 }

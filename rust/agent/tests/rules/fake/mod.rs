@@ -51,7 +51,7 @@ pub fn begin() {
 /// Uses the state, then serves the requests that this has made.
 pub fn state<T>(work: impl FnOnce(&mut State) -> T) -> T {
     let result = quietly(work);
-    if !fake().minds.is_busy() && !fake().is_lazy.get() {
+    if !fake().is_lazy.get() {
         request(|_| {});
     }
     result
