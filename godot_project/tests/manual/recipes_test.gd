@@ -1,0 +1,81 @@
+extends "../support/stage.gd"
+## Runs the examples of docs/recipes.md, which are named by the comment on their first line.
+
+
+func example(file_name):
+	var page := FileAccess.get_file_as_string(
+		ProjectSettings.globalize_path("res://../docs/recipes.md")
+	)
+	for block in page.split("```gdscript\n").slice(1):
+		if block.get_slice("\n", 0).ends_with("# " + file_name):
+			var script := GDScript.new()
+			script.source_code = block.get_slice("```", 0)
+			script.reload()
+			return script.new()
+	fail("the page has no " + file_name)
+
+
+func chopper(file_name, actor = null) -> GoapAgent:
+	thing("Tree", "trees", Vector2(0, 60))
+	var mind := agent({}, {}, Vector2.ZERO, actor)
+	goal(mind, "Wood", ["wood"])
+	action(mind, "Chop", [], ["wood = true"], {"node": example(file_name), "target_group": "trees"})
+	return mind
+
+
+func test_an_action_lasts_as_long_as_its_animation():
+	var mind := chopper("chop.gd")
+	var player = add(mind.actor, AnimationPlayer.new(), "AnimationPlayer")
+	player.add_animation_library("", AnimationLibrary.new())
+	player.get_animation_library("").add_animation("chop", Animation.new())
+	await until(player.is_playing, 60)
+	await frames(50)
+	check_eq(mind.facts.wood, null)
+	await happens("achieved Wood", 15)
+
+
+func test_an_actor_faces_the_way_that_it_walks():
+	var mind := chopper("face_ahead.gd")
+	await happens("achieved Wood", 60)
+	check_near(mind.actor.rotation, PI / 2)
+
+
+func test_a_rigid_body_rolls_to_its_target_and_stops():
+	var body := RigidBody2D.new()
+	body.gravity_scale = 0.0
+	chopper("roll.gd", body)
+	await happens("achieved Wood", 60)
+	await frames(10)
+	check_near(body.position, Vector2(0, 47), 4.0)
+
+
+func test_durations_count_turns():
+	var turns = add(self, example("turns.gd"), "Turns")
+	var mind := agent({}, {"manual": true})
+	mind.add_to_group("minds")
+	goal(mind, "Wood", ["wood"])
+	action(mind, "Chop", [], ["wood = true"], {"duration": 3.0})
+	var wood := []
+	for turn in 3:
+		turns.end_turn()
+		wood.append(mind.facts.wood)
+	check_eq(wood, [null, null, true])
+
+
+func test_the_server_plans_and_announces_each_step():
+	var mind = add(add(world, Node2D.new(), "Actor"), example("server_mind.gd"), "Agent")
+	goal(mind, "Wood", ["wood"])
+	action(mind, "Chop", [], ["wood = true"])
+	await until(func(): return mind.shown_action == "Chop", 30)
+
+
+func test_a_behaviour_tree_ends_the_steps():
+	var bridge = add(self, example("bridge.gd"), "Bridge")
+	var results := [false, true]
+	bridge.run_tree = func(_action, done): done.call_deferred(results.pop_front())
+	var mind := agent({}, {"retry_delay": 0.1})
+	goal(mind, "Wood", ["wood"])
+	action(mind, "Chop", [], ["wood = true"], {"duration": -1.0})
+	bridge.drive(mind)
+	await happens("achieved Wood", 60)
+	check_eq(events.filter(func(it): return it.begins_with("stop")), ["stop Chop 0", "stop Chop 2"])

@@ -1,0 +1,25 @@
+extends SpatialAction
+## An action that reports to the chaos, and lets it strike from inside every hook.
+
+var chaos
+
+
+func _start(step):
+	chaos.ledger.started(step)
+	chaos.strike_from(self)
+
+
+func _perform(step, _delta):
+	var host = chaos
+	var roll: float = host.random.randf()
+	if roll < 0.15:
+		await host.get_tree().create_timer(host.random.randf() * 0.3, true, true).timeout
+	elif roll < 0.2:
+		step.succeed()
+	host.strike_from(self)
+	return [SUCCESS, SUCCESS, RUNNING, RUNNING, RUNNING, FAILURE][host.random.randi() % 6]
+
+
+func _stop(step, outcome):
+	chaos.ledger.stopped(step, outcome, chaos.facts)
+	chaos.strike_from(self)
