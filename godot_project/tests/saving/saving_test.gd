@@ -199,7 +199,11 @@ func test_a_bad_save_is_refused_with_its_cause_and_changes_nothing():
 		[with.call({"format": 2}), ERR_FILE_UNRECOGNIZED, "has format 2"],
 		[with.call({"agents": 7}), ERR_INVALID_DATA, "agents: invalid type"],
 		[with.call({"agents": endless}), ERR_INVALID_DATA, "nests too deeply"],
-		[with.call({"objects": {"Actor": {"a": self}}}), ERR_INVALID_DATA, "Actor.a: a save holds no"],
+		[
+			with.call({"objects": {"Actor": {"a": self}}}),
+			ERR_INVALID_DATA,
+			"Actor.a: a save holds no"
+		],
 		[with.call({"objects": {"..": {}}}), ERR_INVALID_DATA, "not beneath the root"],
 		[with.call({"objects": {"/root": {}}}), ERR_INVALID_DATA, "no path from the root"],
 	]:
