@@ -25,7 +25,7 @@ func test_taking_the_coffee_machine_away_mid_cup_sends_a_cook_back_to_dozing():
 	game.toggle_coffee_machine()
 	await until(func(): return remy.agent.facts.drowsiness == 0, PATIENCE)
 	check_eq(remy.agent.facts.cheer, 0)
-	check_near(remy.position, remy.agent.facts.post, 0.4)
+	check_near(remy.position, remy.agent.facts.post.position, 0.4)
 
 
 func test_a_customer_with_no_table_waits_until_one_is_brought_in():

@@ -136,6 +136,30 @@ func test_an_object_is_kept_while_another_sensor_remembers_it():
 	check(not agent.has_noticed(thing))
 
 
+func test_a_disabled_sensor_keeps_nothing_from_being_forgotten():
+	var hearing = stage.proximity()
+	var agent := stage.watcher([hearing, stage.sight({"forget_after": 0.0})])
+	var thing = stage.thing(Vector2(-10, 0))
+	await sense(agent, 3)
+	check(agent.has_noticed(thing))
+	hearing.enabled = false
+	await sense(agent, 2)
+	check(not agent.has_noticed(thing))
+
+
+func test_what_a_save_restores_is_forgotten_in_time():
+	var agent := stage.watcher([stage.proximity({"forget_after": 2.0})])
+	var thing = stage.thing(Vector2(10, 0))
+	await sense(agent)
+	var save: Dictionary = GoapServer.save_state(stage)
+	thing.position = stage.place(Vector2(90, 0))
+	await sense(agent, 3)
+	check_eq(GoapServer.load_state(stage, save), OK)
+	check(agent.has_noticed(thing))
+	await sense(agent, 3)
+	check(not agent.has_noticed(thing))
+
+
 func test_members_noticed_from_script_fade_and_other_objects_do_not():
 	var agent := stage.watcher([stage.proximity({"forget_after": 2.0})])
 	var member = stage.thing(Vector2(90, 0))

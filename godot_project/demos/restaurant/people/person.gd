@@ -13,11 +13,12 @@ var _idle_time := 0.0
 
 @onready var agent: GoapAgent = $GoapAgent
 @onready var figure: Figure = $Figure
+@onready var _bubble: ThoughtBubble = $ThoughtBubble
 @onready var _last_position := position
 
 
 func _ready() -> void:
-	($ThoughtBubble as ThoughtBubble).describe_step = _describe
+	_bubble.describe_step = _describe
 
 
 func _physics_process(delta: float) -> void:
@@ -28,6 +29,7 @@ func _physics_process(delta: float) -> void:
 	if is_walking and not _is_seated:
 		figure.face(velocity)
 	_is_seated = agent.facts.seat != null
+	_bubble.max_steps = 1 if _is_seated else 4
 	var pose: String = step.action.get_meta(&"pose", "") if step and not is_walking else ""
 	if pose == "serve":
 		figure.face((step.target as Node3D).position - position)
