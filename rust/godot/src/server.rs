@@ -27,8 +27,8 @@ pub struct GoapServer {
     /// give the same game on any number of threads.
     #[var(get, set)]
     deterministic: PhantomVar<bool>,
-    /// The facts of the world that agents share when no `GoapWorld` is above them. They last through
-    /// changes of scene.
+    /// The facts of the world that agents share when no [GoapWorld] is above them. They last
+    /// through changes of scene.
     #[var(get, no_set)]
     world: PhantomVar<Option<Gd<GoapFacts>>>,
     base: Base<Object>,
@@ -63,17 +63,19 @@ impl GoapServer {
         }
     }
 
-    /// Returns all that the agents, objects and worlds at or beneath `root` know and are doing.
+    /// Returns all that the agents, objects and worlds at or beneath [param root] know and are
+    /// doing.
     ///
     /// It may be called at any moment, even inside a hook or a signal, and the result survives
-    /// `JSON.stringify`. Nodes are named by their path from `root`. The nodes themselves, and their
-    /// positions and properties, are the game's to save.
+    /// `JSON.stringify`. Nodes are named by their path from [param root]. The nodes themselves, and
+    /// their positions and properties, are the game's to save.
     #[func(gd_self)]
     fn save_state(_this: Gd<Self>, root: Option<Gd<Node>>) -> VarDictionary {
         save::save(root)
     }
 
-    /// Puts back what `save_state` returned. Restore the game's own nodes and positions first.
+    /// Puts back what [method save_state] returned. Restore the game's own nodes and positions
+    /// first.
     ///
     /// A step that is running now is aborted, and one that was running then starts again from where
     /// it was. Nodes that are missing are skipped with a warning. A save that is damaged

@@ -21,11 +21,11 @@ pub(super) fn shorten(text: String) -> String {
 }
 
 /// Puts `door_2` before `door_10`.
-fn order(name: &str) -> (&str, usize, &str) {
+pub(super) fn order(name: &str) -> (&str, usize, &str) {
     (name.trim_end_matches(|it: char| it.is_ascii_digit()), name.len(), name)
 }
 
-fn fact_set(snapshot: &Snapshot, owner: String, title: &str, facts: &Facts) -> FactSet {
+pub(super) fn fact_set(snapshot: &Snapshot, owner: String, title: &str, facts: &Facts) -> FactSet {
     let fact = |(name, value): &(_, Value)| Fact {
         name: format!("{name}"),
         value: shorten(snapshot.describe(value)),

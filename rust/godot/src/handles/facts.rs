@@ -12,8 +12,8 @@ use crate::values::fact_to_variant;
 /// The live facts of an agent, an object or a world.
 ///
 /// Read and write them as properties or by key: `agent.facts.hunger += 1`,
-/// `agent.world["alarm"] = true`. A fact holds a boolean, a number, text, a node, a `Vector2`, a
-/// `Vector3` or null. An absent fact reads as null, and so does one whose node has been freed.
+/// `agent.world["alarm"] = true`. A fact holds a boolean, a number, text, a node, a [Vector2], a
+/// [Vector3] or null. An absent fact reads as null, and so does one whose node has been freed.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init, tool)]
 pub struct GoapFacts {
@@ -109,7 +109,7 @@ impl GoapFacts {
         runtime().state().clear_facts(self.holder);
     }
 
-    /// Writes each entry of `facts`, and keeps the other facts.
+    /// Writes each entry of [param facts], and keeps the other facts.
     #[func]
     fn merge(&self, facts: AnyDictionary) {
         facts.iter_shared().for_each(|(name, value)| self.write(&name.to_string(), &value));

@@ -12,7 +12,7 @@ use crate::values::find;
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init, tool)]
 pub struct GoapPlan {
-    /// `FOUND`, `PARTIAL`, `NO_PLAN` or `LIMIT`.
+    /// [constant FOUND], [constant PARTIAL], [constant NO_PLAN] or [constant LIMIT].
     #[var(no_set)]
     status: i32,
     /// The goal; null once it is freed.
@@ -27,7 +27,8 @@ pub struct GoapPlan {
     /// Without a full plan, the root cause in words.
     #[var(no_set)]
     reason: GString,
-    /// How many states the search expanded, to compare with the agent's `max_expansions`.
+    /// How many states the search expanded, to compare with the agent's
+    /// [member GoapAgent.max_expansions].
     #[var(no_set)]
     expansions: i64,
 
@@ -71,7 +72,7 @@ impl GoapPlan {
     /// The steps reach the goal.
     #[constant]
     const FOUND: i32 = 0;
-    /// The steps only come closer to the goal, which has `allow_partial` on.
+    /// The steps only come closer to the goal, which has [member GoapGoal.allow_partial] on.
     #[constant]
     const PARTIAL: i32 = 1;
     /// It is proved that no plan exists.

@@ -10,8 +10,8 @@ use crate::values::{find, to_variant};
 
 /// One action on one target, as part of a plan.
 ///
-/// One action node may serve many agents at once, so whatever belongs to one run goes in `data`,
-/// and not in the action's own variables.
+/// One action node may serve many agents at once, so whatever belongs to one run goes in
+/// [member data], and not in the action's own variables.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init, tool)]
 pub struct GoapStep {
@@ -110,8 +110,8 @@ impl GoapStep {
         runtime().state().conclude(self.owner, self.id, Ending::Success);
     }
 
-    /// Ends it with failure, at the agent's next turn. The `reason` shows in explanations. Does
-    /// nothing unless it is active.
+    /// Ends it with failure, at the agent's next turn. The [param reason] shows in explanations.
+    /// Does nothing unless it is active.
     #[func]
     fn fail(&self, #[opt(default = "")] reason: GString) {
         runtime().state().conclude(self.owner, self.id, Ending::Failure(reason.to_string()));

@@ -10,5 +10,6 @@ mod walking;
 
 pub use body::{Bodies, Body};
 pub use puppet::Puppet;
+pub use scene::BUILT_IN_FUNCTIONS;
 pub use script_errors::ScriptErrors;
 pub use scripts::{Names, Scripts};

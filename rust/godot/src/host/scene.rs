@@ -9,7 +9,7 @@ use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
 use crate::runtime::Runtime;
 use crate::values::{find, id_of};
 
-const BUILT_IN_FUNCTIONS: [&str; 8] =
+pub const BUILT_IN_FUNCTIONS: [&str; 8] =
     ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
 
 impl Scene for Runtime {

@@ -4,7 +4,7 @@ use goap_agent::{ActionSpec, ActionText, Hooks, Manner};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::behavior;
+use super::{behavior, warnings};
 use crate::handles::GoapStep;
 use crate::report;
 use crate::runtime::runtime;
@@ -12,10 +12,10 @@ use crate::values::{id_of, node_id, position};
 
 /// Something that an agent can do.
 ///
-/// Put it beneath a `GoapAgent`, in a subtree among the agent's `behaviors`, or beneath a
-/// `GoapObject`, which offers it to every agent. The planner sees only `requires`, `effects`, `cost`
-/// and the targets. It needs no script; to make something happen in the game, override `_perform`.
-/// To walk to the target first, use `SpatialAction`.
+/// Put it beneath a [GoapAgent], in a subtree among the agent's [member GoapAgent.behaviors], or
+/// beneath a [GoapObject], which offers it to every agent. The planner sees only [member requires],
+/// [member effects], [member cost] and the targets. It needs no script; to make something happen in
+/// the game, override [method _perform]. To walk to the target first, use [SpatialAction].
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapAction {
@@ -28,7 +28,7 @@ pub struct GoapAction {
     #[export]
     #[var(set)]
     effects: PackedStringArray,
-    /// An expression for its cost. Empty means 1, or for a `SpatialAction` `1 + distance / speed`.
+    /// An expression for its cost. Empty means 1, or for a [SpatialAction] `1 + distance / speed`.
     #[export]
     #[var(set)]
     cost: GString,
@@ -38,7 +38,7 @@ pub struct GoapAction {
     #[init(val = true)]
     enabled: bool,
 
-    /// Makes each object in this group a possible target. An object is a node with a `GoapObject`.
+    /// Makes each object in this group a possible target. An object is a node with a [GoapObject].
     #[export_group(name = "Target")]
     #[export]
     #[var(set)]
@@ -58,14 +58,14 @@ pub struct GoapAction {
     #[var(set)]
     claims_target: bool,
 
-    /// The seconds that it takes when it has no `_perform`. With -1 it waits for `step.succeed()` or
-    /// `step.fail()`, or until its `=` effects hold.
+    /// The seconds that it takes when it has no [method _perform]. With -1 it waits for
+    /// `step.succeed()` or `step.fail()`, or until its `=` effects hold.
     #[export_group(name = "Running")]
     #[export(range = (-1.0, 10.0, 0.01, or_greater, suffix = "s"))]
     #[var(set)]
     duration: f64,
-    /// If true, success writes the effects to the real facts, before `_stop`. Turn it off when the
-    /// game writes them itself.
+    /// If true, success writes the effects to the real facts, before [method _stop]. Turn it off
+    /// when the game writes them itself.
     #[export]
     #[var(set)]
     #[init(val = true)]
@@ -125,6 +125,10 @@ impl GoapAction {
 
 #[godot_api]
 impl INode for GoapAction {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         behavior::notified(self, what);
     }
@@ -138,7 +142,7 @@ impl GoapAction {
     /// The step has done its work.
     #[constant]
     pub const SUCCESS: i64 = 2;
-    /// The step goes on, and `_perform` is called again in the next physics frame.
+    /// The step goes on, and [method _perform] is called again in the next physics frame.
     #[constant]
     pub const RUNNING: i64 = 3;
     /// The step was no longer wanted or no longer possible. It has no effects.
@@ -151,15 +155,17 @@ impl GoapAction {
     fn start(this: Gd<Self>, step: Gd<GoapStep>) {}
 
     /// Override it to do the action. It is called each physics frame after arrival, and returns
-    /// `SUCCESS`, `FAILURE` or `RUNNING`. It may `await`, and is not called again meanwhile.
+    /// [constant SUCCESS], [constant FAILURE] or [constant RUNNING]. It may `await`, and is not
+    /// called again meanwhile.
     #[func(virtual, gd_self)]
     #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn perform(this: Gd<Self>, step: Gd<GoapStep>, delta: f64) -> Variant {
         Variant::nil()
     }
 
-    /// Override it to tidy up. Each `_start` gets one `_stop`, with the `outcome` `SUCCESS`,
-    /// `FAILURE` or `ABORTED`. If the actor has been freed, `step.actor` is null.
+    /// Override it to tidy up. Each [method _start] gets one [method _stop], with the
+    /// [param outcome] [constant SUCCESS], [constant FAILURE] or [constant ABORTED]. If the actor
+    /// has been freed, `step.actor` is null.
     #[func(virtual, gd_self)]
     #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn stop(this: Gd<Self>, step: Gd<GoapStep>, outcome: i64) {}
@@ -168,7 +174,7 @@ impl GoapAction {
     ///
     /// `s` is a read-only view of the simulated state: the agent's facts, `s.world`, `s.target`,
     /// `s.actor`, `s.here` and `s.speed`. An object in it has its facts, `node` and `position`. The
-    /// lambda must be pure. It keeps searches on the main thread, so prefer `requires`.
+    /// lambda must be pure. It keeps searches on the main thread, so prefer [member requires].
     #[func]
     fn add_precondition(&mut self, lambda: Callable) {
         if !lambda.is_valid() {
@@ -178,7 +184,7 @@ impl GoapAction {
         behavior::changed(node_id(self));
     }
 
-    /// Removes all that `add_precondition` has added.
+    /// Removes all that [method add_precondition] has added.
     #[func(gd_self)]
     fn clear_preconditions(mut this: Gd<Self>) {
         let _dropped_unbound = std::mem::take(&mut this.bind_mut().lambdas);

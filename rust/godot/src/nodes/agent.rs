@@ -8,7 +8,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::own_setters::own_setters;
-use super::{GoapGoal, behavior, initial_facts};
+use super::{GoapGoal, behavior, initial_facts, warnings};
 use crate::handles::{GoapFacts, GoapPlan, GoapStep};
 use crate::navigation::Graph;
 use crate::report;
@@ -19,12 +19,12 @@ const TOO_DEEP: &str = "script calls plan_now or explain from inside them, witho
 
 /// The mind of its parent, the actor.
 ///
-/// It pursues the best of the `GoapGoal`s beneath it, with plans made of the `GoapAction`s beneath
+/// It pursues the best of the [GoapGoal]s beneath it, with plans made of the [GoapAction]s beneath
 /// it and those that smart objects offer.
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapAgent {
-    /// The facts that the agent starts with. A `NodePath` stands for the node that it leads to.
+    /// The facts that the agent starts with. A [NodePath] stands for the node that it leads to.
     #[export]
     #[var(set)]
     pub(super) initial_facts: VarDictionary,
@@ -38,11 +38,11 @@ pub struct GoapAgent {
     #[var(set)]
     #[init(val = true)]
     pub(super) active: bool,
-    /// If true, nothing happens between calls to `advance`, as a turn-based game wants.
+    /// If true, nothing happens between calls to [method advance], as a turn-based game wants.
     #[export]
     #[var(set)]
     pub(super) manual: bool,
-    /// If false, it plans only with the objects that it has been told to `notice`.
+    /// If false, it plans only with the objects that it has been told to [method notice].
     #[export]
     #[var(set)]
     #[init(val = true)]
@@ -65,7 +65,8 @@ pub struct GoapAgent {
     pub(super) retry_delay: f64,
 
     /// How it searches. `astar`, `dijkstra` and `backward` find the cheapest plan, `weighted` one
-    /// within `weight` of it, and `anytime` a quick one that it refines during `min_commit_time`.
+    /// within [member weight] of it, and `anytime` a quick one that it refines during
+    /// [member min_commit_time].
     #[export_group(name = "Searching")]
     #[export]
     #[var(set, hint = ENUM, hint_string = "astar,dijkstra,weighted,anytime,backward")]
@@ -97,7 +98,7 @@ pub struct GoapAgent {
     #[var(set)]
     #[init(val = 1)]
     pub(super) navigation_layers: u32,
-    /// An `AStar2D` or `AStar3D` to walk along, in place of the navigation mesh. A target can be
+    /// An [AStar2D] or [AStar3D] to walk along, in place of the navigation mesh. A target can be
     /// reached if a point or a connection lies within reach of it.
     #[var(set, usage_flags = [NONE])]
     pub(super) waypoints: Option<Gd<RefCounted>>,
@@ -131,6 +132,10 @@ own_setters!(GoapAgent, __godot_GoapAgent_Funcs, set_initial_facts: VarDictionar
 
 #[godot_api]
 impl INode for GoapAgent {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         self.notified(what);
     }
@@ -147,17 +152,18 @@ impl GoapAgent {
     /// Emitted when it adopts a plan.
     #[signal]
     fn plan_found(plan: Gd<GoapPlan>);
-    /// Emitted when a search for a goal ends with no plan. `reason` is the root cause.
+    /// Emitted when a search for a goal ends with no plan. [param reason] is the root cause.
     #[signal]
     fn plan_failed(goal: Gd<GoapGoal>, reason: GString);
     /// Emitted after the action's `_start`.
     #[signal]
     fn step_started(step: Gd<GoapStep>);
-    /// Emitted after the action's `_stop`. `outcome` is `GoapAction.SUCCESS`, `FAILURE` or `ABORTED`.
+    /// Emitted after the action's `_stop`. [param outcome] is [constant GoapAction.SUCCESS],
+    /// [constant GoapAction.FAILURE] or [constant GoapAction.ABORTED].
     #[signal]
     fn step_stopped(step: Gd<GoapStep>, outcome: i64);
 
-    /// Searches for a plan for `goal` at once, whatever its utility, and changes nothing.
+    /// Searches for a plan for [param goal] at once, whatever its utility, and changes nothing.
     #[func(gd_self)]
     fn plan_now(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> Option<Gd<GoapPlan>> {
         let (id, goal) = Self::ask_about(this, goal, "plan_now")?;
@@ -167,7 +173,7 @@ impl GoapAgent {
         Some(GoapPlan::of(&plan, plan.steps.iter().map(|step| GoapStep::of(&runtime, id, step))))
     }
 
-    /// Returns a sentence on why `goal` is or is not being pursued, with the root cause.
+    /// Returns a sentence on why [param goal] is or is not being pursued, with the root cause.
     #[func(gd_self)]
     fn explain(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> String {
         let Some((id, goal)) = Self::ask_about(this, goal, "explain") else { return String::new() };
@@ -177,15 +183,15 @@ impl GoapAgent {
             .unwrap_or(TOO_DEEP.into())
     }
 
-    /// Returns the utility that `goal` has for it now, after the curve, even if the goal is met or
-    /// invalid. It is 0 if it has no answer, or if the goal is not one of the agent's.
+    /// Returns the utility that [param goal] has for it now, after the curve, even if the goal is
+    /// met or invalid. It is 0 if it has no answer, or if the goal is not one of the agent's.
     #[func(gd_self)]
     fn get_utility(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> f64 {
         let Some((id, goal)) = Self::ask_about(this, goal, "get_utility") else { return 0.0 };
         runtime().consult(|session| session.utility(id, id_of(&goal))).flatten().unwrap_or(0.0)
     }
 
-    /// Returns its goals: its own, then those of its `behaviors`.
+    /// Returns its goals: its own, then those of its [member behaviors].
     #[func(gd_self)]
     fn get_goals(this: Gd<Self>) -> Array<Gd<GoapGoal>> {
         let id = this.bind().id();
@@ -200,8 +206,8 @@ impl GoapAgent {
         self.id().into_iter().for_each(|id| runtime().state().replan(id));
     }
 
-    /// Moves it on by `delta` seconds: it senses, decides, and runs one step for that long. It is
-    /// meant for a `manual` agent, and waits for its searches.
+    /// Moves it on by [param delta] seconds: it senses, decides, and runs one step for that long.
+    /// It is meant for a [member manual] agent, and waits for its searches.
     #[func(gd_self)]
     fn advance(this: Gd<Self>, delta: f64) {
         if !(delta.is_finite() && delta >= 0.0) {
@@ -215,7 +221,7 @@ impl GoapAgent {
     }
 
     /// Returns it to how it began, for an agent from a pool: its step is aborted, its facts are its
-    /// `initial_facts` again, and it forgets objects, claims, cooldowns and failures.
+    /// [member initial_facts] again, and it forgets objects, claims, cooldowns and failures.
     #[func(gd_self)]
     fn reset(this: Gd<Self>) {
         let Some(id) = this.bind().id() else { return };
@@ -232,19 +238,19 @@ impl GoapAgent {
         Self::object(&this, node, "facts_of").map(|id| GoapFacts::of(Holder::Object(id)))
     }
 
-    /// Lets it plan with `object`, when `knows_all_objects` is off.
+    /// Lets it plan with [param object], when [member knows_all_objects] is off.
     #[func(gd_self)]
     fn notice(this: Gd<Self>, object: Option<Gd<Node>>) {
         Self::set_known(this, object, true);
     }
 
-    /// Undoes `notice`. A plan that needs the object is given up.
+    /// Undoes [method notice]. A plan that needs the object is given up.
     #[func(gd_self)]
     fn forget(this: Gd<Self>, object: Option<Gd<Node>>) {
         Self::set_known(this, object, false);
     }
 
-    /// Returns whether it has noticed `object`, and not forgotten it since.
+    /// Returns whether it has noticed [param object], and not forgotten it since.
     #[func]
     fn has_noticed(&self, object: Option<Gd<Node>>) -> bool {
         let (Some((id, _)), Some(object)) = (self.link.get(), object) else { return false };

@@ -6,7 +6,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::initial_facts::{Existing, apply};
-use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld};
+use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::host::{Body, Puppet};
 use crate::navigation::Graph;
@@ -163,6 +163,7 @@ impl GoapAgent {
         let Some((_, actor)) = self.link.get() else { return };
         let runtime = runtime();
         let rests = self.has_been_in_tree && !(self.active && self.base().is_inside_tree());
+        warnings::note_edit();
         if rests || runtime.is_editor {
             self.start_over();
         }
@@ -176,7 +177,7 @@ impl GoapAgent {
     }
 
     /// Forgets all objects, and puts back the initial facts, its own and those of its siblings.
-    pub(super) fn start_over(&self) {
+    pub fn start_over(&self) {
         let Some((id, actor)) = self.link.get() else { return };
         let runtime = runtime();
         let known: Vec<_> = runtime.state().known(id).collect();

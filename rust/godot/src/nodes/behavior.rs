@@ -5,11 +5,13 @@ use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
+use super::warnings;
 use crate::runtime::existing;
 use crate::values::{id_of, node_id};
 
 /// One of the node's properties has changed.
 pub fn changed(node: NodeId) {
+    warnings::note_edit();
     if let Some(runtime) = existing() {
         runtime.state().behavior_changed(node);
     }

@@ -5,14 +5,14 @@ use godot::classes::Curve;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::{GoapAgent, behavior};
+use super::{GoapAgent, behavior, warnings};
 use crate::report;
 use crate::values::node_id;
 
 /// A state that an agent wants.
 ///
-/// Put it beneath a `GoapAgent`, or in a subtree among the agent's `behaviors`. The agent pursues
-/// the valid, unmet goal of highest positive utility that has a plan.
+/// Put it beneath a [GoapAgent], or in a subtree among the agent's [member GoapAgent.behaviors].
+/// The agent pursues the valid, unmet goal of highest positive utility that has a plan.
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapGoal {
@@ -26,7 +26,7 @@ pub struct GoapGoal {
     #[var(set)]
     valid_when: PackedStringArray,
     /// An expression for how much the goal is wanted, such as `hunger / 10`. At 0 or less it is not
-    /// pursued. Script may override `_get_utility` instead.
+    /// pursued. Script may override [method _get_utility] instead.
     #[export]
     #[var(set)]
     #[init(val = "1".into())]
@@ -77,6 +77,10 @@ impl GoapGoal {
 
 #[godot_api]
 impl INode for GoapGoal {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         behavior::notified(self, what);
     }
@@ -84,8 +88,9 @@ impl INode for GoapGoal {
 
 #[godot_api]
 impl GoapGoal {
-    /// Override it to score the goal for `agent` in script, in place of `utility`. It is called ten
-    /// times a second, and when the agent's facts change. It must return a number and not `await`.
+    /// Override it to score the goal for [param agent] in script, in place of [member utility]. It
+    /// is called ten times a second, and when the agent's facts change. It must return a number and
+    /// not `await`.
     #[func(virtual, gd_self, rename = _get_utility)]
     #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn scripted_utility(this: Gd<Self>, agent: Gd<GoapAgent>) -> Variant {

@@ -4,6 +4,7 @@ use goap_agent::Holder;
 use goap_planner::embed::Name;
 use godot::prelude::*;
 
+use super::warnings;
 use crate::report;
 use crate::runtime::Runtime;
 
@@ -44,7 +45,18 @@ pub fn untyped(facts: AnyDictionary) -> VarDictionary {
     facts.try_cast_var_dictionary().unwrap_or_else(|typed| typed.iter_shared().collect())
 }
 
-fn resolve(node: &Node, name: &str, value: Variant) -> Result<Variant, String> {
+/// In the editor, a fact that is no longer declared is gone. In a game it lives on.
+pub fn retract(runtime: &Runtime, old: &AnyDictionary, holder: Holder) {
+    if runtime.is_editor {
+        warnings::note_edit();
+        for (key, _) in old.iter_shared() {
+            runtime.state().erase_fact(holder, Name::new(&key.to_string()));
+        }
+    }
+}
+
+/// The error is a sentence.
+pub fn resolve(node: &Node, name: &str, value: Variant) -> Result<Variant, String> {
     if value.get_type() != VariantType::NODE_PATH {
         return Ok(value);
     }

@@ -5,10 +5,11 @@ mod agent;
 mod agent_link;
 mod behavior;
 mod goal;
-mod initial_facts;
+pub mod initial_facts;
 mod object;
 mod own_setters;
 mod sensor;
+pub mod warnings;
 mod world;
 
 pub use action::GoapAction;

@@ -7,9 +7,9 @@ use goap_planner::embed::ObjectId;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{self, Existing, apply};
+use super::initial_facts::{self, Existing, apply, retract};
 use super::own_setters::own_setters;
-use super::{GoapAgent, GoapWorld};
+use super::{GoapAgent, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
@@ -18,18 +18,18 @@ use crate::values::{find, node_id};
 /// Makes its parent something that agents can target.
 ///
 /// Its groups are its own and its parent's. Actions beneath it are offered to every agent of its
-/// world, with its parent as their target: a smart object. Beside a `GoapAgent` it shares that
+/// world, with its parent as their target: a smart object. Beside a [GoapAgent] it shares that
 /// agent's facts. Script always receives the parent, and may pass either.
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapObject {
-    /// The facts that the object starts with, which expressions read as `target.kind`. A `NodePath`
+    /// The facts that the object starts with, which expressions read as `target.kind`. A [NodePath]
     /// stands for the node that it leads to.
     #[export]
     #[var(set)]
     initial_facts: VarDictionary,
-    /// How many agents may claim it at once; 0 for any number. Only actions with `claims_target`
-    /// take a place.
+    /// How many agents may claim it at once; 0 for any number. Only actions with
+    /// [member GoapAction.claims_target] take a place.
     #[export(range = (0.0, 16.0, or_greater))]
     #[var(set)]
     #[init(val = 1)]
@@ -90,6 +90,10 @@ own_setters!(GoapObject, __godot_GoapObject_Funcs, set_initial_facts: VarDiction
 
 #[godot_api]
 impl INode for GoapObject {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         use NodeNotification as N;
         match (what, self.id.get()) {
@@ -117,8 +121,9 @@ impl GoapObject {
 
     #[func(rename = set_initial_facts)]
     fn declare_facts(&mut self, facts: AnyDictionary) {
-        self.initial_facts = initial_facts::untyped(facts);
+        let old = std::mem::replace(&mut self.initial_facts, initial_facts::untyped(facts));
         if let Some(id) = self.id.get() {
+            retract(&runtime(), &old, Holder::Object(id));
             apply(
                 &runtime(),
                 &self.base(),

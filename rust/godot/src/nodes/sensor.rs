@@ -4,14 +4,15 @@ use goap_agent::{SensorSpec, SensorText};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::{GoapAgent, behavior};
+use super::{GoapAgent, behavior, warnings};
 use crate::report;
 use crate::values::node_id;
 
 /// Keeps an agent's facts and knowledge up to date.
 ///
-/// Put it beneath a `GoapAgent`, or in a subtree among the agent's `behaviors`. Every `interval` it
-/// applies its `effects` and calls `_sense`. The sensors of many agents are spread over frames.
+/// Put it beneath a [GoapAgent], or in a subtree among the agent's [member GoapAgent.behaviors].
+/// Every [member interval] it applies its [member effects] and calls [method _sense]. The sensors
+/// of many agents are spread over frames.
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapSensor {
@@ -46,6 +47,10 @@ impl GoapSensor {
 
 #[godot_api]
 impl INode for GoapSensor {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         behavior::notified(self, what);
     }
@@ -53,8 +58,8 @@ impl INode for GoapSensor {
 
 #[godot_api]
 impl GoapSensor {
-    /// Override it to write the facts of `agent`, or to make it notice and forget objects. `delta`
-    /// is the game time since it last ran for that agent.
+    /// Override it to write the facts of [param agent], or to make it notice and forget objects.
+    /// [param delta] is the game time since it last ran for that agent.
     #[func(virtual, gd_self)]
     #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn sense(this: Gd<Self>, agent: Gd<GoapAgent>, delta: f64) {}

@@ -6,8 +6,9 @@ use goap_agent::{Holder, WorldId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{self, Existing, apply};
+use super::initial_facts::{self, Existing, apply, retract};
 use super::own_setters::own_setters;
+use super::warnings;
 use crate::handles::GoapFacts;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
@@ -15,11 +16,11 @@ use crate::runtime::{Runtime, runtime};
 /// A world of its own for the agents and objects beneath it.
 ///
 /// They share its facts, which expressions read as `world.is_night`, and know nothing of objects
-/// elsewhere. Agents and objects with no `GoapWorld` above them share `GoapServer.world`.
+/// elsewhere. Agents and objects with no `GoapWorld` above them share [member GoapServer.world].
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapWorld {
-    /// The facts that the world starts with. A `NodePath` stands for the node that it leads to.
+    /// The facts that the world starts with. A [NodePath] stands for the node that it leads to.
     #[export]
     #[var(set)]
     initial_facts: VarDictionary,
@@ -40,6 +41,13 @@ impl GoapWorld {
         })
     }
 
+    /// Puts back its initial facts, and no others.
+    pub fn start_over(&self, runtime: &Runtime) {
+        let holder = Holder::World(self.id(runtime));
+        runtime.state().clear_facts(holder);
+        apply(runtime, &self.base(), &self.initial_facts, holder, Existing::Keep);
+    }
+
     /// The world that a node is in.
     pub fn around(runtime: &Runtime, node: &Node) -> WorldId {
         let mut ancestors = std::iter::successors(node.get_parent(), |it| it.get_parent());
@@ -54,6 +62,10 @@ own_setters!(GoapWorld, __godot_GoapWorld_Funcs, set_initial_facts: VarDictionar
 
 #[godot_api]
 impl INode for GoapWorld {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         match (what, self.id.get()) {
             (NodeNotification::ENTER_TREE, _) => _ = self.id(&runtime()),
@@ -71,8 +83,9 @@ impl INode for GoapWorld {
 impl GoapWorld {
     #[func(rename = set_initial_facts)]
     fn declare_facts(&mut self, facts: AnyDictionary) {
-        self.initial_facts = initial_facts::untyped(facts);
+        let old = std::mem::replace(&mut self.initial_facts, initial_facts::untyped(facts));
         if let Some(&id) = self.id.get() {
+            retract(&runtime(), &old, Holder::World(id));
             apply(
                 &runtime(),
                 &self.base(),

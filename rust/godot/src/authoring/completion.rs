@@ -1,0 +1,108 @@
+//! What may be typed next in an expression.
+
+use goap_agent::NodeId;
+use goap_planner::embed::Scope;
+use godot::prelude::*;
+
+use super::behavior::{is_in_name, scope};
+use super::project::Names;
+use super::survey::Survey;
+use crate::host::BUILT_IN_FUNCTIONS;
+use crate::values::find;
+
+pub struct Completion {
+    /// How many characters before the caret an option replaces.
+    pub typed: usize,
+    /// Each text with its kind, the best first.
+    pub options: Vec<(String, &'static str)>,
+}
+
+fn labelled<'a>(
+    names: impl IntoIterator<Item = &'a String>,
+    kind: &'static str,
+) -> Vec<(String, &'static str)> {
+    names.into_iter().map(|name| (name.clone(), kind)).collect()
+}
+
+/// The text before a quote that is still open, and the text within it.
+fn open_quote(text: &str) -> Option<(&str, &str)> {
+    let mut open = None;
+    for (at, character) in text.char_indices().filter(|it| matches!(it.1, '"' | '\'')) {
+        open = match open {
+            None => Some((at, character)),
+            Some((_, quote)) => open.filter(|_| quote != character),
+        };
+    }
+    open.map(|(at, _)| (&text[..at], &text[at + 1..]))
+}
+
+impl Survey {
+    /// `before` is the line up to the caret.
+    pub fn complete(&self, node: NodeId, property: &str, before: &str) -> Completion {
+        let groups = || labelled(self.groups.iter().chain(&self.project.groups), "group");
+        let (typed, mut options) = match open_quote(before) {
+            _ if property == "target_group" => (before, groups()),
+            Some((start, typed)) if start.replace(' ', "").ends_with("count(") => (typed, groups()),
+            Some((_, typed)) => (typed, Vec::new()),
+            None => {
+                let start = before.trim_end_matches(is_in_name);
+                (&before[start.len()..], self.words(node, property, start))
+            }
+        };
+        let (folded, mut seen) = (typed.to_lowercase(), Names::new());
+        // A name that only contains what was typed is worth showing from the second letter on.
+        let rank = |text: &str| match text.to_lowercase().find(&folded)? {
+            0 => Some(u8::from(text != typed)),
+            _ => (folded.chars().count() > 1).then_some(2),
+        };
+        let is_number = typed.starts_with(|it: char| it.is_ascii_digit());
+        options.retain(|it| !is_number && rank(&it.0).is_some() && seen.insert(it.0.clone()));
+        options.sort_by_key(|option| rank(&option.0));
+        Completion { typed: typed.chars().count(), options }
+    }
+
+    /// The words that may follow `start`.
+    fn words(&self, node: NodeId, property: &str, start: &str) -> Vec<(String, &'static str)> {
+        let Some(behavior) = self.behavior(node) else { return Vec::new() };
+        if let Some(chain) = start.strip_suffix('.') {
+            return match &chain[chain.trim_end_matches(is_in_name).len()..] {
+                "world" => labelled(&self.facts.world, "world fact"),
+                "actor" => self.own_facts(node),
+                number if number.starts_with(|it: char| it.is_ascii_digit()) => Vec::new(),
+                _ => labelled(&self.facts.objects, "object fact"),
+            };
+        }
+        let mut built_in = vec!["world.", "actor", "here", "speed"];
+        match scope(&behavior.spec, property) {
+            Scope::TargetedAction => built_in.extend(["target", "distance"]),
+            Scope::Sensor => built_in.push("delta"),
+            Scope::Goal | Scope::Action => {}
+        }
+        built_in.extend(start.contains("count").then_some("it"));
+        let keywords = ["true", "false", "null", "not", "and", "or", "if", "else"];
+        let script = find::<Node>(node).and_then(|node| node.get_script());
+        let methods = script.map(|it| it.get_script_method_list()).unwrap_or_default();
+        let methods = methods.iter_shared().filter_map(|it| Some(it.get("name")?.to_string()));
+
+        let mut words = self.own_facts(node);
+        words.extend(built_in.into_iter().map(|word| (word.into(), "built in")));
+        words.extend(BUILT_IN_FUNCTIONS.map(|name| (format!("{name}("), "function")));
+        let methods = methods.filter(|name| !name.starts_with(['_', '@']));
+        words.extend(methods.map(|name| (format!("{name}("), "script")));
+        words.extend(keywords.map(|word| (word.into(), "keyword")));
+        words
+    }
+
+    /// The facts of the agents that use the node, or if none does, of any agent.
+    fn own_facts(&self, node: NodeId) -> Vec<(String, &'static str)> {
+        let mut names = Names::new();
+        for agent in self.users(node) {
+            let siblings = self.objects.iter().filter(|object| object.parent == agent.parent);
+            names.extend(siblings.chain([agent]).flat_map(|it| &it.facts).map(|it| it.0.clone()));
+            let written = self.repertoire(agent).into_iter().flat_map(|it| it.writes());
+            let own = written.filter(|fact| matches!(fact, super::behavior::Fact::Own(_)));
+            names.extend(own.map(|fact| fact.name().to_string()));
+        }
+        labelled(if names.is_empty() { &self.facts.own } else { &names }, "fact")
+    }
+}

@@ -1,0 +1,94 @@
+//! All that the editor's authoring scripts need from the library.
+
+use goap_agent::trace::Question;
+use godot::prelude::*;
+use serde_json::json;
+
+use super::lint::Fault;
+use super::project::Project;
+use super::survey::{Survey, ancestors};
+use crate::nodes::warnings::{self, Warnings};
+use crate::runtime::runtime;
+use crate::values::{find, id_of};
+
+/// Serves the addon's own editor tools, and may change in any release. Do not use it in a game.
+#[derive(GodotClass)]
+#[class(base = RefCounted, init, tool, rename = _GoapAuthoring)]
+struct GoapAuthoring {
+    survey: Option<Survey>,
+    faults: Vec<Fault>,
+}
+
+#[godot_api]
+impl GoapAuthoring {
+    /// Returns a number that changes when a goal, an action, a sensor or an initial fact does.
+    #[func]
+    fn get_edit_count() -> u32 {
+        warnings::edits()
+    }
+
+    /// Reads the scene beneath `root`, which the other methods answer from, and renews its warnings.
+    #[func(gd_self)]
+    fn review(mut this: Gd<Self>, root: Option<Gd<Node>>, project: VarDictionary) {
+        let survey = root.map(|root| Survey::take(&runtime(), &root, Project::read(&project)));
+        let faults = survey.as_ref().map(|it| it.faults(&runtime())).unwrap_or_default();
+        let mut texts = Warnings::new();
+        faults.iter().for_each(|it| texts.entry(it.node.0).or_default().push(it.sentence()));
+        *this.bind_mut() = Self { survey, faults };
+        warnings::replace(texts);
+    }
+
+    /// Returns the faults in one property of a node.
+    #[func]
+    fn get_faults(&self, node: Gd<Node>, property: String) -> Array<VarDictionary> {
+        let faults = self.faults.iter();
+        let faults = faults.filter(|it| it.node == id_of(&node) && it.property == property);
+        let entry = |fault: &Fault| {
+            vdict! {
+                "index" => fault.index.unwrap_or(0) as i64,
+                "column" => fault.place.as_ref().map_or(0, |place| place.1 as i64),
+                "message" => fault.message.as_str(),
+                "is_error" => fault.is_error,
+            }
+        };
+        faults.map(entry).collect()
+    }
+
+    /// Returns as JSON what may follow the text `before` the caret.
+    #[func]
+    fn complete(&self, node: Gd<Node>, property: String, before: String) -> String {
+        let found = self.survey.as_ref().map(|it| it.complete(id_of(&node), &property, &before));
+        let (typed, options) = found.map(|it| (it.typed, it.options)).unwrap_or_default();
+        json!({"typed": typed, "options": options}).to_string()
+    }
+
+    /// Returns the agent that a node is, belongs to, or is the actor of.
+    #[func]
+    fn find_agent(&self, node: Gd<Node>) -> Option<Gd<Node>> {
+        let (survey, id) = (self.survey.as_ref()?, id_of(&node));
+        let lineage: Vec<_> = ancestors(&node).map(|it| id_of(&it)).chain([id]).collect();
+        let agent =
+            survey.agents.iter().find(|it| lineage.contains(&it.node) || it.parent == Some(id));
+        find(agent.or_else(|| survey.users(id).next())?.node)
+    }
+
+    /// Returns as JSON the agent's graph, and its plan for `goal` with the `supposed` facts, each
+    /// an owner, a name and a value.
+    #[func]
+    fn preview(&self, agent: Gd<Node>, goal: String, supposed: Array<PackedStringArray>) -> String {
+        let supposed = supposed.iter_shared().filter_map(|fact| {
+            Some(
+                <&[GString; 3]>::try_from(fact.as_slice()).ok()?.each_ref().map(GString::to_string),
+            )
+        });
+        let question = Question { goal, supposed: supposed.collect(), ..Question::default() };
+        let answer = self.survey.as_ref().and_then(|survey| {
+            let agent = survey.agents.iter().find(|it| it.node == id_of(&agent))?;
+            let mut answer = json!(survey.preview(&runtime(), agent, question)?);
+            answer["cards"] = survey.cards(agent, &self.faults).into();
+            answer["caveats"] = survey.caveats(agent).into();
+            Some(answer)
+        });
+        answer.unwrap_or_else(|| json!({})).to_string()
+    }
+}
