@@ -1,3 +1,4 @@
+@icon("icons/spatial_action.svg")
 class_name SpatialAction
 extends GoapAction
 ## An action that walks to its target, and then performs.

@@ -1,3 +1,4 @@
+@icon("../icons/overlay.svg")
 class_name GoapOverlay
 extends CanvasLayer
 ## Shows, inside the running game, what an agent is doing and why.

@@ -2,6 +2,7 @@
 extends Node
 ## Sets up the addon's parts of the editor. The library's own plugin adds it as a child.
 
+const Authoring := preload("authoring/authoring.gd")
 const DebuggerPlugin := preload("debugger/debugger_plugin.gd")
 
 ## Set before this node enters the tree.
@@ -11,6 +12,7 @@ var _debugger: DebuggerPlugin
 
 
 func _enter_tree() -> void:
+	add_child(Authoring.new(plugin))
 	_debugger = DebuggerPlugin.new()
 	plugin.add_debugger_plugin(_debugger)
 

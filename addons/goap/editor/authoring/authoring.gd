@@ -1,0 +1,52 @@
+@tool
+extends Node
+## Adds the tools for editing goals and actions: warnings, fields, the preview and templates.
+
+const InspectorPlugin := preload("inspector_plugin.gd")
+const PreviewPanel := preload("preview_panel.gd")
+const Reviewer := preload("reviewer.gd")
+const Templates := preload("templates.gd")
+
+var _plugin: EditorPlugin
+var _reviewer: Reviewer
+var _inspector: InspectorPlugin
+var _panel: PreviewPanel
+
+## Whether selecting an agent opens the panel. It stops once the user has closed the panel on one.
+var _opens_panel := true
+
+
+func _init(plugin: EditorPlugin) -> void:
+	_plugin = plugin
+	_reviewer = Reviewer.new()
+	add_child(_reviewer)
+	add_child(Templates.new())
+	plugin.scene_changed.connect(_reviewer.review_soon.unbind(1))
+
+
+func _enter_tree() -> void:
+	_inspector = InspectorPlugin.new(_reviewer)
+	_plugin.add_inspector_plugin(_inspector)
+	_panel = PreviewPanel.new(_reviewer)
+	_plugin.add_control_to_bottom_panel(_panel, "GOAP")
+	_panel.agent_selected.connect(_on_agent_selected)
+	_panel.visibility_changed.connect(_on_panel_toggled)
+
+
+func _exit_tree() -> void:
+	_plugin.remove_inspector_plugin(_inspector)
+	_inspector = null
+	_plugin.remove_control_from_bottom_panel(_panel)
+	_panel.free()
+
+
+func _on_agent_selected() -> void:
+	if _opens_panel and not EditorInterface.is_playing_scene():
+		_plugin.make_bottom_panel_item_visible(_panel)
+
+
+func _on_panel_toggled() -> void:
+	if _panel.is_visible_in_tree():
+		_opens_panel = true
+	elif _panel.is_agent_selected and not EditorInterface.is_playing_scene():
+		_opens_panel = false

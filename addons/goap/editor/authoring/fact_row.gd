@@ -1,0 +1,177 @@
+@tool
+extends HBoxContainer
+## One initial fact: its name, a menu of types, and a field that suits its value.
+
+## A new name has been entered.
+signal name_edited(new_name: String)
+## The value or its type has been changed.
+signal value_edited(value: Variant)
+## Remove has been picked.
+signal removed
+
+## Each type's name in the menu, its icon and its first value.
+const _TYPES: Dictionary[Variant.Type, Array] = {
+	TYPE_BOOL: ["bool", &"bool", false],
+	TYPE_INT: ["int", &"int", 0],
+	TYPE_FLOAT: ["float", &"float", 0.0],
+	TYPE_STRING: ["String", &"String", ""],
+	TYPE_NODE_PATH: ["Node", &"NodePath", ^""],
+	TYPE_VECTOR2: ["Vector2", &"Vector2", Vector2.ZERO],
+	TYPE_VECTOR3: ["Vector3", &"Vector3", Vector3.ZERO],
+	TYPE_NIL: ["null", &"Nil", null],
+}
+const _REMOVE := TYPE_MAX
+
+## The fact's key in the dictionary.
+var key: Variant
+
+var _holder: Node
+var _value: Variant
+var _name := LineEdit.new()
+var _menu := MenuButton.new()
+var _fields := HBoxContainer.new()
+
+
+## Paths lead from [param holder].
+func _init(holder: Node) -> void:
+	_holder = holder
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	_name.editing_toggled.connect(_on_name_toggled)
+	_menu.tooltip_text = "Change the type, or remove the fact"
+	_menu.focus_mode = FOCUS_ALL
+	for type: Variant.Type in _TYPES:
+		_menu.get_popup().add_icon_item(_get_icon(_TYPES[type][1]), _TYPES[type][0], type)
+	_menu.get_popup().add_separator("", _REMOVE + 1)
+	_menu.get_popup().add_icon_item(_get_icon(&"Remove"), "Remove", _REMOVE)
+	_menu.get_popup().id_pressed.connect(_on_menu_picked)
+	for part: Control in [_name, _menu, _fields]:
+		part.size_flags_horizontal = SIZE_FILL if part == _menu else SIZE_EXPAND_FILL
+		add_child(part)
+	add_theme_constant_override(&"separation", 0)
+
+
+## Shows a fact, and keeps the field that is being typed in if its type stays.
+func show_fact(fact_key: Variant, value: Variant, is_read_only: bool) -> void:
+	var is_new_type := typeof(value) != typeof(_value) or _fields.get_child_count() == 0
+	var is_same_fact := is_same(key, fact_key) and is_same(value, _value)
+	key = fact_key
+	_value = value
+	if _name.text != str(key) and not (is_same_fact and _name.is_editing()):
+		_name.text = str(key)
+	_name.tooltip_text = str(key)
+	_name.editable = not is_read_only
+	_menu.disabled = is_read_only
+	_menu.icon = _get_icon(_TYPES.get(typeof(value), [null, type_string(typeof(value))])[1])
+	if is_new_type:
+		for field: Node in _fields.get_children():
+			_fields.remove_child(field)
+			field.queue_free()
+		for field: Control in _make_fields():
+			field.size_flags_horizontal = SIZE_EXPAND_FILL
+			_fields.add_child(field)
+	for field: Control in _fields.get_children():
+		if not (is_same_fact and field is LineEdit and field.is_editing()):
+			_fill(field, is_read_only)
+
+
+## Starts typing over the name.
+func edit_name() -> void:
+	_name.edit()
+	_name.select_all()
+
+
+func _make_fields() -> Array[Control]:
+	match typeof(_value):
+		TYPE_BOOL:
+			var box := CheckBox.new()
+			box.toggled.connect(value_edited.emit)
+			return [box]
+		TYPE_STRING, TYPE_STRING_NAME:
+			var line := LineEdit.new()
+			line.text_changed.connect(value_edited.emit)
+			return [line]
+		TYPE_NODE_PATH:
+			var button := Button.new()
+			button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+			button.pressed.connect(
+				func() -> void: EditorInterface.popup_node_selector(_on_node_picked)
+			)
+			return [button]
+		TYPE_INT, TYPE_FLOAT, TYPE_VECTOR2, TYPE_VECTOR3:
+			var fields: Array[Control] = []
+			for axis: int in {TYPE_VECTOR2: 2, TYPE_VECTOR3: 3}.get(typeof(_value), 1):
+				var number := LineEdit.new()
+				number.add_theme_constant_override(&"minimum_character_width", 1)
+				number.select_all_on_focus = true
+				number.editing_toggled.connect(_on_number_toggled.bind(number))
+				fields.append(number)
+			return fields
+	var label := Label.new()
+	label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	return [label]
+
+
+func _fill(field: Control, is_read_only: bool) -> void:
+	var text := str(_value[field.get_index()] if _is_vector() else _value)
+	if _is_vector():
+		text = String.num(text.to_float(), 3).trim_suffix(".0")
+	if field is CheckBox:
+		field.set_pressed_no_signal(_value)
+	elif field is Button:
+		field.text = "Pick..." if text.is_empty() else text.get_file()
+	elif field.text != text:
+		field.text = "null" if _value == null else text
+	field.tooltip_text = text
+	if field is LineEdit:
+		field.editable = not is_read_only
+	elif field is Button:
+		field.disabled = is_read_only
+
+
+func _is_vector() -> bool:
+	return _value is Vector2 or _value is Vector3
+
+
+func _on_name_toggled(is_editing: bool) -> void:
+	if not is_editing and is_inside_tree() and _name.text != str(key):
+		if _name.text.strip_edges() == str(key):
+			_name.text = str(key)
+		else:
+			name_edited.emit(_name.text.strip_edges())
+
+
+## A fraction makes a float of an int. Text that is no number changes nothing.
+func _on_number_toggled(is_editing: bool, field: LineEdit) -> void:
+	if is_editing or not field.is_inside_tree():
+		return
+	var text := field.text.strip_edges()
+	_fill(field, false)
+	if text == field.text or not text.is_valid_float() or not is_finite(text.to_float()):
+		return
+	var value: Variant = _value
+	if _is_vector():
+		value[field.get_index()] = text.to_float()
+	elif _value is int and text.is_valid_int() and text.length() < 19:
+		value = text.to_int()
+	else:
+		value = text.to_float()
+	value_edited.emit(value)
+
+
+func _on_node_picked(path: NodePath) -> void:
+	var node := EditorInterface.get_edited_scene_root().get_node_or_null(path)
+	if not path.is_empty() and node != null:
+		value_edited.emit(_holder.get_path_to(node))
+
+
+func _on_menu_picked(id: int) -> void:
+	if id == _REMOVE:
+		removed.emit()
+	elif id != typeof(_value):
+		var is_plain := id in range(TYPE_BOOL, TYPE_STRING + 1)
+		var converts := is_plain and typeof(_value) in range(TYPE_BOOL, TYPE_STRING + 1)
+		value_edited.emit(type_convert(_value, id) if converts else _TYPES[id][2])
+
+
+func _get_icon(icon: StringName) -> Texture2D:
+	return EditorInterface.get_editor_theme().get_icon(icon, &"EditorIcons")
