@@ -99,3 +99,18 @@ fn whatever_one_value_of_a_save_becomes_the_game_goes_on() {
     }
     assert!(refused > 300, "{refused}");
 }
+
+#[test]
+fn the_manuals_example_loads() {
+    let manual = include_str!("../../../../docs/saving.md");
+    let example = manual.split("```").find_map(|block| block.strip_prefix("json")).unwrap();
+    begin();
+    let (ann, _) = (agent("Ann"), object("Apple", "food", 100.0));
+    ann.sensor("Hunger", 1.0, "hunger += delta");
+    ann.goal("Greet", "meals > 9");
+    ann.goal("Fed", "meals > initial(meals)");
+    ann.action("Eat", "meals += 1").walks_to("food").claims();
+    root().load_data(&serde_json::from_str(example).unwrap()).unwrap();
+    assert_eq!((ann.doing(), messages()), ("Eat(Apple)".into(), vec![]));
+    assert_eq!(ann.held(), ["Apple"]);
+}

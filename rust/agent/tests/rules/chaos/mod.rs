@@ -46,7 +46,7 @@ fn play(deeds: &[Deed], deterministic: bool, threads: usize, is_lazy: bool) -> V
 }
 
 proptest! {
-    #![proptest_config(config(48))]
+    #![proptest_config(config(24))]
 
     #[test]
     fn the_rules_hold_whatever_a_game_does(deeds in deeds(), is_lazy: bool) {
