@@ -1,6 +1,8 @@
 class_name DemoHud
 extends CanvasLayer
 ## A demo's frame: its title and status along the top, its help and buttons along the bottom.
+##
+## It also brings the addon's [GoapOverlay], on F3.
 
 ## The height of each of the two bars, in pixels. The game has the space between them.
 const BAR_HEIGHT := 46.0
@@ -37,11 +39,18 @@ func _init() -> void:
 	_root.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	_root.set_anchors_preset(Control.PRESET_FULL_RECT)
 	add_child(_root)
+	add_child(GoapOverlay.new())
 
 	_title.add_theme_font_override("font", DemoLook.bold_font())
 	_title.add_theme_font_size_override("font_size", 22)
 	_title.add_theme_color_override("font_color", DemoLook.GOLD)
-	_add_bar(Control.PRESET_TOP_WIDE, _title).add_child(_status)
+	var hint := Label.new()
+	hint.text = "   F3 inspects an agent"
+	hint.add_theme_color_override("font_color", DemoLook.MUTED)
+	var top := _add_bar(Control.PRESET_TOP_WIDE, hint)
+	top.add_child(_title)
+	top.move_child(_title, 0)
+	top.add_child(_status)
 
 	_help.add_theme_color_override("font_color", DemoLook.MUTED)
 	_help.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS

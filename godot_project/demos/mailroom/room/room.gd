@@ -91,7 +91,7 @@ func hire(place: Vector2) -> Goblin:
 
 ## The whole game, fit for JSON. The room saves what exists and where; the addon saves the rest.
 func save_game() -> Dictionary:
-	var saved := {"goblins": [], "loot": [], "minds": GoapServer.call("save_state", self)}
+	var saved := {"goblins": [], "loot": [], "minds": GoapServer.save_state(self)}
 	for goblin: Goblin in all(&"goblins"):
 		saved.goblins.append({"x": goblin.position.x, "y": goblin.position.y})
 	for loot: Loot in all(&"loot"):
@@ -110,7 +110,7 @@ func load_game(saved: Dictionary) -> Error:
 			hire(place)
 	for item: Dictionary in saved.loot:
 		_add_loot(item.name, item.kind, Vector2(item.x, item.y))
-	return GoapServer.call("load_state", self, saved.minds)
+	return GoapServer.load_state(self, saved.minds)
 
 
 func _add_loot(loot_name: String, kind: String, place: Vector2) -> Loot:
