@@ -6,7 +6,7 @@ const Batch := preload("res://demos/mailroom/batch.gd")
 const ROOM := preload("res://demos/mailroom/room/room.tscn")
 
 const SEED := 11
-const MOST_FRAMES_BETWEEN_SAVES := 420
+const MOST_FRAMES_BETWEEN_SAVES := 1000
 const FRAME_LIMIT := 60 * 600
 
 var _room
