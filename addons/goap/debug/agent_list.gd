@@ -7,7 +7,7 @@ const Feed := preload("feed.gd")
 
 var _feed: Feed
 var _search := LineEdit.new()
-var _only_stuck := CheckBox.new()
+var _only_stuck := Button.new()
 var _table := AgentTable.new()
 var _count := Label.new()
 
@@ -17,7 +17,8 @@ func _init(feed: Feed) -> void:
 	_feed = feed
 	_search.placeholder_text = "Filter by name or goal"
 	_search.clear_button_enabled = true
-	_only_stuck.text = "Stuck"
+	_only_stuck.text = "Only stuck"
+	_only_stuck.toggle_mode = true
 	_only_stuck.tooltip_text = "Only agents that want a goal and have no plan, or keep failing."
 	_only_stuck.focus_mode = FOCUS_ACCESSIBILITY
 	_count.size_flags_horizontal = SIZE_EXPAND_FILL

@@ -173,7 +173,7 @@ func _refresh() -> void:
 	_goals.show_goals(goals, _focus.get_goal().get("name", ""))
 	if _is_stacked:
 		_goals.custom_minimum_size.y = (
-			(clampi(goals.size(), 1, 6) * 25 + 12) * Palette.scale_of(self)
+			(clampi(goals.size(), 1, 6) * 29 + 14) * Palette.scale_of(self)
 		)
 	if moment.is_empty():
 		_goal_view.show_goal("", {}, [])

@@ -36,6 +36,7 @@ var _feed: _Feed
 var _frame: PanelContainer
 var _marks: _WorldMarks
 var _polled_at := 0
+var _is_on_left := false
 
 
 func _init() -> void:
@@ -110,20 +111,13 @@ func _build() -> void:
 	_feed = _Feed.new()
 	_feed.requested.connect(_serve)
 	_feed.subject_changed.connect(_on_subject_changed)
-	# The game's own theme may not suit dense tables.
-	var theme := Theme.new()
-	theme.merge_with(ThemeDB.get_default_theme())
-	theme.default_font = ThemeDB.get_default_theme().default_font
-	theme.default_font_size = _FONT_SIZE
-	var backing := StyleBoxFlat.new()
-	backing.bg_color = Color(0.13, 0.14, 0.17, 0.96)
-	backing.set_content_margin_all(8.0)
+	var theme := _make_theme()
 	_marks = _WorldMarks.new()
 	_frame = PanelContainer.new()
-	_frame.add_theme_stylebox_override(&"panel", backing)
 	_frame.mouse_force_pass_scroll_events = false
 	var panel := _AgentPanel.new(_feed, true)
 	panel.save_requested.connect(_save)
+	panel.add_button("Move", "Move this panel to the other side.", _change_sides)
 	_frame.add_child(panel)
 	for part: Control in [_marks, _frame]:
 		part.theme = theme
@@ -131,6 +125,29 @@ func _build() -> void:
 		add_child(part, false, INTERNAL_MODE_BACK)
 	panel.hint = "Click an agent in the game, or in the list."
 	_fit()
+
+
+## The game's own theme may not suit dense tables.
+static func _make_theme() -> Theme:
+	var theme := Theme.new()
+	theme.merge_with(ThemeDB.get_default_theme())
+	theme.default_font = ThemeDB.get_default_theme().default_font
+	theme.default_font_size = _FONT_SIZE
+	var backing := StyleBoxFlat.new()
+	backing.bg_color = Color(0.15, 0.16, 0.19)
+	backing.set_content_margin_all(8.0)
+	theme.set_stylebox(&"panel", &"PanelContainer", backing)
+	var card: StyleBoxFlat = backing.duplicate()
+	card.content_margin_left = 12.0
+	card.content_margin_top = 4.0
+	theme.set_stylebox(&"panel", &"GraphNode", card)
+	var page: StyleBox = theme.get_stylebox(&"panel", &"TabContainer").duplicate()
+	page.set_content_margin_all(5.0)
+	theme.set_stylebox(&"panel", &"TabContainer", page)
+	var pressed: StyleBoxFlat = theme.get_stylebox(&"pressed", &"Button").duplicate()
+	pressed.bg_color = Color(0.22, 0.36, 0.52)
+	theme.set_stylebox(&"pressed", &"Button", pressed)
+	return theme
 
 
 ## Keeps text near its size in pixels, however the game stretches its canvas.
@@ -141,8 +158,12 @@ func _fit() -> void:
 	var fit := minf(pixels.x / _LEAST_ROOM.x, pixels.y / _LEAST_ROOM.y)
 	var factor := maxf(minf(fit, maxf(1.0, pixels.y / 900.0)), 0.01) / stretch
 	scale = Vector2(factor, factor)
-	_frame.position = Vector2(view.x / factor - _PANEL_WIDTH, 0.0)
+	_frame.position = Vector2(0.0 if _is_on_left else view.x / factor - _PANEL_WIDTH, 0.0)
 	_frame.size = Vector2(_PANEL_WIDTH, view.y / factor)
+
+
+func _change_sides() -> void:
+	_is_on_left = not _is_on_left
 
 
 func _on_subject_changed() -> void:

@@ -15,6 +15,8 @@ const _MOST_STEPS := 120
 var _plan := {}
 var _cards: Array[GraphNode] = []
 var _focus: GraphNode = null
+## The index of the step on the first card.
+var _first := 0
 var _widest_text := 0.0
 
 
@@ -42,8 +44,14 @@ func _init() -> void:
 ## [code]cost[/code], [code]distance[/code], the texts that it [code]requires[/code], and the facts
 ## that it [code]predicts[/code], each a [code]name[/code] and a [code]value[/code].
 func show_plan(plan: Dictionary) -> void:
-	if plan != _plan:
-		_plan = plan
+	if plan == _plan:
+		return
+	var has_moved_on := plan.merged({"next": 0}, true) == _plan.merged({"next": 0}, true)
+	_plan = plan
+	if has_moved_on and _cards.size() <= _MOST_STEPS:
+		_show_progress()
+		_reveal_focus()
+	else:
 		_rebuild()
 
 
@@ -58,18 +66,18 @@ func _rebuild() -> void:
 	if _plan.is_empty():
 		return
 	var steps: Array = _plan.steps
-	var next: int = -1 if _plan.get("next") == null else int(_plan.next)
-	var first := clampi(next - 2, 0, maxi(steps.size() - _MOST_STEPS, 0))
-	var end := mini(first + _MOST_STEPS, steps.size())
-	for index: int in range(first, end):
-		_add_step(steps[index], index, next)
+	_first = clampi(_next() - 2, 0, maxi(steps.size() - _MOST_STEPS, 0))
+	var end := mini(_first + _MOST_STEPS, steps.size())
+	for index: int in range(_first, end):
+		_add_step(steps[index], index)
 	_add_goal(steps.size() - end)
 	for index: int in range(1, _cards.size()):
 		connect_node(_cards[index - 1].name, 0, _cards[index].name, 0)
+	_show_progress()
 	_arrange()
 
 
-func _add_step(step: Dictionary, index: int, next: int) -> void:
+func _add_step(step: Dictionary, index: int) -> void:
 	var card := _add_card("%d. %s" % [index + 1, step.action])
 	if step.target != "":
 		_add_line(card, "at " + step.target, Palette.Tone.ACCENT)
@@ -82,11 +90,21 @@ func _add_step(step: Dictionary, index: int, next: int) -> void:
 	for fact: Dictionary in step.predicts:
 		_add_line(card, "%s = %s" % [fact.name, fact.value], Palette.Tone.GOOD)
 	_add_ports(card, true)
-	if index < next:
-		card.modulate.a = 0.5
-	elif index == next:
-		_focus = card
-		_tint(card, Palette.Tone.ACCENT)
+
+
+func _next() -> int:
+	return -1 if _plan.get("next") == null else int(_plan.next)
+
+
+func _show_progress() -> void:
+	if _focus != null:
+		_focus.remove_theme_stylebox_override(&"titlebar")
+		_focus = null
+	for index: int in _cards.size() - 1:
+		_cards[index].modulate.a = 0.5 if _first + index < _next() else 1.0
+		if _first + index == _next():
+			_focus = _cards[index]
+			_tint(_focus, Palette.Tone.ACCENT)
 
 
 func _add_goal(steps_left_out: int) -> void:
@@ -157,7 +175,7 @@ func _arrange() -> void:
 	var least_width := clampf(_widest_text + gap * 1.2, bounds.x, bounds.y)
 	var room := size.x - gap * 0.6
 	var across := clampi(int(room / (least_width + gap)), 1, maxi(_cards.size(), 1))
-	var width := clampf(room / across - gap, bounds.x, bounds.y * 1.6)
+	var width := clampf(room / across - gap, bounds.x, bounds.y * 2.0)
 	var corner := Vector2(gap * 0.6, gap * 0.3)
 	var bottom := corner.y
 	for index: int in _cards.size():

@@ -4,6 +4,8 @@ extends Tree
 
 const Palette := preload("palette.gd")
 
+var _revealed: TreeItem = null
+
 
 func _init() -> void:
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
@@ -35,10 +37,7 @@ func _rows(parent: TreeItem, count: int) -> Array[TreeItem]:
 func _write(row: TreeItem, column: int, text: String, tone := Palette.Tone.PLAIN) -> void:
 	row.set_text(column, text)
 	row.set_tooltip_text(column, Palette.tip(text))
-	if tone == Palette.Tone.PLAIN:
-		row.clear_custom_color(column)
-	else:
-		row.set_custom_color(column, Palette.color(self, tone))
+	row.set_custom_color(column, Palette.color(self, tone))
 
 
 func _mark(row: TreeItem, shape: Palette.Icon, color: Color) -> void:
@@ -55,3 +54,16 @@ func _select_quietly(row: TreeItem) -> void:
 	if row != null:
 		row.select(0)
 	set_block_signals(false)
+
+
+## Scrolls to a row. Rows that wrap have their height only once they have been drawn.
+func _reveal(row: TreeItem) -> void:
+	_revealed = row
+	if not draw.is_connected(_scroll_to_revealed):
+		draw.connect(_scroll_to_revealed, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
+	queue_redraw()
+
+
+func _scroll_to_revealed() -> void:
+	if is_instance_valid(_revealed):
+		scroll_to_item(_revealed)

@@ -6,7 +6,7 @@ extends "table.gd"
 signal decision_picked(number: int)
 
 ## The most rows. A tree slows down as it grows, and the slider reaches the rest.
-const _MOST_ROWS := 200
+const _MOST_ROWS := 100
 
 var _headings: Array[Dictionary] = []
 var _cursor := -1
@@ -58,7 +58,7 @@ func _refresh() -> void:
 			selected = rows[index]
 	_select_quietly(selected)
 	if selected != null and has_cursor_moved:
-		scroll_to_item(selected)
+		_reveal(selected)
 
 
 func _fill(row: TreeItem, heading: Dictionary) -> void:

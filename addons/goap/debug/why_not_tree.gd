@@ -36,7 +36,7 @@ func _refresh() -> void:
 			first_culprit = row
 	_fit_indent()
 	if first_culprit != null:
-		_reveal.call_deferred(first_culprit.get_instance_id())
+		_reveal(first_culprit)
 
 
 func _fill(row: TreeItem, cause: Dictionary, is_culprit: bool) -> void:
@@ -64,11 +64,3 @@ func _fit_indent() -> void:
 		add_theme_constant_override(&"item_margin", indent)
 		add_theme_constant_override(&"draw_relationship_lines", int(indent > 8))
 		hide_folding = indent <= 8
-
-
-func _reveal(row_id: int) -> void:
-	# Rows that wrap have their height only once they have been drawn.
-	if is_inside_tree():
-		await get_tree().process_frame
-	if is_instance_id_valid(row_id):
-		scroll_to_item(instance_from_id(row_id))

@@ -7,8 +7,9 @@ const Projector := preload("projector.gd")
 ## How near to an actor a click picks it.
 const _PICK_RADIUS := 40.0
 
-## A 3D actor is picked along this many metres above its origin, which is often at its feet.
-const _ACTOR_HEIGHT := 1.5
+## An actor's origin is often at its feet, so it is picked along this height: in pixels, in metres.
+const _HEIGHT_2D := 32.0
+const _HEIGHT_3D := 1.5
 
 const _RING := 15.0
 const _SHADOW := Color(0.0, 0.0, 0.0, 0.7)
@@ -43,7 +44,7 @@ func agent_at(point: Vector2) -> GoapAgent:
 		var space := [actor.get_viewport(), null if actor is Node3D else actor.get_canvas()]
 		if space not in projectors:
 			projectors[space] = Projector.new(actor, self)
-		var head := feet + Vector3.UP * (_ACTOR_HEIGHT if actor is Node3D else 0.0)
+		var head := feet + Vector3(0.0, _HEIGHT_3D if actor is Node3D else -_HEIGHT_2D, 0.0)
 		var body := projectors[space].project_line(feet, head)
 		if not body.is_empty():
 			var closest := Geometry2D.get_closest_point_to_segment(point, body[0], body[1])

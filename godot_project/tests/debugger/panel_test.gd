@@ -62,9 +62,9 @@ func test_the_list_marks_the_stuck_and_can_be_searched():
 	await until(func(): return "Bob|Dinner: Spark" in Cast.rows(table))
 	check(Cast.is_red(Cast.rows(table)["Ann|Dinner has no plan"]))
 	check(not Cast.is_red(Cast.row(table, "Bob")))
-	Cast.button(_panel, "Stuck").button_pressed = true
+	Cast.button(_panel, "Only stuck").button_pressed = true
 	check_eq(Cast.rows(table).keys(), ["Ann|Dinner has no plan"])
-	Cast.button(_panel, "Stuck").button_pressed = false
+	Cast.button(_panel, "Only stuck").button_pressed = false
 	var search = _view("agent_list").get_child(0)
 	search.text = "bo"
 	search.text_changed.emit("bo")

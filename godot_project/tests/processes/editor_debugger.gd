@@ -6,6 +6,8 @@ const SETTINGS := """config_version=5
 [application]
 config/name="GOAP debugger test"
 run/main_scene="res://addons/driver/stage.tscn"
+[debug]
+gdscript/warnings/enable=false
 [editor]
 run/main_run_args="--headless"
 [editor_plugins]

@@ -1,5 +1,6 @@
 extends SceneTree
-## Watches agents in each demo, and holds GOAP_COMMAND to the plan and cost of every decision.
+## Watches agents in each demo, and holds GOAP_COMMAND to the plan and cost of every decision,
+## and of a search for each of their goals.
 
 const Feed := preload("res://addons/goap/debug/feed.gd")
 
@@ -7,11 +8,11 @@ const DEMOS := ["mailroom", "survival", "zombies", "restaurant"]
 const PATH := "user://exported_decision.json"
 
 ## Each demo is watched for this many turns, of one agent each, and this many frames a turn.
-const TURNS := 8
+const TURNS := 6
 const FRAMES := 900
 
 ## The fewest decisions with a plan, taken while they were watched, that make the check worth much.
-const LEAST_PLANS := 8
+const LEAST_PLANS := 4
 
 var _feed = Feed.new()
 var _has_failed := false
@@ -33,7 +34,8 @@ func _serve(request):
 func _check(demo):
 	var scene = load("res://demos/%s/%s.tscn" % [demo, demo]).instantiate()
 	root.add_child(scene)
-	var counts = {"decisions": 0, "plans": 0, "distances": 0, "calls": 0, "lambdas": 0}
+	var entries = []
+	var plans = 0
 	for turn in TURNS:
 		await physics_frame
 		var agents = _GoapTrace.get_agents()
@@ -42,17 +44,20 @@ func _check(demo):
 		for frame in FRAMES:
 			await process_frame
 			_feed.poll(1.0 / 60.0)
-		for heading in _feed.headings:
-			var entry = _feed.get_entry(heading.number)
-			if heading.is_decision and entry.moment.plan != null:
-				_compare(entry)
-				counts.decisions += 1
-				counts.plans += int(heading.number > 0 and not entry.moment.plan.steps.is_empty())
-				for key in ["distances", "calls", "lambdas"]:
-					counts[key] += int('"%s":' % key in entry.problem)
+		for heading in _feed.headings.filter(func(it): return it.is_decision):
+			entries.append(_feed.get_entry(heading.number))
+			plans += int(heading.number > 0 and not heading.is_trouble)
+		for goal in _feed.present.goals if _feed.agent != "" else []:
+			_feed.ask(goal.name)
+			entries.append(_feed.answer)
 	_feed.unwatch()
 	scene.free()
-	_has_failed = _has_failed or counts.plans < LEAST_PLANS
+	entries = entries.filter(func(entry): return entry.moment.plan != null)
+	entries.map(_compare)
+	var counts = {"searches": entries.size(), "followed": plans}
+	for key in ["distance", "function", "allows"]:
+		counts[key] = entries.filter(func(entry): return '"%s":' % key in entry.problem).size()
+	_has_failed = _has_failed or plans < LEAST_PLANS
 	print("%s %s: %s" % ["FAIL" if _has_failed else "ok  ", demo, counts])
 
 

@@ -92,6 +92,7 @@ impl Session<'_> {
         let action = found.map_or("an action that is gone", |(_, def)| &def.name);
         match &step.target {
             Value::Null => action.into(),
+            Value::Position(at) => format!("{action} {at}"),
             target => format!("{action} ({})", self.view(id, Default::default()).describe(target)),
         }
     }

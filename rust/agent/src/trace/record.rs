@@ -84,6 +84,7 @@ impl State {
             Sign::StepEnded(run, ending) => {
                 let step = match &run.step.target {
                     Value::Null => run.action.name.to_string(),
+                    Value::Position(at) => format!("{} {at}", run.action.name),
                     target => format!("{} ({})", run.action.name, self.show(id, target)),
                 };
                 let (verb, why) = match ending {
