@@ -66,6 +66,15 @@ func test_a_zombie_leaves_off_smashing_when_the_way_is_opened():
 	check(not barricade.is_closed)
 
 
+func test_breaking_in_has_no_plan_when_no_barricade_is_in_the_way():
+	barricade.toggle()
+	for thing in get_tree().get_nodes_in_group("things"):
+		mort.agent.notice(thing)
+	mort.agent.notice(game.survivor)
+	mort.agent.facts.lead = game.survivor.position
+	check_eq(mort.agent.plan_now(game.get_node("Mind/BreakIn")).status, GoapPlan.NO_PLAN)
+
+
 func test_a_rebuilt_barricade_is_smashed_again():
 	await start_break_in()
 	await until(func(): return not barricade.is_closed, 1200)

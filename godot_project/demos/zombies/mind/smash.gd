@@ -11,7 +11,8 @@ var _roads: RoadMap
 
 func _ready() -> void:
 	_roads = get_tree().get_first_node_in_group(&"roads")
-	# Only the graph knows which barricade is in the way, so no expression can say this.
+	# Only the graph knows which barricade is in the way. A lambda may read any fact, so the search
+	# can rule no action out: the goal's max_steps keeps it short.
 	add_precondition(
 		func(s: Object) -> bool: return _roads.would_connect(s.target.position, s.here, s.lead)
 	)
