@@ -29,6 +29,7 @@ func _init() -> void:
 ## [param causes] are, as the why-not tree takes them.
 func show_goal(caption: String, plan: Dictionary, causes: Array) -> void:
 	_caption.text = caption
+	_caption.visible = caption != ""
 	_caption.tooltip_text = Palette.tip(caption)
 	_fit_caption()
 	_graph.visible = not plan.get("steps", []).is_empty()

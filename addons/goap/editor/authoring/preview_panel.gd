@@ -15,6 +15,7 @@ const Palette := preload("../../debug/palette.gd")
 const Reviewer := preload("reviewer.gd")
 
 const _HINT := "Select a GoapAgent, or one of its goals or actions, to see what it would plan."
+const _MOST_GOAL_ROWS := 4
 
 ## Whether the selection is an agent, or a node that one uses.
 var is_agent_selected := false
@@ -42,7 +43,7 @@ func _init(reviewer: Reviewer) -> void:
 	_reviewer = reviewer
 	name = "GOAP"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	custom_minimum_size.y = 260 * EditorInterface.get_editor_scale()
+	custom_minimum_size.y = 300 * EditorInterface.get_editor_scale()
 	_lay_out()
 	_reset.pressed.connect(_forget_supposed)
 	_goals.goal_picked.connect(_pick_goal)
@@ -56,19 +57,21 @@ func _init(reviewer: Reviewer) -> void:
 
 func _lay_out() -> void:
 	_title.size_flags_horizontal = SIZE_EXPAND_FILL
-	_title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	_title.mouse_filter = MOUSE_FILTER_PASS
 	_reset.text = "Reset Facts"
 	_reset.tooltip_text = "Go back to the scene's initial facts."
-	_notes.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-	# A label that wraps asks for a line for each letter until it has been given a width.
-	_notes.custom_minimum_size.x = 400 * EditorInterface.get_editor_scale()
+	_reset.size_flags_vertical = SIZE_SHRINK_BEGIN
+	for label: Label in [_title, _notes]:
+		label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+		label.max_lines_visible = 3
+		# A label that wraps asks for a line for each letter until it has been given a width.
+		label.custom_minimum_size.x = 300 * EditorInterface.get_editor_scale()
+		label.mouse_filter = MOUSE_FILTER_PASS
 	var bar := HBoxContainer.new()
 	bar.add_child(_title)
 	bar.add_child(_reset)
 	var tables := VSplitContainer.new()
-	tables.custom_minimum_size.x = 250 * EditorInterface.get_editor_scale()
-	_facts.size_flags_stretch_ratio = 2.0
+	tables.custom_minimum_size.x = 270 * EditorInterface.get_editor_scale()
+	_goals.size_flags_vertical = SIZE_FILL
 	tables.add_child(_goals)
 	tables.add_child(_facts)
 	var views := TabContainer.new()
@@ -130,13 +133,16 @@ func _show(answer: Dictionary) -> void:
 	_title.tooltip_text = Palette.tip(_title.text)
 	_reset.disabled = _supposed.is_empty()
 	_goals.show_goals(answer.goals, goal.get("name", ""))
+	var rows := clampi(answer.goals.size(), 1, _MOST_GOAL_ROWS)
+	_goals.custom_minimum_size.y = (rows * 24 + 16) * EditorInterface.get_editor_scale()
 	_facts.show_facts(answer.facts, answer.declared)
-	_plan.show_goal(caption, plan, goal.get("why_not", []))
+	_plan.show_goal("", plan, goal.get("why_not", []))
 	var selected := str(_selected.get_instance_id()) if is_instance_valid(_selected) else ""
 	_graph.show_cards(answer.cards, plan, selected)
 	_notes.text = _refusal if _refusal != "" else " ".join(answer.caveats)
 	var tone := Palette.Tone.BAD if _refusal != "" else Palette.Tone.FAINT
 	_notes.add_theme_color_override(&"font_color", Palette.color(self, tone))
+	_notes.tooltip_text = Palette.tip(_notes.text)
 	_notes.visible = _notes.text != ""
 	_refusal = ""
 

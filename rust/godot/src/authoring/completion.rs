@@ -4,7 +4,7 @@ use goap_agent::NodeId;
 use goap_planner::embed::Scope;
 use godot::prelude::*;
 
-use super::behavior::{is_in_name, scope};
+use super::behavior::{Fact, is_in_name, scope};
 use super::project::Names;
 use super::survey::Survey;
 use crate::host::BUILT_IN_FUNCTIONS;
@@ -100,7 +100,7 @@ impl Survey {
             let siblings = self.objects.iter().filter(|object| object.parent == agent.parent);
             names.extend(siblings.chain([agent]).flat_map(|it| &it.facts).map(|it| it.0.clone()));
             let written = self.repertoire(agent).into_iter().flat_map(|it| it.writes());
-            let own = written.filter(|fact| matches!(fact, super::behavior::Fact::Own(_)));
+            let own = written.filter(|fact| matches!(fact, Fact::Own(_)));
             names.extend(own.map(|fact| fact.name().to_string()));
         }
         labelled(if names.is_empty() { &self.facts.own } else { &names }, "fact")

@@ -8,7 +8,7 @@ use super::behavior::{Behavior, Line, scope};
 use super::survey::{Survey, ancestors};
 use crate::nodes::GoapObject;
 use crate::runtime::Runtime;
-use crate::values::find;
+use crate::values::{find, id_of};
 
 /// The most characters of an expression that a warning repeats.
 const QUOTED: usize = 60;
@@ -138,7 +138,7 @@ impl Survey {
                 "A GoapObject offers only actions. Put this {kind} beneath a GoapAgent."
             ));
         }
-        let parent = node.get_parent().as_ref().map(crate::values::id_of);
+        let parent = node.get_parent().as_ref().map(id_of);
         let owners = || self.agents.iter().chain(&self.objects);
         let is_beside_one = behavior.node != self.root && owners().any(|it| it.parent == parent);
         let may_be_shared = owners().next().is_none() || self.project.scripts_set_behaviors;

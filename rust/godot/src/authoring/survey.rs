@@ -38,6 +38,8 @@ pub struct Survey {
     /// The groups of the scene's objects.
     pub groups: Names,
     indices: FxHashMap<NodeId, usize>,
+    /// For each behaviour, the indices of its agents.
+    users: FxHashMap<NodeId, Vec<usize>>,
 }
 
 impl Survey {
@@ -59,9 +61,15 @@ impl Survey {
             project,
             read: Names::new(),
             groups: Names::new(),
+            users: FxHashMap::default(),
         };
         [survey.agents, survey.objects, survey.worlds] = ["GoapAgent", "GoapObject", "GoapWorld"]
             .map(|it| descendants(root, it).iter().map(|it| survey.holder(runtime, it)).collect());
+        for (index, agent) in survey.agents.iter().enumerate() {
+            for &behavior in &agent.behaviors {
+                survey.users.entry(survey.behaviors[behavior].node).or_default().push(index);
+            }
+        }
         survey.learn_names();
         survey
     }
@@ -128,8 +136,7 @@ impl Survey {
 
     /// The agents that have the behaviour among their own.
     pub fn users(&self, node: NodeId) -> impl Iterator<Item = &Holder> {
-        let index = self.indices.get(&node).copied();
-        self.agents.iter().filter(move |it| index.is_some_and(|at| it.behaviors.contains(&at)))
+        self.users.get(&node).into_iter().flatten().map(|&index| &self.agents[index])
     }
 
     /// The objects of the agent's world.

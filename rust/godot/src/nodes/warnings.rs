@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use goap_agent::NodeId;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use crate::values::{find, node_id};
-use goap_agent::NodeId;
 
 /// The texts, by the id of their node.
 pub type Warnings = BTreeMap<u64, Vec<String>>;
