@@ -33,6 +33,9 @@ func _init(session: EditorDebuggerSession) -> void:
 
 ## At a breakpoint nothing changes, and a look might run into the same breakpoint again.
 func _process(delta: float) -> void:
+	# When the library is reloaded, the tab outlives its session by a frame.
+	if is_queued_for_deletion():
+		return
 	if _session.is_active() and not _session.is_breaked():
 		_feed.poll(delta)
 
