@@ -27,6 +27,10 @@ func _init(plugin: EditorPlugin) -> void:
 func _enter_tree() -> void:
 	_inspector = InspectorPlugin.new(_reviewer)
 	_plugin.add_inspector_plugin(_inspector)
+	# After a reload of the library, the fields on show belong to the plugin that has gone.
+	var inspected := EditorInterface.get_inspector().get_edited_object()
+	if inspected is Node:
+		inspected.notify_property_list_changed()
 	_panel = PreviewPanel.new(_reviewer)
 	_plugin.add_control_to_bottom_panel(_panel, "GOAP")
 	_panel.agent_selected.connect(_on_agent_selected)

@@ -133,7 +133,7 @@ func _on_text_changed() -> void:
 		_suggest(is_name)
 
 
-## Unless it is [param asked] to, it waits for a letter or a dot, and keeps quiet about a whole word.
+## Unless it is [param asked] to, it waits for a letter or a dot. A whole word gets no list.
 func _suggest(asked: bool) -> void:
 	var before := get_line(get_caret_line()).left(get_caret_column())
 	var answer: Dictionary = _complete.call(before)

@@ -76,7 +76,10 @@ func _commit() -> void:
 
 
 func _show_faults() -> void:
-	if not is_instance_valid(get_edited_object()) or not _reviewer.is_fresh():
+	# The field outlives the reviewer for a moment when the library is reloaded.
+	if not (is_instance_valid(get_edited_object()) and is_instance_valid(_reviewer)):
+		return
+	if not _reviewer.is_fresh():
 		return
 	var faults := _reviewer.library.get_faults(get_edited_object(), get_edited_property())
 	# The field may hold blank lines that the property does not.

@@ -94,6 +94,7 @@ func _remove(row: FactRow) -> void:
 
 
 func _show_faults() -> void:
-	if is_instance_valid(get_edited_object()) and _reviewer.is_fresh():
+	var is_live := is_instance_valid(get_edited_object()) and is_instance_valid(_reviewer)
+	if is_live and _reviewer.is_fresh():
 		var faults := _reviewer.library.get_faults(get_edited_object(), get_edited_property())
 		_faults.show_faults(faults, false)

@@ -149,7 +149,7 @@ func _show(answer: Dictionary) -> void:
 
 func _describe(goal: Dictionary, plan: Dictionary) -> String:
 	if goal.is_empty():
-		return "This agent has no goal. Add a GoapGoal beneath it."
+		return "It has no goal in this scene. Add a GoapGoal beneath it, or fill in its behaviors."
 	if plan.is_empty() or goal.standing in ["no_plan", "met"]:
 		return goal.reason
 	if not plan.steps.is_empty():

@@ -10,6 +10,6 @@ func _perform(_step: GoapStep, _delta: float) -> int:
 	return SUCCESS
 
 
-# Called each physics frame of the walk. Replace super with the game's own locomotion, if it has any.
+# Called each physics frame of the walk. Replace super to use the game's own locomotion.
 func _move(step: GoapStep, next_position: Variant, delta: float) -> void:
 	super(step, next_position, delta)

@@ -1,0 +1,11 @@
+extends "../support/editor_run.gd"
+## Opens the real editor on a copy of the demos, where tests/authoring/driver.gd edits scenes as a
+## user would. On Linux it needs xvfb-run.
+
+
+func _initialize():
+	copy("res://demos", "demos")
+	write("demos/.gdignore", "")
+	copy("res://tests/authoring", "addons/driver")
+	copy("res://tests/debugger/cast.gd", "addons/driver/cast.gd")
+	run_editor("", "authoring is working")
