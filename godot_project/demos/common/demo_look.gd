@@ -61,6 +61,10 @@ static func theme() -> Theme:
 static func draw_caption(
 	canvas: CanvasItem, at: Vector2, text: String, size := 14, color := PAPER
 ) -> void:
-	var start := at - Vector2(font().get_string_size(text, 0, -1, size).x / 2.0, 0.0)
-	canvas.draw_string_outline(font(), start, text, 0, -1, size, 6, Color(INK, color.a))
-	canvas.draw_string(font(), start, text, 0, -1, size, color)
+	var start := (
+		at - Vector2(font().get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, size).x / 2.0, 0.0)
+	)
+	canvas.draw_string_outline(
+		font(), start, text, HORIZONTAL_ALIGNMENT_LEFT, -1, size, 6, Color(INK, color.a)
+	)
+	canvas.draw_string(font(), start, text, HORIZONTAL_ALIGNMENT_LEFT, -1, size, color)

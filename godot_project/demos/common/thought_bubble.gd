@@ -105,9 +105,15 @@ func _say(heading: String, lines: PackedStringArray) -> void:
 		return
 	_heading = heading
 	_lines = lines
-	var width := _bold.get_string_size(heading, 0, -1, font_size + 1).x
+	var width := _bold.get_string_size(heading, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size + 1).x
 	for line in lines:
-		width = maxf(width, INDENT + DemoLook.font().get_string_size(line, 0, -1, font_size).x)
+		width = maxf(
+			width,
+			(
+				INDENT
+				+ DemoLook.font().get_string_size(line, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
+			)
+		)
 	_size = Vector2(width, _line_height() * (lines.size() + 1)) + PADDING * 2.0
 	_canvas.queue_redraw()
 
@@ -214,7 +220,9 @@ func _draw_bubble() -> void:
 	style.shadow_offset = Vector2(0.0, 2.0)
 	_canvas.draw_style_box(style, body)
 	var pen := body.position + PADDING + Vector2(0.0, font_size)
-	_canvas.draw_string(_bold, pen, _heading, 0, -1, font_size + 1, accent.darkened(0.45))
+	_canvas.draw_string(
+		_bold, pen, _heading, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size + 1, accent.darkened(0.45)
+	)
 	for index in _lines.size():
 		pen.y += _line_height()
 		var ink := DemoLook.INK if index == 0 else DemoLook.INK.lerp(DemoLook.PAPER, 0.35)
@@ -224,4 +232,6 @@ func _draw_bubble() -> void:
 		else:
 			_canvas.draw_circle(dot, 2.5, ink, false, 1.0, true)
 		var start := pen + Vector2(INDENT, 0.0)
-		_canvas.draw_string(DemoLook.font(), start, _lines[index], 0, -1, font_size, ink)
+		_canvas.draw_string(
+			DemoLook.font(), start, _lines[index], HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, ink
+		)

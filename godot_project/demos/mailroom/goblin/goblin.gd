@@ -15,7 +15,7 @@ const HANDS_HEIGHT := 12.0
 ## The colour of its uniform.
 @export var color := DemoLook.RED
 ## The two kinds of loot that are its own. Every goblin also handles coins.
-@export var kinds: PackedStringArray = ["gem", "potion"]
+@export var kinds: Array[String] = ["gem", "potion"]
 
 ## The running step's gesture. While there is none, loot stays in the hands.
 var _gesture: Tween

@@ -3,6 +3,8 @@ extends Node2D
 
 ## Radians of the walk cycle for each pixel walked.
 const CADENCE := 0.11
+## The height of a cheer, in pixels.
+const HOP := 12.0
 
 var is_carrying := false
 var is_on_break := false
@@ -37,13 +39,14 @@ func _process(delta: float) -> void:
 	_crouching = move_toward(_crouching, 0.0, delta * 6.0)
 	scale.x = move_toward(scale.x, facing, delta * 16.0)
 	var swing := sin(_stride) * _walking
-	bounce = absf(swing) * 4.0 + _cheering * 12.0
+	bounce = absf(swing) * 4.0 + _cheering * HOP
 	_body.position.y = -7.0 - bounce + _crouching * 4.0
 	_body.rotation = _walking * 0.08 + _crouching * 0.35
 	_body.scale.y = 1.0 + sin(_time * 3.0) * 0.02 - _crouching * 0.16
 	_head.rotation = swing * 0.06
-	$BackFoot.position = Vector2(-6.0 + swing * 8.0, minf(-cos(_stride), 0.0) * 5.0 * _walking)
-	$FrontFoot.position = Vector2(6.0 - swing * 8.0, minf(cos(_stride), 0.0) * 5.0 * _walking)
+	var lift := cos(_stride) * 5.0 * _walking
+	$BackFoot.position = Vector2(-6.0 + swing * 8.0, minf(-lift, 0.0) - _cheering * HOP)
+	$FrontFoot.position = Vector2(6.0 - swing * 8.0, minf(lift, 0.0) - _cheering * HOP)
 	var flap := cos(_stride * 2.0) * 0.16 * _walking + sin(_time * 2.0) * 0.05 - _cheering * 0.4
 	$Body/Head/FrontEar.rotation = flap
 	$Body/Head/BackEar.rotation = -flap

@@ -10,7 +10,7 @@ const PORTAL_HEIGHT := 42.0
 ## A key of [constant Kinds.PICTURES].
 @export var kind := "gem"
 ## The uniforms of the goblins who serve it, shown on its sign.
-@export var crews: PackedColorArray = []
+@export var crews: Array[Color] = [DemoLook.RED]
 
 var _shown_count := 0
 

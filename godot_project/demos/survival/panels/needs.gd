@@ -27,13 +27,27 @@ func _draw() -> void:
 	for fact in BARS:
 		var value: float = _agent.facts[fact]
 		var bar := Rect2(76.0, y, size.x - 140.0, 16.0)
-		draw_string(font, Vector2(14.0, y + 13.0), fact.capitalize(), 0, -1, 15, DemoLook.PAPER)
+		draw_string(
+			font,
+			Vector2(14.0, y + 13.0),
+			fact.capitalize(),
+			HORIZONTAL_ALIGNMENT_LEFT,
+			-1,
+			15,
+			DemoLook.PAPER
+		)
 		draw_style_box(DemoLook.box(DemoLook.BORDER, Color.TRANSPARENT, 5), bar)
 		bar.size.x *= minf(value / 10.0, 1.0)
 		if value > 0.0:
 			draw_style_box(DemoLook.box(BARS[fact], Color.TRANSPARENT, 5), bar)
 		draw_string(
-			font, Vector2(size.x - 54.0, y + 13.0), "%.2f" % value, 0, -1, 15, DemoLook.PAPER
+			font,
+			Vector2(size.x - 54.0, y + 13.0),
+			"%.2f" % value,
+			HORIZONTAL_ALIGNMENT_LEFT,
+			-1,
+			15,
+			DemoLook.PAPER
 		)
 		y += 28.0
 	var x := 14.0
@@ -41,6 +55,8 @@ func _draw() -> void:
 		var count: int = _agent.facts[fact]
 		var tint := Color(Color.WHITE, 1.0 if count > 0 else 0.35)
 		draw_texture_rect(PACK[fact], Rect2(x + 4.0, y + 2.0, 30.0, 30.0), false, tint)
-		draw_string(font, Vector2(x + 37.0, y + 24.0), str(count), 0, -1, 17, tint)
+		draw_string(
+			font, Vector2(x + 37.0, y + 24.0), str(count), HORIZONTAL_ALIGNMENT_LEFT, -1, 17, tint
+		)
 		DemoLook.draw_caption(self, Vector2(x + 26.0, y + 48.0), fact, 12, DemoLook.MUTED)
 		x += (size.x - 24.0) / PACK.size()

@@ -81,7 +81,7 @@ func _point(hour: float, utility: float) -> Vector2:
 
 
 func _write(at: Vector2, text: String, color: Color, font_size: int) -> void:
-	draw_string(DemoLook.font(), at, text, 0, -1, font_size, color)
+	draw_string(DemoLook.font(), at, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, color)
 
 
 func _clear() -> void:
