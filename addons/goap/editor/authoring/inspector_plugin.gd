@@ -5,6 +5,8 @@ extends EditorInspectorPlugin
 const ExpressionProperty := preload("expression_property.gd")
 const FactsProperty := preload("facts_property.gd")
 const Reviewer := preload("reviewer.gd")
+## By path: when a project first opens, this loads before Godot has found the class names.
+const Spatial := preload("../../spatial_action.gd")
 
 ## For each class, its expressions, with what a field shows while it is empty.
 const _PLACEHOLDERS: Dictionary[String, Dictionary] = {
@@ -47,7 +49,7 @@ func _parse_property(
 ) -> bool:
 	var placeholders: Dictionary = _PLACEHOLDERS.get(object.get_class(), {})
 	if property in placeholders:
-		var walks := property == "cost" and object is SpatialAction
+		var walks := property == "cost" and object is Spatial
 		var placeholder: String = "1 + distance / speed" if walks else placeholders[property]
 		var is_list := type == TYPE_PACKED_STRING_ARRAY
 		add_property_editor(property, ExpressionProperty.new(_reviewer, is_list, placeholder))
