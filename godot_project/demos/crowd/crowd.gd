@@ -9,7 +9,14 @@ const MOST_HAULERS := 10000
 ## How many haulers come or go in one frame, so that dragging the slider does not stall the game.
 const BATCH := 250
 ## One mine is spent in this many frames.
-const MINE_FRAMES := 12
+const MINE_FRAMES := 45
+## Mines and depots stand at least this far apart, in the quarry's pixels.
+const SITE_GAP := 150.0
+## A hauler is drawn up to this far from its place, so that those on one road can all be seen.
+const SPREAD := 48.0
+## The share of deliveries after which the hauler starts afresh elsewhere. Without it, haulers that
+## have met would stay together, and the crowd would shrink to a few knots.
+const TURNOVER := 0.5
 
 var _slider := HSlider.new()
 var _searches := 0
@@ -26,6 +33,12 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
+	for site in _sites():
+		_find_room_for(site)
+	var caption := Label.new()
+	caption.text = "Haulers"
+	_hud.add_control(caption)
+	_slider.add_theme_stylebox_override("slider", DemoLook.box(DemoLook.BORDER))
 	_slider.max_value = MOST_HAULERS
 	_slider.step = 100
 	_slider.value = 3000
@@ -41,6 +54,7 @@ func _physics_process(_delta: float) -> void:
 	_quarry.set_count(clampi(int(_slider.value), count - BATCH, count + BATCH))
 	for agent: GoapAgent in _quarry.agents.slice(count):
 		agent.step_started.connect(_on_step_started)
+		agent.goal_achieved.connect(_on_delivered.bind(agent.actor).unbind(1))
 	if Engine.get_physics_frames() % MINE_FRAMES == 0:
 		_move_a_mine()
 	_frame_usec.append(GoapServer.get_stats()["frame_usec"])
@@ -54,18 +68,36 @@ func _make_node(kind: String) -> Node2D:
 	sprite.z_index = 0 if kind == "haulers" else 1
 	if kind == "haulers":
 		sprite.self_modulate = DemoLook.BLUE
+		sprite.offset = Vector2.from_angle(randf() * TAU) * sqrt(randf()) * SPREAD
 	return sprite
 
 
 ## A mine that is spent closes, and another opens elsewhere. Its haulers find their own way.
 func _move_a_mine() -> void:
 	get_tree().get_first_node_in_group("mines").queue_free()
-	_quarry.add_site("mines")
+	_find_room_for(_quarry.add_site("mines"))
+
+
+func _sites() -> Array[Node]:
+	return get_tree().get_nodes_in_group("mines") + get_tree().get_nodes_in_group("depots")
+
+
+func _find_room_for(site: Node2D) -> void:
+	var others := _sites()
+	var is_in_the_way := func(other: Node2D) -> bool:
+		return other != site and other.position.distance_to(site.position) < SITE_GAP
+	while others.any(is_in_the_way):
+		site.position = _quarry.pick_place.call()
 
 
 func _on_step_started(step: GoapStep) -> void:
 	var sprite: Sprite2D = step.actor
 	sprite.self_modulate = DemoLook.GOLD if step.action.name == &"Deliver" else DemoLook.BLUE
+
+
+func _on_delivered(hauler: Node2D) -> void:
+	if randf() < TURNOVER:
+		hauler.position = _quarry.pick_place.call()
 
 
 func _show_figures() -> void:
