@@ -6,6 +6,8 @@ extends CanvasLayer
 
 ## The height of each of the two bars, in pixels. The game has the space between them.
 const BAR_HEIGHT := 46.0
+## A demo that is exported alone has no menu.
+const MENU := "res://demos/menu/menu.tscn"
 
 ## The demo's name.
 @export var title := "":
@@ -55,6 +57,12 @@ func _init() -> void:
 	_help.add_theme_color_override("font_color", DemoLook.MUTED)
 	_help.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	_controls = _add_bar(Control.PRESET_BOTTOM_WIDE, _help)
+
+
+func _ready() -> void:
+	if ResourceLoader.exists(MENU):
+		var back := add_button("Menu", get_tree().change_scene_to_file.bind(MENU), KEY_ESCAPE)
+		back.reparent(_status.get_parent())
 
 
 ## Adds a button to the bottom bar. It can also be pressed with [param key], which it then names.
