@@ -1,6 +1,6 @@
 extends "../support/editor_run.gd"
 ## Opens the real editor on a copy of the demos, where tests/authoring/driver.gd edits scenes as a
-## user would. On Linux it needs xvfb-run.
+## user would.
 
 
 func _initialize():
@@ -8,4 +8,4 @@ func _initialize():
 	write("demos/.gdignore", "")
 	copy("res://tests/authoring", "addons/driver")
 	copy("res://tests/debugger/cast.gd", "addons/driver/cast.gd")
-	run_editor("", "authoring is working")
+	run_editor("", "authoring is working", OS.has_environment("GOAP_SCREENSHOTS"))

@@ -24,8 +24,9 @@ func copy(from, to):
 		copy(from.path_join(entry), to.path_join(entry))
 
 
-## Runs the editor, and quits with 0 if it ends well and has printed the verdict.
-func run_editor(settings, verdict):
+## Runs the editor, and quits with 0 if it ends well and has printed the verdict. A window is much
+## slower, and on Linux needs xvfb-run.
+func run_editor(settings, verdict, has_window):
 	# The editor's settings, which a driver changes, stay apart from everyone else's.
 	for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA", "HOME"]:
 		if variable != "HOME" or OS.get_name() == "macOS":
@@ -39,7 +40,7 @@ func run_editor(settings, verdict):
 	write("project.godot", SETTINGS % [settings, '"res://addons/driver/plugin.cfg"'])
 
 	var command = [OS.get_executable_path(), "--path", _project, "--editor", "--single-window"]
-	if OS.get_name() == "Linux":
+	if has_window and OS.get_name() == "Linux":
 		var display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24"]
 		command = display + ["timeout", "480"] + command + ["--resolution", "1920x1080"]
 		command += ["--display-driver", "x11", "--audio-driver", "Dummy"]

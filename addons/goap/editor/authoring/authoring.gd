@@ -18,10 +18,9 @@ var _opens_panel := true
 
 func _init(plugin: EditorPlugin) -> void:
 	_plugin = plugin
-	_reviewer = Reviewer.new()
+	_reviewer = Reviewer.new(plugin)
 	add_child(_reviewer)
 	add_child(Templates.new())
-	plugin.scene_changed.connect(_reviewer.review_soon.unbind(1))
 
 
 func _enter_tree() -> void:

@@ -34,14 +34,14 @@ var _queue: Array[String] = []
 var _has_listed := false
 
 
+func _init(plugin: EditorPlugin) -> void:
+	plugin.scene_saved.connect(_on_saved)
+	plugin.resource_saved.connect(_on_resource_saved)
+
+
 func _ready() -> void:
 	var files := EditorInterface.get_resource_filesystem()
 	files.filesystem_changed.connect(_list_files)
-	var plugin: Node = self
-	while plugin is not EditorPlugin:
-		plugin = plugin.get_parent()
-	plugin.scene_saved.connect(_on_saved)
-	plugin.resource_saved.connect(func(saved: Resource) -> void: _on_saved(saved.resource_path))
 	if not files.is_scanning():
 		_list_files()
 
@@ -59,7 +59,10 @@ func is_complete() -> bool:
 
 ## For each kind of name, those of all files but one, which is being edited and so may differ.
 func get_names_apart_from(edited: String) -> Dictionary:
-	var sets := {"groups": {}}
+	var sets := {}
+	for setting: Dictionary in ProjectSettings.get_property_list():
+		if setting.name.begins_with("global_group/"):
+			_add(sets, "groups", [setting.name.trim_prefix("global_group/")])
 	for path: String in _names:
 		for kind: String in _names[path]:
 			if path != edited or kind in ["scripted", "scripted_groups", "behaviors"]:
@@ -89,6 +92,10 @@ func _list_files() -> void:
 	_queue.assign(listed.keys())
 	_has_listed = true
 	changed.emit()
+
+
+func _on_resource_saved(resource: Resource) -> void:
+	_on_saved(resource.resource_path)
 
 
 ## A file's time counts whole seconds, and so may not show a second save.

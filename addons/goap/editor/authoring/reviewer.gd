@@ -13,15 +13,20 @@ const _PAUSE_MSEC := 200
 ## Answers from the last review.
 var library := _GoapAuthoring.new()
 
-var _index := ProjectIndex.new()
+var _index: ProjectIndex
 var _edit_count := 0
 ## When the next review is due, or -1 for never.
 var _due_msec := 0
 
 
-func _ready() -> void:
+func _init(plugin: EditorPlugin) -> void:
+	_index = ProjectIndex.new(plugin)
 	add_child(_index)
 	_index.changed.connect(review_soon)
+	plugin.scene_changed.connect(review_soon.unbind(1))
+
+
+func _ready() -> void:
 	EditorInterface.get_editor_undo_redo().history_changed.connect(review_soon)
 	EditorInterface.get_editor_undo_redo().version_changed.connect(review_soon)
 	for event: Signal in [get_tree().node_added, get_tree().node_removed, get_tree().node_renamed]:
