@@ -7,4 +7,5 @@ mod manual;
 mod plan;
 #[cfg(unix)]
 mod progress;
+mod released;
 mod support;

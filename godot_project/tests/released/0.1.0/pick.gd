@@ -1,0 +1,5 @@
+extends SpatialAction
+
+
+func toll(fruit):
+	return 2 if fruit.name == "Pear" else 1
