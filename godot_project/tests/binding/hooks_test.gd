@@ -173,3 +173,21 @@ func test_a_walk_follows_a_moving_target():
 	await happens("achieved Fed", 5000)
 	check_eq(eat.outcomes, [GoapAction.SUCCESS])
 	check(eat.gaps[0] <= 16.0)
+
+
+func test_a_walk_goes_on_from_wherever_the_game_or_a_parent_moves_the_actor():
+	var raft = add(world, Node2D.new(), "Raft")
+	var mind := agent()
+	mind.actor.reparent(raft)
+	thing("Apple", "food", Vector2(400, 0))
+	goal(mind, "Fed", ["fed"])
+	var eat = walk(mind, "Eat", "food", ["fed = true"])
+	await frames(30)
+	mind.actor.position = Vector2(400, 300)
+	await frames(30)
+	check_near(mind.actor.global_position, Vector2(400, 250), 0.1)
+	raft.position = Vector2(-300, -250)
+	await frames(30)
+	check_near(mind.actor.global_position, Vector2(150, 0), 0.1)
+	await happens("achieved Fed")
+	check(eat.gaps[0] <= 16.0)

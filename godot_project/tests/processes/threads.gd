@@ -13,7 +13,7 @@ func _initialize():
 	root.add_child(quarry)
 	quarry.set_count(20)
 	await _frames(30)
-	var is_threadless := _workers() == 0 and GoapServer.get_stats().running_steps > 0
+	var is_threadless: bool = _workers() == 0 and GoapServer.get_stats().running_steps > 0
 	GoapServer.worker_threads = 2
 	var seeker := Crowds.hopeless()
 	seeker.max_expansions = 1_000_000_000

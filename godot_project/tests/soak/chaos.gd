@@ -165,7 +165,7 @@ func _strike_rules(_agent, object, action):
 
 func _free(node):
 	# Any hook may be running beneath a signal, so inside one only what has no script goes at once.
-	var is_safe := (
+	var is_safe: bool = (
 		not node is GoapAction and node.find_children("*", "GoapAction", true, false).is_empty()
 	)
 	var is_busy := _busy.any(

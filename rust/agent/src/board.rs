@@ -27,7 +27,16 @@ pub(crate) enum Topic {
 
 impl Topic {
     pub fn bit(self) -> u64 {
-        1 << (FxBuildHasher.hash_one(self) % 64)
+        // Kinds have bits of their own, since a crowd posts facts of objects in every frame.
+        let among = |first: u64, count: u64| first + FxBuildHasher.hash_one(self) % count;
+        1 << match self {
+            Self::Presence => 0,
+            Self::Map => 1,
+            Self::Rules => 2,
+            Self::Group(_) => among(3, 13),
+            Self::WorldFact(_) => among(16, 17),
+            Self::Own(_) | Self::ObjectFact(_) => among(33, 31),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::ids::AgentId;
 use crate::memory::has_come;
 use crate::queue::Place;
 use crate::session::{Flow, Session};
+use crate::state::State;
 use crate::think::Pace;
 
 impl Session<'_> {
@@ -28,17 +29,25 @@ impl Session<'_> {
         self.poll_groups(game);
 
         let graves = self.graves.len();
-        self.for_each_agent(|session, id| session.pass_time(id, delta));
+        let state = &mut **self;
+        if state.order.len() != state.agents.len() {
+            state.order.retain(|id| state.agents.contains_key(*id));
+        }
+        self.stats.running = 0;
+        self.steppers.clear();
+        self.for_each_agent(|state| &state.order, |session, id| session.pass_time(id, delta));
         self.graves.drain(..graves);
 
         let thinking = Instant::now();
         self.think_in_turn(thinking, delta);
         self.stats.think_time = thinking.elapsed();
 
-        self.stats.running = 0;
-        self.for_each_agent(|session, id| {
-            if session.agents[id].is_ticking() { session.run_step(id, delta) } else { Ok(()) }
-        });
+        self.for_each_agent(
+            |state| &state.steppers,
+            |session, id| {
+                if session.agents[id].is_ticking() { session.run_step(id, delta) } else { Ok(()) }
+            },
+        );
         self.stats.frame_time = began.elapsed();
     }
 
@@ -76,13 +85,13 @@ impl Session<'_> {
 
     /// Agents that script adds on the way wait for the next pass.
     #[inline]
-    fn for_each_agent(&mut self, mut work: impl FnMut(&mut Self, AgentId) -> Flow) {
-        let state = &mut **self;
-        if state.order.len() != state.agents.len() {
-            state.order.retain(|id| state.agents.contains_key(*id));
-        }
-        for index in 0..self.order.len() {
-            let id = self.order[index];
+    fn for_each_agent(
+        &mut self,
+        list: impl Fn(&State) -> &[AgentId],
+        mut work: impl FnMut(&mut Self, AgentId) -> Flow,
+    ) {
+        for index in 0..list(self).len() {
+            let id = list(self)[index];
             if self.agents.get(id).is_some_and(|agent| agent.is_live()) {
                 _ = work(self, id);
                 self.settle();
@@ -97,9 +106,14 @@ impl Session<'_> {
             return Ok(());
         }
         self.spend(id, delta)?;
-        if self.agents[id].marked.is_some() {
+        let agent = &self.agents[id];
+        if agent.marked.is_some() && !agent.is_queued {
             self.enqueue(id, Place::Back);
+        } else if self.glide(id, delta) {
+            self.stats.running += 1;
+            return Ok(());
         }
+        self.steppers.push(id);
         Ok(())
     }
 

@@ -176,6 +176,10 @@ pub trait Game: Scene {
     /// Moves the actor, through the `_move` of `custom`'s action if given, and says where it is.
     fn stride(&self, agent: AgentId, stride: &Stride, custom: Option<&Step>) -> Option<Position>;
 
+    /// Puts the actor at `to`, if it is at `from` and nothing but its position moves it. Says
+    /// whether it did.
+    fn glide(&self, agent: AgentId, from: Position, to: Position) -> bool;
+
     /// Brings the actor to rest.
     fn stand(&self, agent: AgentId);
 

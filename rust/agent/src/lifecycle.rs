@@ -19,7 +19,7 @@ impl State {
     pub fn add_agent(&mut self, node: NodeId, actor: ObjectId, settings: AgentSettings) -> AgentId {
         let id = self.agents.insert(Agent::new(node, actor, self.default_world, settings));
         self.order.push(id);
-        self.records.get_mut(actor).into_iter().for_each(|record| record.agents.push(id));
+        self.join(id, actor);
         id
     }
 
@@ -43,7 +43,15 @@ impl State {
         let Some(agent) = self.agents.get_mut(id) else { return };
         let old = std::mem::replace(&mut agent.actor, actor);
         self.part_from(id, old);
-        self.records.get_mut(actor).into_iter().for_each(|record| record.agents.push(id));
+        self.join(id, actor);
+    }
+
+    fn join(&mut self, id: AgentId, actor: ObjectId) {
+        let Some(record) = self.records.get_mut(actor) else { return };
+        if record.is_plain() && record.held_by.is_empty() {
+            self.objects.withhold(actor);
+        }
+        record.agents.push(id);
     }
 
     fn part_from(&mut self, id: AgentId, actor: ObjectId) {
@@ -89,6 +97,7 @@ impl State {
         (agent.is_active, agent.is_manual) = (agent.settings.active, agent.settings.manual);
         agent.doubt(if old.active { Trigger::Settings } else { Trigger::Started });
         agent.hope(|_| Some(Trigger::Settings));
+        agent.glide = None;
         if old.behaviors != agent.settings.behaviors {
             agent.needs_repertoire = true;
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use goap_planner::embed::{ObjectId, Objects};
+use goap_planner::embed::ObjectId;
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
@@ -16,7 +16,7 @@ use crate::queue::Queue;
 use crate::searching::Searches;
 use crate::session::Request;
 use crate::settings::Settings;
-use crate::store::{Census, Grave, Records, World};
+use crate::store::{Census, Grave, Records, Table, World};
 use crate::trace::Watches;
 
 /// Figures for monitors and benchmarks.
@@ -46,10 +46,12 @@ pub struct State {
     pub(crate) agents: SlotMap<AgentId, Agent>,
     /// The agents in the order in which they came. Removed ones linger until the next frame.
     pub(crate) order: Vec<AgentId>,
+    /// Those of them whose steps take the long way through this frame.
+    pub(crate) steppers: Vec<AgentId>,
     pub(crate) worlds: SlotMap<WorldId, World>,
     pub(crate) default_world: WorldId,
     /// What the planner sees of each object.
-    pub(crate) objects: Objects,
+    pub(crate) objects: Table,
     /// The rest that is known of each.
     pub(crate) records: Records,
     pub(crate) by_node: FxHashMap<NodeId, ObjectId>,
@@ -80,9 +82,10 @@ impl Default for State {
             settings: Settings::default(),
             agents: SlotMap::with_key(),
             order: Vec::new(),
+            steppers: Vec::new(),
             default_world: worlds.insert(World::default()),
             worlds,
-            objects: Objects::default(),
+            objects: Table::default(),
             records: Records::default(),
             by_node: FxHashMap::default(),
             graves: Vec::new(),

@@ -28,6 +28,7 @@ impl GoapPulse {
         let runtime = runtime();
         let Some(root) = runtime.tree().and_then(|tree| tree.get_root()) else { return };
         let delta = root.get_physics_process_delta_time();
+        runtime.last_parent.set(None);
         runtime.refresh_maps(true);
         runtime.request(move |session| session.frame(delta));
     }

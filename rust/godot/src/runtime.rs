@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use goap_agent::{AgentId, Minds, Session, State};
+use goap_agent::{AgentId, Minds, NodeId, Session, State};
 use godot::classes::Engine;
 use godot::prelude::*;
 use slotmap::SecondaryMap;
@@ -32,6 +32,8 @@ pub struct Runtime {
     pub script_errors: ScriptErrors,
     pub names: Names,
     pub pulse: Pulse,
+    /// The parent of the last actor that was moved, and whether its transform is the identity.
+    pub last_parent: Cell<Option<(NodeId, bool)>>,
     pub is_editor: bool,
     tree: OnceCell<Gd<SceneTree>>,
     is_closing: Cell<bool>,
@@ -83,6 +85,7 @@ impl Runtime {
             script_errors: ScriptErrors::default(),
             names: Names::default(),
             pulse: Pulse::default(),
+            last_parent: Cell::new(None),
             is_editor: Engine::singleton().is_editor_hint(),
             tree: OnceCell::new(),
             is_closing: Cell::new(false),

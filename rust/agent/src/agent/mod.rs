@@ -14,7 +14,7 @@ use crate::board::{Topic, Topics};
 use crate::ids::{NodeId, WorldId};
 use crate::memory::Memory;
 use crate::plan::Ending;
-use crate::run::{Departure, Run, SensorClock};
+use crate::run::{Departure, Glide, Run, SensorClock};
 use crate::searching::Inquiry;
 use crate::settings::AgentSettings;
 pub(crate) use intent::{Claim, Course, Initial, Intent};
@@ -74,6 +74,7 @@ pub(crate) struct Agent {
     pub has_verdict: bool,
     /// Whether a debugger records it.
     pub is_watched: bool,
+    pub glide: Option<Glide>,
     pub run: Option<Run>,
     /// The next step, checked and cleared to start.
     pub departure: Option<Box<Departure>>,
@@ -84,6 +85,8 @@ pub(crate) struct Agent {
     pub repertoire: Option<Rc<Repertoire>>,
     /// Whether its list of subtrees has changed.
     pub needs_repertoire: bool,
+    /// The board's stamp when it last took its repertoire.
+    pub rules_read_at: u64,
     /// Its subtrees that hold nothing yet.
     pub empty_subtrees: Vec<Rc<Subtree>>,
     pub known: Option<Arc<BTreeSet<ObjectId>>>,
@@ -125,6 +128,7 @@ impl Agent {
             is_queued: false,
             has_verdict: false,
             is_watched: false,
+            glide: None,
             run: None,
             departure: None,
             settings,
@@ -133,6 +137,7 @@ impl Agent {
             world,
             repertoire: None,
             needs_repertoire: false,
+            rules_read_at: 0,
             empty_subtrees: Vec::new(),
             known: None,
             intent: None,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Name, ObjectId, Targeting, Value};
+use goap_planner::embed::{Action, Name, Node, ObjectId, Targeting, Value};
 use rustc_hash::FxHashSet;
 
 use super::library::{Behavior, Subtree, share};
@@ -64,6 +64,8 @@ pub(crate) struct Repertoire {
     /// Whether a score may change with no fact changing.
     pub is_polled: bool,
     pub scoring_uses_here: bool,
+    /// Whether any expression calls a script function.
+    pub calls_functions: bool,
     subtrees: Vec<Rc<Subtree>>,
     offers: u64,
 }
@@ -154,10 +156,14 @@ impl Library {
                 scoring: Topics::default(),
                 is_polled: false,
                 scoring_uses_here: false,
+                calls_functions: false,
                 subtrees,
                 offers: offers.serial,
             };
             repertoire.study_goals();
+            let calls = |field: &Field| field.root.any(&|node| matches!(node, Node::Script(..)));
+            let calls_functions = repertoire.fields().any(|(_, fields)| fields.iter().any(calls));
+            repertoire.calls_functions = calls_functions;
             repertoire
         });
         (repertoire, empty)

@@ -32,7 +32,7 @@ impl Session<'_> {
         self.catch_up(id);
         let agent = &mut self.agents[id];
         let Some(mut run) = agent.run.take() else { return };
-        agent.has_verdict = false;
+        (agent.has_verdict, agent.glide) = (false, None);
         let elapsed = agent.clock - run.began;
         let mut ending = run.verdict.take().unwrap_or(ending);
         if matches!(&run.phase, Phase::Walking(walk) if walk.has_moved) {

@@ -2,6 +2,7 @@
 
 mod effects;
 mod ending;
+mod glide;
 mod prepare;
 mod progress;
 mod sensors;
@@ -15,6 +16,7 @@ use goap_planner::embed::Position;
 use crate::behavior::ActionDef;
 use crate::plan::{Ending, Step};
 use crate::store::Grave;
+pub(crate) use glide::Glide;
 pub(crate) use progress::Progress;
 pub(crate) use sensors::SensorClock;
 use walk::Walk;

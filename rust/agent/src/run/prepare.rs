@@ -99,7 +99,7 @@ impl Session<'_> {
         };
         let here = if is_at_target { game.position(id).unwrap_or(from) } else { from };
         let mut walk = Walk::new(here, reach);
-        let cost = self.find_route(id, &mut walk, here, to)?;
+        let cost = self.find_route(id, &mut walk, (here, to), is_at_target)?;
         departure.walk = Some(walk);
         let leg = Leg { from, to, reach, is_first: false };
         departure.distance =
@@ -112,8 +112,8 @@ impl Session<'_> {
         &mut self,
         id: AgentId,
         walk: &mut Walk,
-        here: Position,
-        to: Position,
+        (here, to): (Position, Position),
+        is_at_target: bool,
     ) -> Result<f64, Lost> {
         if here.distance_to(to) <= walk.reach {
             // Should the target move off before the step begins, it is not followed through walls.
@@ -127,7 +127,18 @@ impl Session<'_> {
         };
         let paths = self.searches.paths.clone();
         let leg = Leg { from: here, to, reach: walk.reach, is_first: !walk.has_moved };
-        let path = self.outside(|game| walker.path(game, &paths, &leg)).ok_or(Lost::NoPath)?;
+        // What earlier games have left in the cache must not sway a deterministic one.
+        let is_shared = is_at_target && !self.settings.deterministic;
+        let map = walker.map.filter(|_| is_shared);
+        let path = match map.and_then(|map| self.searches.routes.get(map, &leg)) {
+            Some(path) => path,
+            None => {
+                let path =
+                    self.outside(|game| walker.path(game, &paths, &leg)).ok_or(Lost::NoPath)?;
+                map.into_iter().for_each(|map| self.searches.routes.insert(map, &leg, &path));
+                path
+            }
+        };
         let cost = path.cost;
         walk.follow(Some(path), to, terrain);
         Ok(cost)
@@ -181,7 +192,7 @@ impl Session<'_> {
         else {
             return Ok(());
         };
-        if let Err(lost) = self.find_route(id, &mut walk, here, to) {
+        if let Err(lost) = self.find_route(id, &mut walk, (here, to), false) {
             return Err((lost, Fault::new(true, self.no_path(&action.name, &target))));
         }
         if let Some(run) = &mut self.agents[id].run {

@@ -2,7 +2,7 @@
 
 use goap_planner::embed::Position;
 
-use super::{Departure, Phase, Run};
+use super::{Departure, Glide, Phase, Run};
 use crate::agent::{Standing, Trigger};
 use crate::behavior::Repertoire;
 use crate::host::{Level, Performed, Whereabouts};
@@ -79,6 +79,7 @@ impl Session<'_> {
     #[inline]
     fn walk(&mut self, id: AgentId, delta: f64) -> Flow {
         let game = self.game;
+        self.agents[id].glide = None;
         let Some(target) = self.agents[id].run.as_ref().map(|run| run.step.target.clone()) else {
             return Ok(());
         };
@@ -116,7 +117,10 @@ impl Session<'_> {
         let there = self.outside(|game| game.stride(id, &stride, custom.as_ref()));
         self.still(id)?;
         let agent = &mut self.agents[id];
-        let Some(Run { phase: Phase::Walking(walk), .. }) = &mut agent.run else { return Ok(()) };
+        let Some(Run { phase: Phase::Walking(walk), action, step, began, .. }) = &mut agent.run
+        else {
+            return Ok(());
+        };
         let Some(there) = there else {
             agent.decide(Ending::Failure("its _move failed".into()));
             return Ok(());
@@ -127,6 +131,16 @@ impl Session<'_> {
         }
         if is_stuck {
             agent.decide(Ending::Failure(STUCK.into()));
+        } else if let Some((corner, length)) = walk.stretch(there, target)
+            && custom.is_none()
+            && there == stride.to
+            && there != here
+        {
+            let timeout = Some(action.settings.timeout).filter(|timeout| *timeout > 0.0);
+            let patience = timeout.map_or(f64::INFINITY, |it| *began + it - agent.clock - delta);
+            let pace = (stride.speed, (length / stride.speed).min(patience));
+            agent.glide =
+                Some(Glide::new((there, corner), pace, (step.target.as_object(), target)));
         }
         Ok(())
     }

@@ -170,6 +170,18 @@ impl Walk {
         Some(stride)
     }
 
+    /// The point that the walker heads for, and how far it can go with nothing else happening.
+    pub fn stretch(&self, here: Position, target: Position) -> Option<(Position, f64)> {
+        let corner = match &self.route {
+            _ if self.wants_route => return None,
+            None => target,
+            Some(route) if route.is_on_graph || route.target != target => return None,
+            Some(route) => *route.points.get(route.next)?,
+        };
+        let length = here.distance_to(corner).min(here.distance_to(target) - self.reach) * INSIDE;
+        (length > 0.0).then_some((corner, length))
+    }
+
     /// Whether it is stuck with a path that has run out. Only new paths that lead nowhere count,
     /// since the wait for one is no fault of the walker's.
     pub fn is_stuck_at_end(&mut self, delta: f64) -> bool {

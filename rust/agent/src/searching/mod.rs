@@ -8,6 +8,7 @@ mod inquiry;
 mod job;
 mod paths;
 mod pool;
+mod routes;
 mod tape;
 mod traffic;
 

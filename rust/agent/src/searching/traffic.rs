@@ -8,6 +8,7 @@ use goap_planner::embed::Search;
 use super::job::Job;
 use super::paths::Paths;
 use super::pool::{Pool, Report};
+use super::routes::Routes;
 use crate::agent::Trigger;
 use crate::ids::AgentId;
 use crate::queue::Place;
@@ -31,6 +32,7 @@ pub(crate) struct Searches {
     pub(super) outbox: Vec<Box<Job>>,
     pub(super) spare: Option<Box<Search>>,
     pub paths: Arc<Paths>,
+    pub routes: Routes,
     dispatched_at: Option<Instant>,
 }
 

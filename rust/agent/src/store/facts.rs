@@ -104,6 +104,7 @@ impl State {
         if let Some(record) = held.and_then(|id| self.records.get_mut(id)) {
             record.held_by.insert((holder, name));
         }
+        held.into_iter().for_each(|id| self.objects.share(id));
         self.announce(holder, name, dropped.is_some());
     }
 

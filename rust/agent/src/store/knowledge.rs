@@ -16,6 +16,7 @@ impl State {
         if known.contains(&object) == is_known {
             return;
         }
+        self.objects.share(object);
         let known = Arc::make_mut(known);
         if !is_known {
             known.remove(&object);

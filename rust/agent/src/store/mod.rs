@@ -7,9 +7,11 @@ mod knowledge;
 mod objects;
 mod records;
 mod snapshot;
+mod table;
 mod world;
 
 pub(crate) use groups::Census;
 pub(crate) use objects::Grave;
 pub(crate) use records::Records;
+pub(crate) use table::Table;
 pub(crate) use world::World;

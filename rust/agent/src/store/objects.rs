@@ -49,6 +49,7 @@ impl State {
     pub fn add_marker(&mut self, id: ObjectId, marker: NodeId) {
         let Some(record) = self.records.get_mut(id) else { return };
         record.markers.push(marker);
+        self.objects.share(id);
         self.by_node.insert(marker, id);
     }
 

@@ -16,7 +16,7 @@ impl State {
         let agent = &self.agents[id];
         let world = self.world(agent.world);
         Snapshot {
-            objects: self.objects.clone(),
+            objects: self.objects.seen_by(agent.actor),
             groups: world.groups.clone(),
             world: world.facts.clone(),
             actor: agent.actor,

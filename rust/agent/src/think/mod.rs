@@ -67,7 +67,7 @@ impl Session<'_> {
         if agent.marked.take().is_none() && is_searching {
             return Ok(());
         }
-        agent.departure = None;
+        (agent.departure, agent.glide) = (None, None);
 
         let repertoire = self.refresh_repertoire(id);
         self.agents[id].marked = None;

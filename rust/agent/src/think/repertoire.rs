@@ -21,7 +21,8 @@ impl State {
         let offers = &self.world(agent.world).offers;
         agent.needs_repertoire
             || agent.repertoire.as_ref().is_none_or(|repertoire| repertoire.is_stale(offers))
-            || agent.empty_subtrees.iter().any(|subtree| subtree.is_stale.get())
+            || self.board.changed(Topic::Rules, agent.rules_read_at)
+                && agent.empty_subtrees.iter().any(|subtree| subtree.is_stale.get())
     }
 
     /// Warns of unknown facts of the agent and the world, once its sensors have had their say.
@@ -73,11 +74,15 @@ impl Session<'_> {
         let world = self.living_world(self.agents[id].world);
         self.refresh_offers(world, game);
         if self.has_stale_repertoire(id) {
-            let State { agents, library, worlds, .. } = &mut **self;
+            let State { agents, library, worlds, objects, board, .. } = &mut **self;
             let agent = &mut agents[id];
             let roots = std::iter::once(agent.node).chain(agent.settings.behaviors.iter().copied());
             let (repertoire, empty) = library.repertoire(roots, &worlds[world].offers, game);
             (agent.empty_subtrees, agent.needs_repertoire) = (empty, false);
+            agent.rules_read_at = board.now();
+            if repertoire.calls_functions {
+                objects.share_all();
+            }
             agent.take_on_sensors(&repertoire);
             if let Some(intent) = &mut agent.intent
                 && let Some(index) = repertoire.goal_index(intent.goal)

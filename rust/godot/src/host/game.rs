@@ -189,6 +189,11 @@ impl Game for Runtime {
         goap_agent::Scene::position(self, agent)
     }
 
+    #[inline]
+    fn glide(&self, agent: AgentId, from: Position, to: Position) -> bool {
+        self.slip(agent, from, to).is_some()
+    }
+
     fn stand(&self, agent: AgentId) {
         self.come_to_rest(agent);
     }

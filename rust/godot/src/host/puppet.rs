@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use goap_agent::{AgentId, Plan, Step, StepId};
 use goap_planner::embed::Position;
+use godot::classes::CanvasItem;
 use godot::prelude::*;
 
 use super::Body;
@@ -12,6 +13,8 @@ use crate::navigation::{Graph, Steering};
 use crate::nodes::GoapAgent;
 use crate::runtime::Runtime;
 
+/// The fields that a walk reads come first, and stay there, to share a cache line.
+#[repr(C)]
 pub struct Puppet {
     pub body: Body,
     /// While it is set, the body exists.
@@ -28,6 +31,8 @@ pub struct Puppet {
 }
 
 pub struct Rig {
+    /// The parent that a 2D actor's position is relative to.
+    pub frame: Option<Gd<CanvasItem>>,
     pub map: Option<Rid>,
     pub steering: Option<Steering>,
 }
@@ -60,7 +65,12 @@ impl Puppet {
         self.rig.take_if(|rig| rig.steering.as_ref().is_some_and(|it| !it.is_usable()));
         Some(self.rig.get_or_insert_with(|| {
             let steering = Steering::beneath(self.body.node(), self.body.is_3d());
-            Rig { map: steering.as_ref().map(Steering::map).or_else(|| self.body.map()), steering }
+            let frame = self.body.node().get_parent().and_then(|parent| parent.try_cast().ok());
+            Rig {
+                frame,
+                map: steering.as_ref().map(Steering::map).or_else(|| self.body.map()),
+                steering,
+            }
         }))
     }
 }

@@ -2,13 +2,13 @@
 
 use goap_agent::{AgentId, Scene, Stride};
 use goap_planner::embed::Position;
-use godot::classes::Engine;
+use godot::classes::{CanvasItem, Engine};
 use godot::prelude::*;
 
 use super::Body;
 use crate::navigation::Steering;
 use crate::runtime::Runtime;
-use crate::values::to_3d;
+use crate::values::{id_of, to_2d, to_3d};
 
 fn at(vector: Vector3, like: Position) -> Position {
     Position { x: vector.x, y: vector.y, z: vector.z, ..like }
@@ -38,6 +38,40 @@ impl Runtime {
             None => stride.to,
         };
         self.go(agent, stride.here, to, stride.delta)
+    }
+
+    /// Moves a plain node that is where it was left. This is a crowd's whole frame, so it uses the
+    /// local position, which costs the engine less, wherever that is the same as the global one.
+    #[inline]
+    pub(super) fn slip(&self, agent: AgentId, from: Position, to: Position) -> Option<()> {
+        let puppets = self.puppets.borrow();
+        let puppet = puppets.get(agent).filter(|it| it.in_tree && !it.body.is_character())?;
+        let rig = puppet.rig.as_ref().filter(|rig| rig.steering.is_none())?;
+        let is_local = rig.frame.as_ref().is_none_or(|frame| self.is_identity(frame));
+        let mut body = puppet.body.clone();
+        drop(puppets);
+        match &mut body {
+            Body::Flat(node) if is_local => {
+                (node.get_position() == to_2d(from)).then(|| node.set_position(to_2d(to)))
+            }
+            // A global position comes back with the rounding of its parents' transforms.
+            _ => (body.position()?.distance_to(from) <= from.distance_to(to) / 100.0)
+                .then(|| body.place(to)),
+        }
+    }
+
+    /// Whether a parent adds nothing to its children's positions. A crowd has few parents, so the
+    /// last answer of this frame is kept.
+    #[inline]
+    fn is_identity(&self, parent: &Gd<CanvasItem>) -> bool {
+        match self.last_parent.get() {
+            Some((id, is_identity)) if id == id_of(parent) => is_identity,
+            _ => {
+                let is_identity = parent.get_global_transform() == Transform2D::IDENTITY;
+                self.last_parent.set(Some((id_of(parent), is_identity)));
+                is_identity
+            }
+        }
     }
 
     /// Walks towards a point for `delta` seconds, as the default `_move` does.

@@ -69,7 +69,7 @@ impl GoapAgent {
         self.link.set(Some((id, actor)));
         let mut puppets = runtime.puppets.borrow_mut();
         match puppets.get_mut(id) {
-            Some(puppet) => puppet.body = Body::of(host),
+            Some(puppet) => (puppet.body, puppet.rig) = (Body::of(host), None),
             None => _ = puppets.insert(id, Puppet::new(node, Body::of(host))),
         }
         drop(puppets);
@@ -136,7 +136,7 @@ impl GoapAgent {
         }
     }
 
-    /// What `speed` reads as. The editor, and a scene that is being packed, keep the -1.
+    /// What `speed` reads as. The editor keeps the -1.
     pub(super) fn speed_shown(&self) -> f64 {
         let is_playing = self.speed < 0.0 && self.base().is_inside_tree() && !runtime().is_editor;
         if is_playing { default_speed(self.is_3d()) } else { self.speed }

@@ -36,21 +36,36 @@ type Chunk = [Option<(u32, Object)>; CHUNK];
 
 /// Objects by id. A clone costs one reference count.
 #[derive(Clone, Debug, Default)]
-pub struct Objects(Arc<Vec<Arc<Chunk>>>);
+pub struct Objects {
+    chunks: Arc<Vec<Arc<Chunk>>>,
+    /// One more, which this clone alone has.
+    own: Option<(ObjectId, Object)>,
+}
 
 impl Objects {
     /// The object, unless it has been removed.
     #[inline]
     pub fn get(&self, id: ObjectId) -> Option<&Object> {
+        if let Some((_, object)) = self.own.as_ref().filter(|own| own.0 == id) {
+            return Some(object);
+        }
         let slot = id.slot as usize;
-        let (generation, object) = self.0.get(slot / CHUNK)?[slot % CHUNK].as_ref()?;
+        let (generation, object) = self.chunks.get(slot / CHUNK)?[slot % CHUNK].as_ref()?;
         (*generation == id.generation).then_some(object)
     }
 
     /// The object, for writing. Clones of the table keep what they had.
     pub fn get_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
+        if self.own.as_ref().is_some_and(|own| own.0 == id) {
+            return self.own.as_mut().map(|own| &mut own.1);
+        }
         self.get(id)?;
         self.slot_mut(id).as_mut().map(|(_, object)| object)
+    }
+
+    /// A clone with one more object, which is in no chunk and so costs no copy.
+    pub fn with_own(&self, own: Option<(ObjectId, Object)>) -> Self {
+        Self { chunks: self.chunks.clone(), own }
     }
 
     /// Puts an object in the id's slot.
@@ -64,18 +79,19 @@ impl Objects {
         self.slot_mut(id).take().map(|(_, object)| object)
     }
 
-    /// Every object, by slot. A game's table holds all its agents, so a search must not walk it.
+    /// Every object. A game's table holds all its agents, so a search must not walk it.
     pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
-        let slots = self.0.iter().flat_map(|chunk| chunk.iter());
-        slots.zip(0..).filter_map(|(entry, slot)| {
+        let slots = self.chunks.iter().flat_map(|chunk| chunk.iter());
+        let shared = slots.zip(0..).filter_map(|(entry, slot)| {
             let (generation, object) = entry.as_ref()?;
             Some((ObjectId { slot, generation: *generation }, object))
-        })
+        });
+        shared.chain(self.own.as_ref().map(|(id, object)| (*id, object)))
     }
 
     fn slot_mut(&mut self, id: ObjectId) -> &mut Option<(u32, Object)> {
         let slot = id.slot as usize;
-        let chunks = Arc::make_mut(&mut self.0);
+        let chunks = Arc::make_mut(&mut self.chunks);
         if chunks.len() <= slot / CHUNK {
             chunks.resize_with(slot / CHUNK + 1, Arc::default);
         }

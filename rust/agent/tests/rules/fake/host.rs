@@ -131,6 +131,12 @@ impl Game for Fake {
         Some(actor.at(there.x, there.y).position())
     }
 
+    fn glide(&self, agent: AgentId, from: Position, to: Position) -> bool {
+        let actor = self.actor(agent);
+        let glides = actor.position() == from && self.map.borrow().slide(from, to) == to;
+        glides.then(|| actor.at(to.x, to.y)).is_some()
+    }
+
     fn stand(&self, agent: AgentId) {
         self.actor(agent).mind(|mind| mind.is_moving = false);
     }
