@@ -51,3 +51,16 @@ func test_row_09_a_repeating_goal_delivers_all_three_crates():
 	await happens("failed Haul")
 	check_eq(mind.facts.delivered, 3)
 	check(crates.all(func(crate): return mind.facts_of(crate).done))
+
+
+func test_an_urgent_goal_does_not_wait_for_a_hopeless_search():
+	var mind := agent({"x": 0, "y": 0, "danger": false}, {"max_expansions": 100000000})
+	goal(mind, "Odd", ["x * x == 2 * y * y + 3"])
+	goal(mind, "Safe", ["not danger"], {"utility": "5"})
+	action(mind, "X", [], ["x += 1"])
+	action(mind, "Y", [], ["y += 1"])
+	action(mind, "Flee", [], ["danger = false"])
+	await frames(10)
+	mind.facts.danger = true
+	await happens("achieved Safe", 60)
+	check_eq(events, ["start Flee", "stop Flee 2", "achieved Safe"])

@@ -37,7 +37,8 @@ func play_scene(frames: int):
 		ledger.check_claims(_all("GoapObject"))
 	_is_on = false
 	get_tree().paused = false
-	_pooled.map(func(node): node.free() if is_instance_valid(node) else null)
+	for node in _pooled.filter(is_instance_valid):
+		node.free()
 	_pooled.clear()
 	_level = null
 	get_tree().unload_current_scene()

@@ -58,5 +58,6 @@ func require(holds, breach):
 func _write_off(for_good := false) -> int:
 	var orphans := _open.keys().filter(func(step): return not is_instance_id_valid(_open[step]))
 	if for_good:
-		orphans.map(_open.erase)
+		for step in orphans:
+			_open.erase(step)
 	return orphans.size()

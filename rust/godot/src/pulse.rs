@@ -38,6 +38,9 @@ impl GoapPulse {
         if let Some(runtime) = existing() {
             runtime.pulse.is_settling.set(false);
             runtime.request(|_| {});
+            if runtime.state().stats().agents == 0 {
+                let _dropped_unborrowed = runtime.awaits.borrow_mut().sweep();
+            }
         }
     }
 

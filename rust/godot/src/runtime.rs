@@ -10,7 +10,7 @@ use godot::prelude::*;
 use slotmap::SecondaryMap;
 
 use crate::handles::Views;
-use crate::host::{Bodies, Names, Puppet, ScriptErrors, Scripts};
+use crate::host::{Awaits, Bodies, Names, Puppet, ScriptErrors, Scripts};
 use crate::navigation::Maps;
 use crate::project_settings;
 use crate::pulse::Pulse;
@@ -27,6 +27,7 @@ pub struct Runtime {
     pub puppets: RefCell<SecondaryMap<AgentId, Puppet>>,
     pub bodies: RefCell<Bodies>,
     pub maps: RefCell<Maps>,
+    pub awaits: RefCell<Awaits>,
     pub views: RefCell<Views>,
     pub scripts: RefCell<Scripts>,
     pub script_errors: ScriptErrors,
@@ -80,6 +81,7 @@ impl Runtime {
             puppets: RefCell::default(),
             bodies: RefCell::default(),
             maps: RefCell::default(),
+            awaits: RefCell::default(),
             views: RefCell::default(),
             scripts: RefCell::default(),
             script_errors: ScriptErrors::default(),

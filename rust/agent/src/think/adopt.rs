@@ -6,6 +6,7 @@ use goap_planner::embed::{Context, Outcome, Position, Simulation, Status, TOLERA
 use smallvec::SmallVec;
 
 use super::check::{Fault, Remainder};
+use super::choose::MOST_DETOURS;
 use super::{Rating, Scores};
 use crate::agent::{Claim, Course, Initial, Intent};
 use crate::behavior::{Play, Repertoire};
@@ -17,10 +18,6 @@ use crate::searching::{Asker, Finding};
 use crate::session::{Flow, Session};
 use crate::state::State;
 use crate::trace::Sign;
-
-/// How many plans in a row may be passed over for a goal that rose during their search. Scores
-/// that never settle must not keep an agent from acting.
-const MOST_DETOURS: u32 = 2;
 
 impl State {
     /// An outcome in the game's terms. `None` if a smart object of it has gone.

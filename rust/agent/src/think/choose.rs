@@ -8,6 +8,10 @@ use crate::ids::AgentId;
 use crate::memory::has_come;
 use crate::state::State;
 
+/// How many searches in a row may be passed over for a goal that rose meanwhile. Scores that never
+/// settle must not keep an agent from acting.
+pub(super) const MOST_DETOURS: u32 = 2;
+
 /// What keeps a rival from taking over.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Obstacle {
@@ -49,6 +53,21 @@ impl Agent {
         } else {
             self.hindrance()
         }
+    }
+
+    /// Whether the search under way, if any, goes before one for the goal at `index`. A long search
+    /// gives way to a goal that would take over from its own, which could not wait for it to end.
+    pub(super) fn must_await_search(&mut self, scores: &Scores, index: usize) -> bool {
+        let Some(inquiry) = self.inquiry.as_ref().filter(|it| !it.is_refining) else {
+            return false;
+        };
+        let sought =
+            scores.repertoire.goal_index(inquiry.goal).map_or(0.0, |it| scores.goals[it].utility);
+        let gives_way = inquiry.finding.is_none()
+            && self.detours < MOST_DETOURS
+            && scores.goals[index].utility > sought + self.settings.switch_margin + TOLERANCE;
+        self.detours += u32::from(gives_way);
+        !gives_way
     }
 
     /// The best goal but the current one that may have a plan. Ties go by the order of the tree.

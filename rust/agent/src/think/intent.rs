@@ -101,7 +101,7 @@ impl Session<'_> {
         is_outdated: bool,
     ) -> Flow {
         let agent = &mut self.agents[id];
-        agent.rejections = 0;
+        (agent.rejections, agent.detours) = (0, 0);
         let is_current = agent.intent.as_ref().is_some_and(|intent| intent.goal == goal);
         if is_current && agent.course().is_some_and(|course| !course.is_broken) {
             // It was asked to replan, and the plan that it has still works.

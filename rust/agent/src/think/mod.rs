@@ -95,7 +95,7 @@ impl Session<'_> {
                 scores = self.score(id, &scores.repertoire, false)?;
             }
             let Some(index) = self.wanted(id, &scores) else { return self.end_round(id) };
-            if self.agents[id].inquiry.as_ref().is_some_and(|it| !it.is_refining) {
+            if self.agents[id].must_await_search(&scores, index) {
                 self.schedule(id);
                 return Ok(());
             }

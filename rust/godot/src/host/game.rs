@@ -210,6 +210,7 @@ impl Game for Runtime {
         match coroutine(&result) {
             Some(mut call) => {
                 call.connect("completed", &self.pulse.on_resumed(&handle));
+                let _dropped_unborrowed = self.awaits.borrow_mut().hold(call);
                 Performed::Awaiting
             }
             // Script that has called `succeed` or `fail` need return nothing.

@@ -1,5 +1,6 @@
 //! Godot as the rules' game: it answers their questions and carries out their calls.
 
+mod awaits;
 mod body;
 mod game;
 mod puppet;
@@ -8,6 +9,7 @@ mod script_errors;
 mod scripts;
 mod walking;
 
+pub use awaits::Awaits;
 pub use body::{Bodies, Body};
 pub use puppet::Puppet;
 pub use scene::BUILT_IN_FUNCTIONS;

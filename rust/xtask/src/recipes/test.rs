@@ -12,11 +12,12 @@ use crate::library::Build;
 use crate::report::Report;
 use crate::{apt, layout, process};
 
-const STAGES: [&str; 6] = ["lint", "rust", "godot", "demos", "processes", "outside"];
+const STAGES: [&str; 7] = ["lint", "rust", "checked", "godot", "demos", "processes", "outside"];
 const GDSCRIPT_LIMIT: Duration = Duration::from_secs(20 * 60);
 const PROCESS_LIMIT: Duration = Duration::from_secs(10 * 60);
 
-/// Runs the stage called `only`, or all when it is empty. All share one optimised library.
+/// Runs the stage called `only`, or all when it is empty. Those after `checked` share one
+/// optimised library.
 pub fn run(only: &str, filter: &str) -> Result<()> {
     let stages = STAGES.join(", ");
     ensure!(only.is_empty() || STAGES.contains(&only), "no stage \"{only}\"; there are: {stages}");
@@ -33,7 +34,10 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
             process::run(process::cargo("test --workspace --no-fail-fast").arg(filter))
         });
     }
-    if only == "rust" {
+    if wanted("checked") {
+        report.check("chaos, on the debug build", checked_chaos);
+    }
+    if matches!(only, "rust" | "checked") {
         return report.finish();
     }
 
@@ -64,6 +68,13 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
         outside::check(&project, &mut report);
     }
     report.finish()
+}
+
+/// Only the debug build checks each use of a node, which the optimised one takes on trust.
+fn checked_chaos() -> Result<()> {
+    let mut godot = Project::ready(Build::Debug)?.headless();
+    godot.args(["--script", "res://tests/processes/chaos.gd"]);
+    godot::run(&mut godot, PROCESS_LIMIT, Echo::Always).map(drop)
 }
 
 /// The GDScript tests alone, on a debug build, which is quick to rebuild and has more assertions.
