@@ -52,3 +52,9 @@ func test_a_connection_that_closes_mid_walk_sends_the_agent_the_long_way():
 	var off_graph := func(): return Rect2(2, -9, 96, 107).has_point(mind.actor.position)
 	await eventually(func(): return "achieved Fed" in events or off_graph.call())
 	check_eq(events, ["start Eat(Apple)", "stop Eat(Apple) 2", "achieved Fed"])
+
+
+func test_a_target_in_a_gap_is_reached_from_the_farther_side_too():
+	graph.add_point(4, Vector2(106, 0))
+	var mind := eater(Vector2(0, 0), Vector2(104, 0))
+	check_near(distance(mind), 104.0, 0.01)

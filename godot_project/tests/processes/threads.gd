@@ -4,7 +4,16 @@ extends SceneTree
 
 const Crowds := preload("res://benchmarks/crowd/crowds.gd")
 const Quarry := preload("res://demos/crowd/quarry.gd")
-const Probe := preload("../support/probe.gd")
+
+
+class Waiting:
+	extends GoapAction
+	var starts := 0
+
+	func _perform(_step, _delta):
+		starts += 1
+		await get_tree().create_timer(600.0).timeout
+		return SUCCESS
 
 
 func _initialize():
@@ -18,9 +27,8 @@ func _initialize():
 	var seeker := Crowds.hopeless()
 	seeker.max_expansions = 1_000_000_000
 	quarry.add_child(seeker)
-	var waiting := Probe.new()
+	var waiting := Waiting.new()
 	waiting.effects = ["delivered += 1"]
-	waiting.perform = func(_step): await create_timer(600.0).timeout
 	quarry.agents[0].add_child(waiting)
 	quarry.agents[0].replan()
 	await _frames(30)

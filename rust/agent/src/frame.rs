@@ -4,13 +4,16 @@ use std::time::{Duration, Instant};
 
 use smallvec::SmallVec;
 
-use crate::agent::Trigger;
+use crate::agent::{Agent, Trigger};
 use crate::ids::AgentId;
 use crate::memory::has_come;
+use crate::prefetch::{guess_slot, prefetch, prefetch_head};
 use crate::queue::Place;
 use crate::session::{Flow, Session};
-use crate::state::State;
 use crate::think::Pace;
+
+/// How many agents ahead memory is fetched.
+const LEAD: usize = 4;
 
 impl Session<'_> {
     /// Moves on every agent that is neither paused nor manual, by `delta` seconds of game time.
@@ -35,19 +38,24 @@ impl Session<'_> {
         }
         self.stats.running = 0;
         self.steppers.clear();
-        self.for_each_agent(|state| &state.order, |session, id| session.pass_time(id, delta));
+        // Agents that script adds on the way wait for the next frame.
+        for index in 0..self.order.len() {
+            self.look_ahead(index);
+            let id = self.order[index];
+            self.work_for(id, |session| session.pass_time(id, delta));
+        }
         self.graves.drain(..graves);
 
         let thinking = Instant::now();
         self.think_in_turn(thinking, delta);
         self.stats.think_time = thinking.elapsed();
 
-        self.for_each_agent(
-            |state| &state.steppers,
-            |session, id| {
-                if session.agents[id].is_ticking() { session.run_step(id, delta) } else { Ok(()) }
-            },
-        );
+        for index in 0..self.steppers.len() {
+            let id = self.steppers[index];
+            if self.agents.get(id).is_some_and(Agent::is_ticking) {
+                self.work_for(id, |session| session.run_step(id, delta));
+            }
+        }
         self.stats.frame_time = began.elapsed();
     }
 
@@ -83,18 +91,25 @@ impl Session<'_> {
         self.sweep(game);
     }
 
-    /// Agents that script adds on the way wait for the next pass.
     #[inline]
-    fn for_each_agent(
-        &mut self,
-        list: impl Fn(&State) -> &[AgentId],
-        mut work: impl FnMut(&mut Self, AgentId) -> Flow,
-    ) {
-        for index in 0..list(self).len() {
-            let id = list(self)[index];
-            if self.agents.get(id).is_some_and(|agent| agent.is_live()) {
-                _ = work(self, id);
-                self.settle();
+    fn work_for(&mut self, id: AgentId, work: impl FnOnce(&mut Self) -> Flow) {
+        if self.agents.get(id).is_some_and(Agent::is_live) {
+            _ = work(self);
+            self.settle();
+        }
+    }
+
+    /// Fetches the memory of the agents that come some way after the one at `index`.
+    #[inline]
+    fn look_ahead(&self, index: usize) {
+        let id = self.order[index];
+        if let Some(&later) = self.order.get(index + 2 * LEAD)
+            && let Some(agent) = self.agents.get(id)
+        {
+            prefetch_head(guess_slot((id, agent), later));
+            let next = self.order[index + LEAD];
+            if self.agents.get(next).is_some_and(|agent| agent.glide.is_some()) {
+                self.game.expect_walkers(next, later);
             }
         }
     }
@@ -112,6 +127,10 @@ impl Session<'_> {
         } else if self.glide(id, delta) {
             self.stats.running += 1;
             return Ok(());
+        }
+        let agent = &self.agents[id];
+        if agent.glide.is_some() || agent.marked.is_some() {
+            prefetch(agent, size_of::<Agent>());
         }
         self.steppers.push(id);
         Ok(())
@@ -145,6 +164,7 @@ impl Session<'_> {
         let frame = self.frame;
         while let Some(id) = self.queue.pop(frame) {
             let Some(agent) = self.agents.get_mut(id) else { continue };
+            prefetch(agent, size_of::<Agent>());
             agent.is_queued = false;
             if agent.is_ticking() {
                 self.think(id, pace);

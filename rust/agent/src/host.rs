@@ -130,6 +130,9 @@ pub trait Scene {
     /// Where the agent's actor stands, if it has a position.
     fn position(&self, agent: AgentId) -> Option<Position>;
 
+    /// Hints that the first agent's actor is about to be moved, and soon after that the second's.
+    fn expect_walkers(&self, _next: AgentId, _later: AgentId) {}
+
     /// Appends the nodes in a group, in the order of the tree.
     fn members(&self, group: Name, nodes: &mut Vec<NodeId>);
 

@@ -6,7 +6,7 @@
 //! may run script is a method of [`Session`], which lets go of the state for the length of each
 //! call into the [`Game`], so that script can read and write facts, and free anything.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod agent;
 mod behavior;
@@ -22,6 +22,7 @@ mod lifecycle;
 mod memory;
 mod news;
 mod plan;
+mod prefetch;
 mod queue;
 mod run;
 mod save;
@@ -42,6 +43,7 @@ pub use host::{
 };
 pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
 pub use plan::{Ending, Plan, Step};
+pub use prefetch::{guess_slot, prefetch};
 pub use run::is_within_reach;
 pub use save::{LoadError, Tree};
 pub use session::{Minds, Session};

@@ -24,7 +24,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { worker_threads: 1, frame_budget: Duration::from_millis(2), deterministic: false }
+        Self { worker_threads: 1, frame_budget: Duration::from_millis(1), deterministic: false }
     }
 }
 

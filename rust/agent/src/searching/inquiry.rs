@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Answers, Travel};
+use goap_planner::embed::{Answers, Snapshot, Travel};
 
 use super::job::{Ended, Job, Ticket, Turn};
 use super::pool::News;
@@ -47,6 +47,8 @@ pub(crate) struct Inquiry {
     pub used_worker: bool,
     pub(super) ticket: Ticket,
     tape: Option<SharedTape>,
+    /// Held so that this thread drops it, and workers do not fight it for the counts of what it shares.
+    _snapshot: Arc<Snapshot>,
     /// `None` while a worker has it, and once it has ended.
     job: Option<Box<Job>>,
 }
@@ -143,6 +145,7 @@ impl Session<'_> {
             used_worker: false,
             ticket,
             tape: None,
+            _snapshot: job.snapshot.clone(),
             job: Some(Box::new(job)),
         }))
     }

@@ -41,13 +41,18 @@ impl Body {
             .unwrap_or_else(Self::Placeless)
     }
 
-    /// Only this and [`Self::id`] may be asked of a body whose node may have been freed.
+    /// Only this, [`Self::id`] and [`Self::address`] may be asked of a body whose node may have been freed.
     pub fn exists(&self) -> bool {
         any_kind!(self, node => node.is_instance_valid())
     }
 
     pub fn id(&self) -> NodeId {
         any_kind!(self, node => id_of(node))
+    }
+
+    /// Where the engine keeps the node, only to fetch that memory early.
+    pub fn address(&self) -> *const u8 {
+        any_kind!(self, node => node.obj_sys().cast())
     }
 
     pub fn node(&self) -> &Node {

@@ -1,9 +1,12 @@
 //! The answers that run no script.
 
-use goap_agent::{ActionSpec, AgentId, NodeId, Scene, Spec, Terrain, Whereabouts};
+use goap_agent::{
+    ActionSpec, AgentId, NodeId, Scene, Spec, Terrain, Whereabouts, guess_slot, prefetch,
+};
 use goap_planner::embed::{Name, ObjectId, Position, nearest_name};
 use godot::prelude::*;
 
+use super::Puppet;
 use super::scripts::Gait;
 use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
 use crate::runtime::Runtime;
@@ -11,6 +14,9 @@ use crate::values::{find, id_of};
 
 pub const BUILT_IN_FUNCTIONS: [&str; 8] =
     ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
+
+/// How many of a node's first bytes are fetched ahead of moving it.
+const NODE_HEAD: usize = 128;
 
 impl Scene for Runtime {
     fn exists(&self, node: NodeId) -> bool {
@@ -28,6 +34,14 @@ impl Scene for Runtime {
     #[inline]
     fn position(&self, agent: AgentId) -> Option<Position> {
         self.puppets.borrow().get(agent).filter(|puppet| puppet.in_tree)?.body.position()
+    }
+
+    #[inline]
+    fn expect_walkers(&self, next: AgentId, later: AgentId) {
+        if let Some(puppet) = self.puppets.borrow().get(next) {
+            prefetch(puppet.body.address(), NODE_HEAD);
+            prefetch(guess_slot((next, puppet), later), size_of::<Puppet>());
+        }
     }
 
     fn members(&self, group: Name, nodes: &mut Vec<NodeId>) {

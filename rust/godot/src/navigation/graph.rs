@@ -23,9 +23,25 @@ impl Graph {
 
     pub fn path(mut self, leg: &Leg) -> Option<Path> {
         let (start, end) = (self.anchor(leg.from)?, self.anchor(leg.to)?);
-        if !is_within_reach(end.at, leg.to, leg.reach.max(1e-3)) {
-            return None;
-        }
+        let is_near = |at| is_within_reach(at, leg.to, leg.reach.max(1e-3));
+        is_near(end.at).then_some(())?;
+        self.path_between(leg, start, end).or_else(|| {
+            // A door in a cut connection is within reach from both sides, not only the nearer.
+            let ids = either!(&mut self, it, _, _ => it.get_point_ids());
+            let points =
+                ids.as_slice().iter().map(|&id| Anchor { at: self.position(id), ends: [id, id] });
+            let ends: Vec<_> =
+                points.filter(|it| is_near(it.at) && !self.is_disabled(it.ends[0])).collect();
+            let paths = ends.into_iter().filter_map(|end| self.path_between(leg, start, end));
+            paths.min_by(|a, b| a.cost.total_cmp(&b.cost))
+        })
+    }
+
+    fn is_disabled(&self, id: i64) -> bool {
+        either!(self, it, _, _ => it.is_point_disabled(id))
+    }
+
+    fn path_between(&mut self, leg: &Leg, start: Anchor, end: Anchor) -> Option<Path> {
         let mut best = self.along_one_connection(start, end);
         for (exit, to_exit) in self.ways(start, false) {
             for (entry, from_entry) in self.ways(end, true) {
@@ -90,7 +106,7 @@ impl Graph {
             (self.position(from), either!(&mut *self, it, _, _ => it.get_point_connections(from)));
         let passes = |&to: &i64| {
             let end = self.position(to);
-            let is_open = either!(&*self, it, _, _ => !it.is_point_disabled(from) && !it.is_point_disabled(to));
+            let is_open = !self.is_disabled(from) && !self.is_disabled(to);
             is_open
                 && start.distance_to(at) + at.distance_to(end)
                     <= start.distance_to(end) * (1.0 + 1e-5)
