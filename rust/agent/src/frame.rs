@@ -52,6 +52,10 @@ impl Session<'_> {
 
         for index in 0..self.steppers.len() {
             let id = self.steppers[index];
+            if let (Some(agent), Some(&next)) = (self.agents.get(id), self.steppers.get(index + 1))
+            {
+                prefetch(guess_slot((id, agent), next), size_of::<Agent>());
+            }
             if self.agents.get(id).is_some_and(Agent::is_ticking) {
                 self.work_for(id, |session| session.run_step(id, delta));
             }
@@ -121,16 +125,16 @@ impl Session<'_> {
             return Ok(());
         }
         self.spend(id, delta)?;
-        let agent = &self.agents[id];
+        let agent = &mut self.agents[id];
+        agent.has_turn = true;
         if agent.marked.is_some() && !agent.is_queued {
             self.enqueue(id, Place::Back);
         } else if self.glide(id, delta) {
             self.stats.running += 1;
             return Ok(());
-        }
-        let agent = &self.agents[id];
-        if agent.glide.is_some() || agent.marked.is_some() {
-            prefetch(agent, size_of::<Agent>());
+        } else if self.agents[id].run.is_none() && self.agents[id].departure.is_none() {
+            self.agents[id].has_turn = false;
+            return Ok(());
         }
         self.steppers.push(id);
         Ok(())
@@ -168,6 +172,9 @@ impl Session<'_> {
             agent.is_queued = false;
             if agent.is_ticking() {
                 self.think(id, pace);
+                if !std::mem::replace(&mut self.agents[id].has_turn, true) {
+                    self.steppers.push(id);
+                }
                 self.settle();
             } else {
                 agent.mark(Trigger::Timer);

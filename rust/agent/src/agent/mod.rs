@@ -74,10 +74,12 @@ pub(crate) struct Agent {
     pub has_verdict: bool,
     /// Whether a debugger records it.
     pub is_watched: bool,
+    /// Whether its step has run in this frame, or is listed to.
+    pub has_turn: bool,
     pub glide: Option<Glide>,
-    pub run: Option<Run>,
     /// The next step, checked and cleared to start.
     pub departure: Option<Box<Departure>>,
+    pub run: Option<Run>,
     pub settings: AgentSettings,
     pub node: NodeId,
     pub actor: ObjectId,
@@ -128,6 +130,7 @@ impl Agent {
             is_queued: false,
             has_verdict: false,
             is_watched: false,
+            has_turn: false,
             glide: None,
             run: None,
             departure: None,
