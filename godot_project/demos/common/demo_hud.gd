@@ -6,6 +6,8 @@ extends CanvasLayer
 
 ## The height of each of the two bars, in pixels. The game has the space between them.
 const BAR_HEIGHT := 46.0
+const MARGIN := 12.0
+const GAP := 8.0
 ## A demo that is exported alone has no menu.
 const MENU := "res://demos/menu/menu.tscn"
 
@@ -29,9 +31,11 @@ var status := "":
 
 var _title := Label.new()
 var _status := Label.new()
+var _hint := Label.new()
 var _help := Label.new()
 var _root := Control.new()
-var _controls: HBoxContainer
+var _top: Control
+var _bottom: Control
 
 
 func _init() -> void:
@@ -46,23 +50,23 @@ func _init() -> void:
 	_title.add_theme_font_override("font", DemoLook.bold_font())
 	_title.add_theme_font_size_override("font_size", 22)
 	_title.add_theme_color_override("font_color", DemoLook.GOLD)
-	var hint := Label.new()
-	hint.text = "   F3 inspects an agent"
-	hint.add_theme_color_override("font_color", DemoLook.MUTED)
-	var top := _add_bar(Control.PRESET_TOP_WIDE, hint)
-	top.add_child(_title)
-	top.move_child(_title, 0)
-	top.add_child(_status)
-
-	_help.add_theme_color_override("font_color", DemoLook.MUTED)
-	_help.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	_controls = _add_bar(Control.PRESET_BOTTOM_WIDE, _help)
+	_hint.text = "   F3 inspects an agent"
+	_top = _add_bar(Control.PRESET_TOP_WIDE, [_title, _hint, _status])
+	_bottom = _add_bar(Control.PRESET_BOTTOM_WIDE, [_help])
+	for filler: Label in [_hint, _help]:
+		filler.add_theme_color_override("font_color", DemoLook.MUTED)
+		filler.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 
 
 func _ready() -> void:
 	if ResourceLoader.exists(MENU):
 		var back := add_button("Menu", get_tree().change_scene_to_file.bind(MENU), KEY_ESCAPE)
-		back.reparent(_status.get_parent())
+		back.reparent(_top)
+
+
+func _process(_delta: float) -> void:
+	_arrange(_top, _hint)
+	_arrange(_bottom, _help)
 
 
 ## Adds a button to the bottom bar. It can also be pressed with [param key], which it then names.
@@ -84,21 +88,32 @@ func add_button(text: String, on_pressed: Callable, key := KEY_NONE) -> Button:
 
 ## Adds any other control, such as a slider, to the bottom bar.
 func add_control(control: Control) -> void:
-	control.size_flags_vertical = Control.SIZE_SHRINK_CENTER
-	_controls.add_child(control)
+	_bottom.add_child(control)
 
 
-func _add_bar(edge: Control.LayoutPreset, label: Label) -> HBoxContainer:
-	var bar := PanelContainer.new()
-	bar.add_theme_stylebox_override("panel", DemoLook.box(DemoLook.PANEL, Color.TRANSPARENT, 0))
-	bar.custom_minimum_size.y = BAR_HEIGHT
+func _add_bar(edge: Control.LayoutPreset, labels: Array[Label]) -> Control:
+	var bar := ColorRect.new()
+	bar.color = DemoLook.PANEL
 	bar.set_anchors_preset(edge)
-	if edge == Control.PRESET_BOTTOM_WIDE:
-		bar.grow_vertical = Control.GROW_DIRECTION_BEGIN
+	if edge == Control.PRESET_TOP_WIDE:
+		bar.offset_bottom = BAR_HEIGHT
+	else:
+		bar.offset_top = -BAR_HEIGHT
 	_root.add_child(bar)
-	var row := HBoxContainer.new()
-	row.add_theme_constant_override("separation", 8)
-	bar.add_child(row)
-	label.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-	row.add_child(label)
-	return row
+	for label in labels:
+		bar.add_child(label)
+	return bar
+
+
+## Sets a bar's controls in a row, with the spare width going to [param filler]. No container does
+## it, because Debian's release template of Godot 4.6 logs errors whenever one is freed.
+func _arrange(bar: Control, filler: Control) -> void:
+	var spare := bar.size.x - MARGIN * 2.0 + GAP
+	for control: Control in bar.get_children():
+		spare -= control.get_combined_minimum_size().x + GAP
+	var x := MARGIN
+	for control: Control in bar.get_children():
+		var extra := Vector2(spare if control == filler else 0.0, 0.0)
+		control.size = control.get_combined_minimum_size() + extra
+		control.position = Vector2(x, floorf((BAR_HEIGHT - control.size.y) / 2.0))
+		x += control.size.x + GAP

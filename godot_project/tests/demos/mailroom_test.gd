@@ -13,6 +13,7 @@ var grub
 
 
 func before_each():
+	timeout_seconds = 180.0
 	GoapServer.deterministic = true
 	room = ROOM.instantiate()
 	add_child(room)

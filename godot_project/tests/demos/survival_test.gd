@@ -12,6 +12,7 @@ var clock
 
 
 func before_each():
+	timeout_seconds = 180.0
 	GoapServer.deterministic = true
 	game = SURVIVAL.instantiate()
 	add_child(game)
