@@ -54,6 +54,7 @@ static func theme() -> Theme:
 	result.set_color("font_color", "Button", PAPER)
 	result.set_color("font_hover_color", "Button", Color.WHITE)
 	result.set_color("font_pressed_color", "Button", INK)
+	result.set_color("font_hover_pressed_color", "Button", INK)
 	return result
 
 
