@@ -1,19 +1,15 @@
 extends Node2D
 ## Measures what the debugger adds to a frame of a busy crowd, with and without a viewer.
 ##
-## The modes take turns in short blocks, and each block is set against the bare one of its round, so
-## that load on the machine cancels out. The exit code says whether nobody watching costs under 2%.
-
-enum Mode { BARE, HIDDEN, WATCHING }
+## Short blocks with no overlay and with a hidden one take turns. Each round compares their fastest
+## frames, which other work on the machine has not interrupted, and the median round counts. The
+## exit code says whether the hidden overlay costs under 2%.
 
 const _AGENTS := 1000
-const _ROUNDS := 301
-const _BLOCK_FRAMES := 12
+const _ROUNDS := 150
+const _BLOCK_FRAMES := 10
+const _LONG_BLOCK_FRAMES := 120
 const _MOST_SHARE := 0.02
-const _TITLES: Dictionary[Mode, String] = {
-	Mode.HIDDEN: "a hidden overlay that has been used",
-	Mode.WATCHING: "an open overlay that watches one agent",
-}
 
 var _overlay := GoapOverlay.new()
 
@@ -21,40 +17,37 @@ var _overlay := GoapOverlay.new()
 func _ready() -> void:
 	GoapServer.deterministic = true
 	_overlay.agent = _add_crowd()
+	await _time_frames(_LONG_BLOCK_FRAMES)
+	var unwatched := _mean(await _time_frames(_LONG_BLOCK_FRAMES))
 	add_child(_overlay)
-	await _time_block(Mode.WATCHING)
-	var times: Dictionary[Mode, Array] = {Mode.BARE: [], Mode.HIDDEN: [], Mode.WATCHING: []}
+	_overlay.show()
+	await _time_frames(_BLOCK_FRAMES)
+	# The mean, since the views are refreshed in only some of the frames.
+	var watched := _mean(await _time_frames(_LONG_BLOCK_FRAMES))
+	_overlay.hide()
+	var ratios: Array[float] = []
+	var bare: Array[float] = []
 	for round_index: int in _ROUNDS:
-		var order: Array[Mode] = [Mode.BARE, Mode.HIDDEN]
-		if round_index % 2 == 1:
-			order.reverse()
-		order.append(Mode.WATCHING)
-		for mode: Mode in order:
-			times[mode].append(await _time_block(mode))
-	var bare: Array = times[Mode.BARE]
-	print("%d agents, %.2f ms a frame with no overlay" % [_AGENTS, _median(bare) / 1000.0])
-	var shares: Dictionary[Mode, float] = {}
-	for mode: Mode in _TITLES:
-		var ratios := range(_ROUNDS).map(func(at: int) -> float: return times[mode][at] / bare[at])
-		shares[mode] = _median(ratios) - 1.0
-		var added := shares[mode] * _median(bare) / 1000.0
-		print("%+6.1f%% (%+.3f ms) with %s" % [shares[mode] * 100.0, added, _TITLES[mode]])
-	get_tree().quit(0 if shares[Mode.HIDDEN] < _MOST_SHARE else 1)
-
-
-## The mean microseconds of a frame.
-func _time_block(mode: Mode) -> float:
-	if mode == Mode.BARE and _overlay.is_inside_tree():
+		var hidden: float = (await _time_frames(_BLOCK_FRAMES)).min()
 		remove_child(_overlay)
-	elif mode != Mode.BARE and not _overlay.is_inside_tree():
+		bare.append((await _time_frames(_BLOCK_FRAMES)).min())
 		add_child(_overlay)
-	_overlay.visible = mode == Mode.WATCHING
-	for frame: int in 3:
+		ratios.append(hidden / bare[-1])
+	var share := _median(ratios) - 1.0
+	print("%d agents: %.2f ms a frame with no overlay" % [_AGENTS, _median(bare)])
+	print("%+.1f%% with a hidden overlay that has been used" % (share * 100.0))
+	print("%+.2f ms with an open overlay that watches one agent" % (watched - unwatched))
+	get_tree().quit(0 if share < _MOST_SHARE else 1)
+
+
+## The milliseconds of each frame, after two that absorb the change before them.
+func _time_frames(count: int) -> Array[float]:
+	var times: Array[float] = []
+	for frame: int in count + 2:
+		var began := Time.get_ticks_usec()
 		await get_tree().process_frame
-	var began := Time.get_ticks_usec()
-	for frame: int in _BLOCK_FRAMES:
-		await get_tree().process_frame
-	return float(Time.get_ticks_usec() - began) / _BLOCK_FRAMES
+		times.append((Time.get_ticks_usec() - began) / 1000.0)
+	return times.slice(2)
 
 
 ## Porters that each plan about once a second. Returns one of them.
@@ -94,7 +87,13 @@ func _errand(title: String, x: float, condition: String, effects: PackedStringAr
 	return action
 
 
-static func _median(values: Array) -> float:
+static func _median(values: Array[float]) -> float:
 	var sorted := values.duplicate()
 	sorted.sort()
 	return sorted[sorted.size() >> 1]
+
+
+static func _mean(values: Array[float]) -> float:
+	return (
+		values.reduce(func(sum: float, value: float) -> float: return sum + value) / values.size()
+	)
