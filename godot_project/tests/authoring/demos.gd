@@ -9,7 +9,7 @@ func run():
 	var files = EditorInterface.get_resource_filesystem()
 	files.scan()
 	while files.is_scanning() or files.get_file_type("res://demos/mailroom/mailroom.tscn") == "":
-		await files.filesystem_changed
+		await get_tree().process_frame
 	await wait(func(): return base.find_children("*", "ProgressBar", true, false).all(_is_hidden))
 	var scenes = _find_scenes("res://demos")
 	await expect("the demos have scenes", func(): return scenes.size() > 5)
