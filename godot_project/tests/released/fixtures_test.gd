@@ -10,6 +10,10 @@ const TURN := 0.1
 var scene: PackedScene = load(FOLDER + "orchard.tscn")
 
 
+func read(file):
+	return JSON.parse_string(FileAccess.get_file_as_string(FOLDER + file))
+
+
 func open_orchard():
 	var orchard = scene.instantiate()
 	add_child(orchard)
@@ -19,7 +23,7 @@ func open_orchard():
 ## Returns how many turns the agent took to reach a goal, or -1.
 func play(agent, most_turns):
 	var achieved = []
-	agent.goal_achieved.connect(achieved.append)
+	agent.goal_achieved.connect(func(goal): achieved.append(goal))
 	for turn in most_turns:
 		await frames(1)
 		agent.advance(TURN)
@@ -68,8 +72,7 @@ func test_the_save_goes_on_from_the_middle_of_its_walk():
 	ann.waypoints.connect_points(0, 3)
 	ann.waypoints.set_point_weight_scale(1, 9.0)
 	ann.facts.merge({"meals": 7, "home": null, "friend": null})
-	var save = JSON.parse_string(FileAccess.get_file_as_string(FOLDER + "save.json"))
-	check_eq(GoapServer.load_state(orchard, save), OK)
+	check_eq(GoapServer.load_state(orchard, read("save.json")), OK)
 
 	check_eq([ann.current_goal.name, ann.current_step.target], ["Fed", pear])
 	check_near(ann.current_step.elapsed, 2.0)
@@ -79,6 +82,16 @@ func test_the_save_goes_on_from_the_middle_of_its_walk():
 	check_near(ann.facts.hunger, 1.7)
 	check_ne(await play(ann, 100), -1)
 	check_eq([ann.facts.meals, ann.facts.energy], [3, 4])
+
+
+func test_the_later_save_keeps_its_cooldown():
+	var orchard = open_orchard()
+	var ann = orchard.get_node("World/Ann/Agent")
+	check_eq(GoapServer.load_state(orchard, read("save_after_eating.json")), OK)
+	check(ann.facts_of(orchard.get_node("World/Pear")).is_picked)
+	check_eq(await play(ann, 500), -1, "the goal rests for a minute")
+	check_ne(await play(ann, 400), -1)
+	check_eq(ann.facts.energy, 7, "the apple is eaten too")
 
 
 func test_the_trace_shows_its_decision():
@@ -93,5 +106,4 @@ func test_the_trace_shows_its_decision():
 	await frames(2)
 	Cast.row(Cast.view(panel, "timeline_list"), "0.2|Fed: Pick, Eat").select(0)
 	await until(func(): return "2. Eat" in Cast.words(panel))
-	var problem = FileAccess.get_file_as_string(FOLDER + "problem.json")
-	check_eq(JSON.parse_string(feed.get_entry(1).problem), JSON.parse_string(problem))
+	check_eq(JSON.parse_string(feed.get_entry(1).problem), read("problem.json"))
