@@ -94,7 +94,8 @@ func test_one_step_object_serves_a_run_from_plan_to_stop():
 	var seen := []
 	mind.plan_found.connect(func(plan): seen.append(plan.steps[0]))
 	var toil = action(mind, "Toil", [], ["done += 1"], {"node": Probe.new()})
-	toil.start = func(step): step.data.mark = 7
+	var typed: Dictionary[String, int] = {"mark": 7}
+	toil.start = func(step): step.data = typed
 	toil.perform = func(step):
 		seen.append_array([step, mind.current_step, mind.current_plan.steps[0]])
 		return GoapAction.SUCCESS if step.elapsed > 0.01 else GoapAction.RUNNING

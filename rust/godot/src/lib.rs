@@ -12,6 +12,7 @@ mod handles;
 mod host;
 mod navigation;
 mod nodes;
+mod own_setters;
 mod project_settings;
 mod pulse;
 mod report;

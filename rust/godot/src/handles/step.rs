@@ -5,6 +5,7 @@ use goap_planner::embed::Value;
 use godot::prelude::*;
 
 use crate::nodes::{GoapAction, GoapAgent};
+use crate::own_setters::{own_setters, untyped};
 use crate::runtime::{Runtime, runtime};
 use crate::values::{find, to_variant};
 
@@ -31,7 +32,7 @@ pub struct GoapStep {
     #[var(get, no_set)]
     elapsed: PhantomVar<f64>,
     /// Whatever script wants to keep for this run alone.
-    #[var]
+    #[var(set)]
     data: VarDictionary,
     /// Its cost in the plan.
     #[var(no_set)]
@@ -81,6 +82,8 @@ impl GoapStep {
     }
 }
 
+own_setters!(GoapStep, __godot_GoapStep_Funcs, set_data: VarDictionary);
+
 #[godot_api]
 impl IRefCounted for GoapStep {
     fn to_string(&self) -> GString {
@@ -115,6 +118,11 @@ impl GoapStep {
     #[func]
     fn fail(&self, #[opt(default = "")] reason: GString) {
         runtime().state().conclude(self.owner, self.id, Ending::Failure(reason.to_string()));
+    }
+
+    #[func(rename = set_data)]
+    fn set_any_data(&mut self, value: AnyDictionary) {
+        self.data = untyped(value);
     }
 
     #[func]

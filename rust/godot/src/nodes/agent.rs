@@ -7,10 +7,10 @@ use goap_planner::embed::{ALGORITHMS, ObjectId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::own_setters::own_setters;
-use super::{GoapGoal, behavior, initial_facts, warnings};
+use super::{GoapGoal, behavior, warnings};
 use crate::handles::{GoapFacts, GoapPlan, GoapStep};
 use crate::navigation::Graph;
+use crate::own_setters::{own_setters, untyped};
 use crate::report;
 use crate::runtime::runtime;
 use crate::values::{find, id_of, subject};
@@ -314,7 +314,7 @@ impl GoapAgent {
 
     #[func(rename = set_initial_facts)]
     fn declare_facts(&mut self, facts: AnyDictionary) {
-        self.initial_facts = initial_facts::untyped(facts);
+        self.initial_facts = untyped(facts);
         self.redeclare();
     }
 

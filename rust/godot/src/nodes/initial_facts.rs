@@ -40,11 +40,6 @@ pub fn apply(
     }
 }
 
-/// Accepts a typed dictionary too, by copying it.
-pub fn untyped(facts: AnyDictionary) -> VarDictionary {
-    facts.try_cast_var_dictionary().unwrap_or_else(|typed| typed.iter_shared().collect())
-}
-
 /// In the editor, a fact that is no longer declared is gone. In a game it lives on.
 pub fn retract(runtime: &Runtime, old: &AnyDictionary, holder: Holder) {
     if runtime.is_editor {

@@ -7,7 +7,6 @@ mod behavior;
 mod goal;
 pub mod initial_facts;
 mod object;
-mod own_setters;
 mod sensor;
 pub mod warnings;
 mod world;

@@ -6,10 +6,10 @@ use goap_agent::{Holder, WorldId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{self, Existing, apply, retract};
-use super::own_setters::own_setters;
+use super::initial_facts::{Existing, apply, retract};
 use super::warnings;
 use crate::handles::GoapFacts;
+use crate::own_setters::{own_setters, untyped};
 use crate::report;
 use crate::runtime::{Runtime, runtime};
 
@@ -83,7 +83,7 @@ impl INode for GoapWorld {
 impl GoapWorld {
     #[func(rename = set_initial_facts)]
     fn declare_facts(&mut self, facts: AnyDictionary) {
-        let old = std::mem::replace(&mut self.initial_facts, initial_facts::untyped(facts));
+        let old = std::mem::replace(&mut self.initial_facts, untyped(facts));
         if let Some(&id) = self.id.get() {
             retract(&runtime(), &old, Holder::World(id));
             apply(
