@@ -6,7 +6,7 @@ extends Node2D
 ## exit code says whether the hidden overlay costs under 2%.
 
 const _AGENTS := 1000
-const _ROUNDS := 150
+const _ROUNDS := 301
 const _BLOCK_FRAMES := 10
 const _LONG_BLOCK_FRAMES := 120
 const _MOST_SHARE := 0.02
@@ -28,16 +28,26 @@ func _ready() -> void:
 	var ratios: Array[float] = []
 	var bare: Array[float] = []
 	for round_index: int in _ROUNDS:
-		var hidden: float = (await _time_frames(_BLOCK_FRAMES)).min()
-		remove_child(_overlay)
-		bare.append((await _time_frames(_BLOCK_FRAMES)).min())
-		add_child(_overlay)
+		var hidden := await _time_block(true)
+		bare.append(await _time_block(false))
 		ratios.append(hidden / bare[-1])
+	add_child(_overlay)
 	var share := _median(ratios) - 1.0
 	print("%d agents: %.2f ms a frame with no overlay" % [_AGENTS, _median(bare)])
 	print("%+.1f%% with a hidden overlay that has been used" % (share * 100.0))
 	print("%+.2f ms with an open overlay that watches one agent" % (watched - unwatched))
 	get_tree().quit(0 if share < _MOST_SHARE else 1)
+
+
+## Putting the overlay's views into the tree slows the next frames, so both kinds of block do it.
+func _time_block(has_overlay: bool) -> float:
+	if _overlay.is_inside_tree():
+		remove_child(_overlay)
+	add_child(_overlay)
+	await get_tree().process_frame
+	if not has_overlay:
+		remove_child(_overlay)
+	return (await _time_frames(_BLOCK_FRAMES)).min()
 
 
 ## The milliseconds of each frame, after two that absorb the change before them.

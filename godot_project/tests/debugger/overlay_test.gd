@@ -61,6 +61,10 @@ func test_it_is_hidden_and_idle_until_its_key_is_pressed():
 	check(_overlay.visible)
 	_press(KEY_G)
 	check(not _overlay.visible and not _overlay.is_processing())
+	await frames(2)
+	var parts = _overlay.find_children("*", "", true, false)
+	check_eq(parts.filter(func(it): return it.is_processing() or it.is_processing_internal()), [])
+	check_eq(parts.filter(func(it): return it.is_physics_processing_internal()), [])
 
 
 func test_a_click_picks_the_nearest_actor_under_a_2d_camera_and_a_miss_reaches_the_game():

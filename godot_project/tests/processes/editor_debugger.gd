@@ -49,7 +49,11 @@ func _initialize():
 
 func _copy(from, to):
 	DirAccess.make_dir_recursive_absolute(to)
-	for file in DirAccess.get_files_at(from):
+	var source = DirAccess.open(from)
+	source.include_hidden = true
+	for file in source.get_files():
+		if file == ".gdignore" and to.ends_with("driver"):
+			continue
 		DirAccess.copy_absolute(from.path_join(file), to.path_join(file))
 	for inner in DirAccess.get_directories_at(from):
 		_copy(from.path_join(inner), to.path_join(inner))
