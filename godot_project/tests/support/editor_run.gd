@@ -33,7 +33,6 @@ func run_editor(settings, verdict, has_window):
 			OS.set_environment(variable, _folder.get_current_dir())
 	copy("res://addons/goap", "addons/goap")
 	write("addons/goap/editor/script_templates/.gdignore", "")
-	write("addons/driver/.gdignore", "")
 	write(".godot/extension_list.cfg", "res://addons/goap/goap.gdextension\n")
 	write("project.godot", SETTINGS % [settings, ""])
 	OS.execute(OS.get_executable_path(), ["--path", _project, "--headless", "--import"])
