@@ -2,8 +2,8 @@
 extends ScrollContainer
 ## Draws an agent's goals and actions, with an arrow from each action to what it can help.
 ##
-## Only the arrows on the shortest ways to a goal are always drawn. The card under the pointer, or
-## else the selected one, shows all of its own.
+## Each action has one arrow that is always drawn, on its shortest way to a goal. The card under the
+## pointer, or else the selected one, shows all of its own.
 
 ## A card has been clicked.
 signal node_picked(node: Node)
@@ -83,7 +83,7 @@ func _draw_graph() -> void:
 		for helper: int in _cards[index].helpers:
 			if focus in [index, helper]:
 				strong.append(Vector2i(helper, index))
-			elif _layout.depths[helper] == _layout.depths[index] + 1:
+			elif _layout.leads_to.get(helper) == index:
 				_draw_arrow(helper, index, faint)
 	for link: Vector2i in strong:
 		_draw_arrow(link.x, link.y, Palette.color(self, Palette.Tone.ACCENT))

@@ -6,16 +6,19 @@ extends RefCounted
 
 ## For each card, its corner, in units of one cell.
 var cells: Array[Vector2] = []
+## For each action that helps a goal, the next card on its shortest way there.
+var leads_to: Dictionary[int, int] = {}
+
 ## For each card, how many links lie between it and a goal, or -1 if it helps none.
-var depths: Array[int] = []
+var _depths: Array[int] = []
 
 
 ## Each card has [code]is_goal[/code], and the indices of its [code]helpers[/code]. A column is
 ## split if it has over [param most_rows] cards.
 func _init(cards: Array, across: int, most_rows: int) -> void:
 	cells.resize(cards.size())
-	depths.resize(cards.size())
-	depths.fill(-1)
+	_depths.resize(cards.size())
+	_depths.fill(-1)
 	var layers := _find_layers(cards)
 	var columns := _split(layers, most_rows)
 	# Taller columns are better than a second band that holds only what was split off.
@@ -39,16 +42,17 @@ func _find_layers(cards: Array) -> Array[Array]:
 	var layers: Array[Array] = []
 	var layer := range(cards.size()).filter(func(index: int) -> bool: return cards[index].is_goal)
 	for index: int in layer:
-		depths[index] = 0
+		_depths[index] = 0
 	while not layer.is_empty():
 		layers.append(layer)
 		layer = []
 		for index: int in layers[-1]:
 			for helper: int in cards[index].helpers:
-				if depths[helper] < 0:
-					depths[helper] = layers.size()
+				if _depths[helper] < 0:
+					_depths[helper] = layers.size()
+					leads_to[helper] = index
 					layer.append(helper)
-	layers.append(range(cards.size()).filter(func(index: int) -> bool: return depths[index] < 0))
+	layers.append(range(cards.size()).filter(func(index: int) -> bool: return _depths[index] < 0))
 	return layers
 
 

@@ -134,7 +134,7 @@ func _show(answer: Dictionary) -> void:
 	_reset.disabled = _supposed.is_empty()
 	_goals.show_goals(answer.goals, goal.get("name", ""))
 	var rows := clampi(answer.goals.size(), 1, _MOST_GOAL_ROWS)
-	_goals.custom_minimum_size.y = (rows * 25 + 26) * EditorInterface.get_editor_scale()
+	_goals.custom_minimum_size.y = (rows * 22 + 26) * EditorInterface.get_editor_scale()
 	_facts.show_facts(answer.facts, answer.declared)
 	_plan.show_goal("", plan, goal.get("why_not", []))
 	var selected := str(_selected.get_instance_id()) if is_instance_valid(_selected) else ""
