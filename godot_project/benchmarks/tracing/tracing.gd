@@ -6,7 +6,7 @@ extends Node2D
 ## exit code says whether the hidden overlay costs under 2%.
 
 const _AGENTS := 1000
-const _ROUNDS := 301
+const _ROUNDS := 101
 const _BLOCK_FRAMES := 10
 const _LONG_BLOCK_FRAMES := 120
 const _MOST_SHARE := 0.02

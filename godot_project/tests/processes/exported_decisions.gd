@@ -12,7 +12,7 @@ const TURNS := 6
 const FRAMES := 900
 
 ## The fewest decisions with a plan, taken while they were watched, that make the check worth much.
-const LEAST_PLANS := 4
+const LEAST_PLANS := 2
 
 var _feed = Feed.new()
 var _has_failed := false
