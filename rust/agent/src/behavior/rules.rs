@@ -128,6 +128,7 @@ impl ActionRules {
             effects: reader.effects(&text.effects, scope)?,
             cost: reader.optional("cost", &text.cost, scope)?,
             targeting,
+            is_offered: text.offered,
             max_targets: text.max_targets,
             claims_target: text.claims_target && has_target,
             walks: text.walks && has_target,

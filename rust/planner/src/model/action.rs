@@ -30,6 +30,8 @@ pub struct Action {
     pub cost: Option<Expr>,
     /// Its candidate targets.
     pub targeting: Targeting,
+    /// Whether smart objects offer it. Its group then stands for them, under a name no user knows.
+    pub is_offered: bool,
     /// How many of the nearest qualifying targets to try at first; 0 for all.
     pub max_targets: u32,
     /// Whether it takes one of the target's places, and so needs one free.

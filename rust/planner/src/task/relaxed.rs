@@ -11,7 +11,7 @@ use super::op::{Check, Checks, Op, Stage};
 use super::relevance::{Writers, is_arithmetic, writers};
 use super::wants::{Key, Test, Want, Wants, assigned, holders, increment, scaled};
 use crate::expr::{Node, Operator};
-use crate::model::{Action, Targeting};
+use crate::model::{Action, Targeting, Value};
 
 /// How to tell whether a state meets a need.
 #[derive(Debug)]
@@ -126,6 +126,10 @@ fn falsifies(action: &Action, condition: &Node) -> bool {
             _ if objects.contains(&fact) => value.as_object().is_none(),
             (Some((tested, test, result)), _) => tested == fact && test.passes(value) != result,
             (None, Node::Binary(operator, sides)) => match &**sides {
+                [held, Node::Target] | [Node::Target, held] if held == fact => {
+                    *operator == Operator::Equal
+                        && !matches!(value, Value::Object(_) | Value::Position(_))
+                }
                 [left, Node::Constant(right)] if left == fact => {
                     !operator.apply(value, right).is_ok_and(|result| result.is_true())
                 }

@@ -99,7 +99,9 @@ impl<'a> Inquiry<'a> {
         };
         let reason = match (&self.proof, &cause) {
             (Proof::None(limit), _) => {
-                format!("{limit} before it could meet {}", unmet.unwrap_or_else(together))
+                let refusal = tree::Builder::new(self, true).refusal();
+                let so_far = refusal.map(|words| format!("; so far, {words}")).unwrap_or_default();
+                format!("{limit} before it could meet {}{so_far}", unmet.unwrap_or_else(together))
             }
             (Proof::TooLong, _) => {
                 let (steps, goal) = (task.goal.max_steps, unmet.unwrap_or_else(together));

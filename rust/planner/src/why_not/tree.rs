@@ -1,6 +1,6 @@
 //! Follows unmet conditions to the actions that could meet them, and those to their conditions.
 
-use super::Inquiry;
+use super::{Inquiry, Proof};
 use crate::expr::Expr;
 use crate::report::{WhyNot, WhyNotKind};
 use crate::state::{Cause, Setback};
@@ -82,11 +82,19 @@ impl<'a> Builder<'a> {
     }
 
     /// The goal's conditions, and the root cause if one of them has one.
-    pub fn goal(mut self) -> (Vec<WhyNot>, Option<String>) {
-        let (inquiry, task) = (self.inquiry, self.inquiry.scene.task);
-        let (nodes, branch) = self
-            .conditions(&task.goal.conditions, &task.checks, |index| inquiry.blocks_goal(index));
+    pub fn goal(self) -> (Vec<WhyNot>, Option<String>) {
+        let (nodes, branch) = self.root();
         (nodes, branch.map(Branch::sentence))
+    }
+
+    /// For a search that gave up: what has always turned down an action that the goal waits for.
+    pub fn refusal(self) -> Option<String> {
+        self.root().1.filter(|branch| branch.strength == Strength::Obstacle).map(Branch::sentence)
+    }
+
+    fn root(mut self) -> (Vec<WhyNot>, Option<Branch>) {
+        let (inquiry, task) = (self.inquiry, self.inquiry.scene.task);
+        self.conditions(&task.goal.conditions, &task.checks, |index| inquiry.blocks_goal(index))
     }
 
     /// A node for each condition, and the best branch beneath those that have a failing check.
@@ -119,6 +127,21 @@ impl<'a> Builder<'a> {
     }
 
     fn check(&mut self, check: &Check, condition: &Expr, tree: &mut WhyNot) -> Branch {
+        let (best, helper) = self.follow(check, condition, tree);
+        best.unwrap_or_else(|| {
+            tree.note = self.inquiry.lack(check, condition, self.path.last().copied(), helper);
+            Branch::new(&tree.note, Strength::Lack)
+        })
+    }
+
+    /// Lists the ops that could meet a check. Returns the branch of a blocked one that accounts for
+    /// its failure, and the name of one that can run.
+    fn follow(
+        &mut self,
+        check: &Check,
+        condition: &Expr,
+        tree: &mut WhyNot,
+    ) -> (Option<Branch>, Option<&'a str>) {
         let (inquiry, task) = (self.inquiry, self.inquiry.scene.task);
         let providers = providers(&check.node, &task.ops, &inquiry.writers);
         let (used, blocked): (Vec<_>, Vec<_>) =
@@ -143,15 +166,7 @@ impl<'a> Builder<'a> {
         } else {
             Strength::Lack
         };
-        best.filter(|branch| branch.strength >= enough).unwrap_or_else(|| {
-            tree.note = inquiry.lack(
-                check,
-                condition,
-                self.path.last().copied(),
-                used.first().map(|&op| self.name(op)),
-            );
-            Branch::new(&tree.note, Strength::Lack)
-        })
+        (best.filter(|branch| branch.strength >= enough), used.first().map(|&op| self.name(op)))
     }
 
     /// Explains an op that never ran, and that could meet a condition.
@@ -211,13 +226,17 @@ impl<'a> Builder<'a> {
         tree: &mut WhyNot,
     ) -> Branch {
         let op = &self.inquiry.scene.task.ops[position];
-        if let Cause::Unqualified(check) | Cause::Script(check) | Cause::Distance(check) =
-            setback.cause
-        {
-            tree.children[op.checks.all[check].condition].blocked = true;
+        let failed = match setback.cause {
+            Cause::Unqualified(check) | Cause::Script(check) | Cause::Distance(check) => {
+                Some(&op.checks.all[check])
+            }
+            _ => None,
+        };
+        if let Some(check) = failed {
+            tree.children[check.condition].blocked = true;
         }
         // An action that reaches through an empty fact is waiting for whatever fills it.
-        let empty = self.inquiry.empty_holder(op).filter(|_| bar.is_none());
+        let empty = self.inquiry.empty_holder(op, setback.cause).filter(|_| bar.is_none());
         let fillers = |(check, _): &(Check, Expr)| {
             !providers(&check.node, &self.inquiry.scene.task.ops, &self.inquiry.writers).is_empty()
         };
@@ -228,7 +247,20 @@ impl<'a> Builder<'a> {
             tree.children.push(child);
             return branch;
         }
+        // So is one whose targets all fail a condition on a fact that other actions write.
+        if let Some(check) = failed.filter(|_| bar.is_none()) {
+            let condition = &op.action.requires[check.condition];
+            let (best, _) = self.follow(check, condition, &mut tree.children[check.condition]);
+            if let Some(mut branch) = best.filter(|branch| branch.strength >= Strength::Lack) {
+                branch.links.push(format!("{} needs {}", op.action.name, condition.text));
+                return branch;
+            }
+        }
+        // A search that gave up may just not have come to a state that suits the op.
+        let is_known = !matches!(self.inquiry.proof, Proof::None(_))
+            || bar.is_some()
+            || setback.cause >= Cause::Unnoticed;
         tree.note = bar.unwrap_or_else(|| self.inquiry.obstacle(op, setback));
-        Branch::new(&tree.note, Strength::Obstacle)
+        Branch::new(&tree.note, if is_known { Strength::Obstacle } else { Strength::Repeat })
     }
 }

@@ -7,7 +7,7 @@ use crate::model::{Targeting, Unavailable, Value};
 use crate::reach::{Others, candidates};
 use crate::simulation::{Context, Simulation};
 use crate::state::{Cause, Setback};
-use crate::task::{Check, Code, Key, Op, Stage, Test, comparison, needed_holders};
+use crate::task::{Check, Code, Key, Op, Stage, Test, comparison, holders, needed_holders};
 
 /// "a", "a and b", "a, b and c". A long list is cut short.
 pub fn list(items: &[&str]) -> String {
@@ -107,8 +107,18 @@ impl Inquiry<'_> {
     }
 
     /// A fact that the op reaches through and that never holds anything, as a condition.
-    pub(super) fn empty_holder(&self, op: &Op) -> Option<(Check, Expr)> {
-        needed_holders(op).into_iter().find_map(|holder| {
+    pub(super) fn empty_holder(&self, op: &Op, cause: Cause) -> Option<(Check, Expr)> {
+        let mut found = needed_holders(op);
+        match (cause, &op.action.cost) {
+            (Cause::Cost, Some(cost)) => holders(&cost.root, &mut found),
+            (Cause::Effect(effect), _) => {
+                let effect = &op.action.effects[effect];
+                holders(&effect.fact.root, &mut found);
+                holders(&effect.value.root, &mut found);
+            }
+            _ => {}
+        }
+        found.into_iter().find_map(|holder| {
             let word = self.scene.task.layout.slot(Key::direct(holder)?)?;
             let code = Code::Slot(word);
             let expression = Expr { text: spell(holder)?.into(), root: holder.clone() };
@@ -123,6 +133,28 @@ impl Inquiry<'_> {
                 )
             })
         })
+    }
+
+    /// Who holds which of the op's targets, if it has several and others hold them all.
+    fn all_claimed(&self, op: &Op) -> Option<String> {
+        const NAMED: usize = 3;
+        let (snapshot, members) = (self.scene.snapshot, candidates(self.scene, op));
+        let claim = |&id| match snapshot.availability(op.index, &op.action, &Value::Object(id)) {
+            Err(Unavailable::Claimed(holders)) => Some((Value::Object(id), holders)),
+            _ => None,
+        };
+        if members.len() < 2 || !members.iter().all(|id| claim(id).is_some()) {
+            return None;
+        }
+        let named = members.iter().filter_map(claim).take(NAMED).map(|(target, holders)| {
+            format!("{} is claimed by {holders}", snapshot.describe(&target))
+        });
+        let rest = match members.len().saturating_sub(NAMED) {
+            0 => String::new(),
+            more => format!(", and {more} more by others"),
+        };
+        let named = named.collect::<Vec<_>>().join(", ");
+        Some(format!("{}'s targets are all taken: {named}{rest}", op.action.name))
     }
 
     /// What stops an op that has all that it needs of the state.
@@ -141,18 +173,24 @@ impl Inquiry<'_> {
                 } else {
                     ""
                 };
-                format!("{name}'s target {target} is claimed by {holders}{others}")
+                self.all_claimed(op).unwrap_or_else(|| {
+                    format!("{name}'s target {target} is claimed by {holders}{others}")
+                })
             }
             (Cause::Barred, Err(Unavailable::Barred(bar))) => {
                 format!("{name} on {target} {}", bar.reason)
             }
             (Cause::Unnoticed, _) => match &action.targeting {
+                Targeting::Group(_) if action.is_offered => {
+                    format!("none of the objects that offer {name} is both noticed and suitable")
+                }
                 Targeting::Group(group) => {
                     format!("{name} has noticed no suitable target in the group \"{group}\"")
                 }
                 _ => format!("{name}'s target {target} has not been noticed"),
             },
             (Cause::NoTarget, _) => match &action.targeting {
+                Targeting::Group(_) if action.is_offered => format!("no object offers {name}"),
                 Targeting::Group(group) => {
                     format!("{name} has no target: the group \"{group}\" is empty")
                 }
@@ -170,6 +208,10 @@ impl Inquiry<'_> {
                 ) {
                     (Some(cause), _) => format!(
                         "{name}'s condition {} has no answer{at_target}: {cause}",
+                        text(check)
+                    ),
+                    (None, Targeting::Group(_)) if action.is_offered => format!(
+                        "{name} needs {}, which none of the objects that offer {name} meets",
                         text(check)
                     ),
                     (None, Targeting::Group(group)) => format!(

@@ -66,6 +66,7 @@ impl Loader<'_> {
             cost: self.cost(entry.cost.as_ref(), scope, place.key("cost"))?,
             targeting,
             max_targets: entry.max_targets.map_or(0, |most| most.saturated()),
+            is_offered: false,
             claims_target: entry.claims_target == Some(true),
             walks: entry.walks == Some(true),
             reach: entry.reach.map(|it| not_negative(it.0, place.key("reach"))).transpose()?,

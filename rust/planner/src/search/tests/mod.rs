@@ -1,6 +1,7 @@
 //! Tests of the search, through its own interface where they can be.
 
 mod algorithms;
+mod causes;
 mod oracle;
 mod properties;
 mod random;

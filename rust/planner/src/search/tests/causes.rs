@@ -1,0 +1,109 @@
+//! Root causes that lie behind a target, a bar or a limit.
+
+use std::sync::Arc;
+
+use super::setup::{Setup, action, at};
+use crate::embed::*;
+
+fn diner(tables: &[(&str, &str)]) -> (Setup, Vec<ObjectId>) {
+    let actions = [
+        at("tables", action("Eat", "seat == target; served", "fed = true; seat = null")),
+        at("tables", action("Wait", "seat == target", "served = true")),
+        Action { claims_target: true, ..at("tables", action("SitDown", "", "seat = target")) },
+    ];
+    let mut setup = Setup::new("fed", actions);
+    let add = |&(table, guest): &(&str, &str)| {
+        let id = setup.add("tables", table, (1.0, 1.0), &[]);
+        setup.object(id).claimed_by = Some(guest.into());
+        id
+    };
+    let ids = tables.iter().map(add).collect();
+    (setup, ids)
+}
+
+#[test]
+fn a_fact_that_is_compared_with_the_target_leads_to_its_writer() {
+    let (setup, tables) = diner(&[("Booth", "Ann"), ("Bar", "Bob")]);
+    let outcome = setup.solve();
+    assert_eq!(
+        outcome.reason,
+        "Eat needs served, Wait needs seat == target, and SitDown's targets are all taken: \
+         Booth is claimed by Ann, Bar is claimed by Bob"
+    );
+    assert_eq!((outcome.status, outcome.claimed), (Status::NoPlan, tables));
+}
+
+#[test]
+fn many_claims_are_counted_in_the_reason_and_all_listed_in_the_outcome() {
+    let (setup, tables) = diner(&[("Table", "Ann"); 20]);
+    let outcome = setup.solve();
+    assert!(outcome.reason.ends_with("by Ann, and 17 more by others"), "{}", outcome.reason);
+    assert_eq!(outcome.claimed, tables);
+}
+
+#[test]
+fn a_fact_of_the_target_leads_to_its_writer() {
+    let actions = [
+        at("stalls", action("Buy", "target.stock > 0", "fed = true")),
+        at("stalls", action("Restock", "crate", "target.stock += 1")),
+    ];
+    let mut setup = Setup::new("fed", actions);
+    setup.add("stalls", "Stall", (1.0, 1.0), &[]);
+    assert_eq!(
+        setup.solve().reason,
+        "Buy needs target.stock > 0, Restock needs crate, and nothing provides crate"
+    );
+}
+
+#[test]
+fn an_effect_through_an_empty_fact_leads_to_its_writer() {
+    let actions =
+        [action("Sell", "", "gold += ware.price"), at("loot", action("Take", "", "ware = target"))];
+    assert_eq!(
+        Setup::new("gold > 0", actions).solve().reason,
+        "Sell needs ware, and Take has no target: the group \"loot\" is empty"
+    );
+}
+
+#[test]
+fn the_group_of_an_offered_action_goes_unnamed() {
+    let rest = at("hidden", action("Rest", "target.soft", "rested = true"));
+    let mut setup = Setup::new("rested", [Action { is_offered: true, ..rest }]);
+    assert_eq!(setup.solve().reason, "no object offers Rest");
+    setup.add("hidden", "Rock", (1.0, 1.0), &[]);
+    assert_eq!(
+        setup.solve().reason,
+        "Rest needs target.soft, which none of the objects that offer Rest meets"
+    );
+}
+
+#[test]
+fn a_bar_on_the_null_target_stops_an_action_that_has_none() {
+    for (goal, effect) in [("fed", "fed = true"), ("meals > 0", "meals += 1")] {
+        let mut setup = Setup::new(goal, [action("Eat", "", effect)]);
+        let bar = Bar { action: 0, target: Some(Value::Null), reason: "has just failed".into() };
+        setup.snapshot.bars.push(bar);
+        let outcome = setup.solve();
+        assert_eq!((outcome.status, &*outcome.reason), (Status::NoPlan, "Eat has just failed"));
+    }
+}
+
+#[test]
+fn a_limit_names_the_lambda_that_has_always_refused() {
+    let actions = [
+        action("Beg", "", "gold += 1"),
+        Action { lambdas: 1, ..action("Sing", "", "merry = true") },
+        action("Dine", "stew", "fed = true"),
+        action("Cook", "", "stew = true"),
+    ];
+    let mut setup = Setup::new("fed", actions);
+    Arc::make_mut(&mut setup.actions[3]).lambdas = 1;
+    setup.options.max_expansions = 50;
+    let outcome = setup.solve();
+    assert_eq!(outcome.status, Status::Limit);
+    assert_eq!(
+        outcome.reason,
+        "the search reached its limit of 50 expansions before it could meet fed; \
+         so far, Dine needs stew, and Cook's lambda refuses"
+    );
+}
