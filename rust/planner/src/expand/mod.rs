@@ -58,7 +58,7 @@ impl Expander {
         let all_enabled =
             !task.has_fixed_checks && snapshot.bars.is_empty() || !self.rule_out(scene, start);
         self.costs.begin(scene, &self.store, &self.enabled, all_enabled);
-        if !task.is_plain {
+        if !task.is_simple {
             self.targets.begin(scene);
         }
     }

@@ -4,7 +4,7 @@
 //! Each op's cost is shared out among the landmarks that it provides, so the shares add up even
 //! when one step meets several.
 
-use super::gap;
+use super::{gap, shortfall};
 use crate::expand::{Costs, Targets};
 use crate::state::Frame;
 use crate::task::{Landmark, Share, Task, ones};
@@ -16,54 +16,77 @@ pub struct Estimate {
     pub unmet: u64,
 }
 
-#[inline]
-fn walk_back(
+/// As `ceil`, which is a library call on the baseline of x86-64. The number is not negative.
+#[inline(always)]
+fn round_up(number: f64) -> f64 {
+    /// Adding this leaves no bits for a fraction.
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    if number >= WHOLE {
+        return number.min(f64::MAX);
+    }
+    let nearest = number + WHOLE - WHOLE;
+    if nearest < number { nearest + 1.0 } else { nearest }
+}
+
+/// `COUNTS` says whether a gap can be more than 0.
+#[inline(always)]
+fn walk_back<const COUNTS: bool>(
     task: &Task,
     shares: &[Share],
     goal: u64,
-    mut gap: impl FnMut(usize) -> Option<f64>,
+    mut gap: impl FnMut(&Landmark) -> Option<f64>,
 ) -> Estimate {
     let (mut open, mut seen, mut unmet) = (goal, goal, 0);
     let (mut sum, mut most) = (0.0, 0.0);
+    let landmarks = &task.landmarks.all[..];
+    let shares = &shares[..landmarks.len()];
     while open != 0 {
         let index = open.trailing_zeros() as usize;
         open &= open - 1;
-        let Some(gap) = gap(index) else { continue };
-        let share = &shares[index];
+        let (landmark, share) = (&landmarks[index], &shares[index]);
+        let Some(gap) = gap(landmark) else { continue };
         let (mut part, mut cost) = (share.part, share.cost);
-        if gap > share.gain && share.gain > 0.0 {
-            let steps = (gap / share.gain).ceil().min(f64::MAX);
+        if COUNTS && gap > share.gain && share.gain > 0.0 {
+            let steps = round_up(gap / share.gain);
             (part, cost) = ((steps * part).max(gap * share.part_per_unit), steps * cost);
         }
         sum += part;
         most = if cost > most { cost } else { most };
-        let requires = task.landmarks.all[index].requires;
-        open |= requires & !seen;
-        seen |= requires;
+        open |= landmark.requires & !seen;
+        seen |= landmark.requires;
         unmet |= 1 << index;
     }
     Estimate { cost: if sum > most { sum } else { most }, unmet }
 }
 
 /// The bound for a task that has only flags.
-#[inline]
+#[inline(always)]
 pub fn of_flags(task: &Task, shares: &[Share], state: &[u64], goal: u64) -> f64 {
-    let is_unmet = |index: usize| {
-        task.landmarks.all[index].flag.is_some_and(|(word, bit, met)| state[word] & bit != met)
+    let gap = |landmark: &Landmark| {
+        let (word, bit, met) = landmark.flag?;
+        let flags = if let [only] = state { *only } else { state[word] };
+        (flags & bit != met).then_some(0.0)
     };
-    walk_back(task, shares, goal, |index| is_unmet(index).then_some(0.0)).cost
+    walk_back::<false>(task, shares, goal, gap).cost
 }
 
 /// The bound for a set of the goal's landmarks. It is infinite at a dead end.
-#[inline]
+#[inline(always)]
 pub fn of_state(frame: &Frame<'_>, costs: &Costs, goal: u64) -> Estimate {
-    let task = frame.scene.task;
-    walk_back(task, costs.tables(task).1, goal, |index| match &task.landmarks.all[index] {
-        &Landmark { flag: Some((word, bit, met)), .. } => {
-            (frame.words[word] & bit != met).then_some(0.0)
+    let (task, words) = (frame.scene.task, frame.words);
+    walk_back::<true>(task, costs.tables(task).1, goal, |landmark| match landmark {
+        Landmark { counter: Some(it), .. } if !f64::from_bits(words[it.word]).is_nan() => {
+            shortfall(it.sign * f64::from_bits(words[it.word]) + it.offset, it.margin)
         }
-        landmark => gap(frame, &task.relaxed.needs[landmark.need].probe),
+        &Landmark { flag: Some((word, bit, met)), .. } => (words[word] & bit != met).then_some(0.0),
+        _ => general_gap(frame, landmark),
     })
+}
+
+/// Kept apart, so that the loop over flags and counters stays small.
+#[inline(never)]
+fn general_gap(frame: &Frame<'_>, landmark: &Landmark) -> Option<f64> {
+    gap(frame, &frame.scene.task.relaxed.needs[landmark.need].probe)
 }
 
 /// A bound on what walking adds: the agent must come within reach of a provider of each landmark.

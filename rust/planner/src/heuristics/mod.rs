@@ -17,6 +17,11 @@ use crate::task::Probe;
 /// Gaps are understated by this much, so that a rounding error never calls for one more step.
 const SLACK: f64 = 1e-9;
 
+#[inline]
+fn shortfall(excess: f64, margin: f64) -> Option<f64> {
+    (excess < margin).then(|| (margin - excess - SLACK).clamp(0.0, f64::MAX))
+}
+
 /// By how much a state misses a need, if it does. The gap of anything but a number is 0.
 #[inline]
 fn gap<'a>(frame: &Frame<'a>, probe: &'a Probe) -> Option<f64> {
@@ -24,10 +29,7 @@ fn gap<'a>(frame: &Frame<'a>, probe: &'a Probe) -> Option<f64> {
         Probe::Holds(code) => (!frame.passes(code)).then_some(0.0),
         Probe::Exceeds([left, right], margin) => {
             match (frame.number(left, &mut NoHost), frame.number(right, &mut NoHost)) {
-                (Ok(left), Ok(right)) if left - right >= *margin => None,
-                (Ok(left), Ok(right)) => {
-                    Some((margin - (left - right) - SLACK).clamp(0.0, f64::MAX))
-                }
+                (Ok(left), Ok(right)) => shortfall(left - right, *margin),
                 _ => Some(0.0),
             }
         }

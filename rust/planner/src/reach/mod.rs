@@ -5,6 +5,7 @@
 
 mod growth;
 mod outlook;
+mod pairs;
 mod range;
 
 use crate::expr::Assign;
@@ -13,6 +14,7 @@ use crate::state::{Cause, Evidence, Scene, Store};
 use crate::task::{Aim, Code, Op, Place, Price, Stage, Write, is_set};
 use outlook::Drift;
 pub use outlook::{Bounds, Outlook};
+pub use pairs::Pairs;
 pub use range::{Others, Range};
 
 /// A slot that has grown this often by assignment is next given all that the assignment can ever
@@ -25,6 +27,7 @@ pub struct Reach {
     pub bounds: Bounds,
     /// Which ops may run, and what stops the others.
     pub evidence: Evidence,
+    pub pairs: Pairs,
     growths: Vec<u32>,
     next: usize,
     /// How many ops in a row have changed nothing.

@@ -118,7 +118,7 @@ impl Engine {
         let Self { run, backward, lanes: [lane, _], start, reach, .. } = self;
         let graph = &mut lane.graph;
         for subgoal in backward.regression.subgoals.chunks_exact(backward.regression.width) {
-            let known = graph.find::<0>(subgoal);
+            let known = graph.find(subgoal);
             if known.is_some_and(|id| !is_cheaper(g, graph.nodes[id as usize].g)) {
                 continue;
             }
@@ -131,7 +131,7 @@ impl Engine {
                     graph.nodes[id as usize] = node;
                     id
                 }
-                None => graph.add::<0>(subgoal, node, None),
+                None => graph.add(subgoal, node, None),
             };
             match estimate {
                 Some(h) => graph.open(id, g, h),

@@ -7,7 +7,7 @@ use crate::expand::{Expander, Gap};
 use crate::heuristics::LmCut;
 use crate::host::{Host, Later};
 use crate::model::Travel;
-use crate::reach::Reach;
+use crate::reach::{Pairs, Reach};
 use crate::report::{Algorithm, Options, Outcome, Progress, Step, WhyNot};
 use crate::state::Scene;
 
@@ -15,9 +15,10 @@ use crate::state::Scene;
 const UNIT: u64 = 200;
 
 /// The work, in estimated nanoseconds, after which a search is worth an analysis of what it can
-/// reach, and after which it is worth a second lane. Both grow with the number of ops.
+/// reach, a second lane, and an analysis of pairs of flags. All grow with the number of ops.
 const BEFORE_ANALYSIS: (u64, u64) = (10_000, 1_000);
 const BEFORE_SECOND_LANE: (u64, u64) = (1_000_000, 10_000);
+const BEFORE_PAIRS: (u64, u64) = (5_000_000, 50_000);
 
 /// The weights of an anytime search, in turn.
 const ANYTIME_WEIGHTS: [f64; 4] = [2.0, 1.5, 1.25, 1.0];
@@ -85,6 +86,7 @@ impl Engine {
             Phase::Analyse(end) => {
                 return Ok(self.analyse(scene, options, end).map(Progress::Done));
             }
+            Phase::Pairs => self.analyse_pairs(scene),
             Phase::Forward if self.lanes[0].work >= self.run.due => self.escalate(scene, options),
             Phase::Forward => self.forward(scene, options, allowance, host)?,
             Phase::Backward => self.backward(scene, options),
@@ -110,8 +112,9 @@ impl Engine {
     ) -> Result<Turn, Later> {
         let task = scene.task;
         self.expander.begin(scene, &mut self.start);
-        let gap = match task.is_plain {
-            true if task.checks.flags.hold_in(&self.start) => Gap::NONE,
+        let is_plain = self.prepare_plain(scene);
+        let gap = match is_plain {
+            true if task.checks.hold_plainly(&self.start) => Gap::NONE,
             true => Gap::UNMEASURED,
             false => self.expander.gap(scene, &self.start, host)?,
         };
@@ -119,7 +122,7 @@ impl Engine {
             || task.layout.place.is_some() && scene.snapshot.travel != Travel::Straight;
         self.run = Run {
             phase: Phase::Forward,
-            is_plain: self.prepare_plain(scene),
+            is_plain,
             spent: 100 + 10 * (task.ops.len() + task.layout.flags.len()) as u64,
             guide: if options.algorithm == Algorithm::Dijkstra { 0 } else { task.landmarks.goal },
             weight: match options.algorithm {
@@ -149,10 +152,17 @@ impl Engine {
         Ok(Turn::Going)
     }
 
-    /// Starts the analysis, or after that the second lane.
+    /// Starts the analysis, after that the second lane, and last the analysis of pairs.
     fn escalate(&mut self, scene: Scene<'_>, options: &Options) -> Turn {
-        if self.run.is_analysed {
+        if self.run.is_hard {
             self.run.due = u64::MAX;
+            let is_open = self.run.bound.is_infinite() && !scene.task.goal.allow_partial;
+            if is_open && Pairs::suit(scene.task) {
+                self.reach.pairs.begin(scene.task, &self.start);
+                self.run.phase = Phase::Pairs;
+            }
+        } else if self.run.is_analysed {
+            (self.run.is_hard, self.run.due) = (true, allowed(BEFORE_PAIRS, scene));
             if options.algorithm != Algorithm::Dijkstra && self.is_lm_cut_promising(scene) {
                 (self.run.has_second_lane, self.lanes[1].work) = (true, self.lanes[0].work);
                 self.plant(1);
@@ -161,6 +171,15 @@ impl Engine {
             self.begin_analysis(scene, None);
         }
         Turn::Going
+    }
+
+    #[inline(never)]
+    fn analyse_pairs(&mut self, scene: Scene<'_>) -> Turn {
+        let Some(is_possible) = self.reach.advance_pairs(scene.task, &self.expander.store) else {
+            return Turn::Going;
+        };
+        self.run.phase = Phase::Forward;
+        if is_possible { Turn::Going } else { Turn::Stopped(End::Unreachable) }
     }
 
     pub(super) fn begin_analysis(&mut self, scene: Scene<'_>, end: Option<End>) {

@@ -84,7 +84,7 @@ impl Engine {
                 (true, Some(_)) => Status::Limit,
                 (true, None) => Status::NoPlan,
             };
-            if self.run.is_plain && self.run.phase == Phase::Forward {
+            if self.run.is_plain {
                 self.review_plain(scene);
             }
             let inquiry = self.inquiry(scene, end, limit);
@@ -132,7 +132,7 @@ impl Engine {
     fn steps(&self, Scene { task, .. }: Scene<'_>) -> Vec<Step> {
         let Some((lane, id)) = self.run.best_node else { return self.plan.clone() };
         let graph = &self.lanes[lane].graph;
-        let mut steps = Vec::with_capacity(graph.ancestry(id).count());
+        let (length, floors) = (graph.ancestry(id).count(), self.expander.costs.tables(task).0);
         let step = |id: usize| match graph.details.get(id).map(|detail| detail.arrival) {
             Some(Arrival { op, target, cost, distance }) => {
                 let target = self.expander.store.unpack(cell::from_id(target)).into_owned();
@@ -140,11 +140,12 @@ impl Engine {
             }
             None => {
                 let op = graph.nodes[id].op as usize;
-                let cost = self.expander.costs.tables(task).0[op];
-                Step { action: task.ops[op].index, target: Value::Null, cost, distance: 0.0 }
+                let (action, cost) = (task.ops[op].index, floors[op]);
+                Step { action, target: Value::Null, cost, distance: 0.0 }
             }
         };
-        graph.ancestry(id).for_each(|id| steps.push(step(id)));
+        let mut ids = graph.ancestry(id);
+        let mut steps: Vec<_> = (0..length).map(|_| step(ids.next().unwrap_or_default())).collect();
         if self.run.phase != Phase::Backward {
             steps.reverse();
         }

@@ -38,7 +38,7 @@ impl Engine {
         let graph = &mut self.lanes[lane].graph;
         graph.reset(self.start.len(), self.run.weight);
         // The start is expanded whatever its bound, so it needs none.
-        let root = graph.add::<0>(&self.start, Node::new(0.0, 0.0, NONE, 0), None);
+        let root = graph.add(&self.start, Node::new(0.0, 0.0, NONE, 0), None);
         graph.open(root, 0.0, 0.0);
         if !self.run.is_plain || lane > 0 {
             graph.details.push(Detail { arrival: Arrival::default(), depth: 0, twin: NONE });
@@ -171,7 +171,7 @@ impl Engine {
         expander.retake(scene, state, arrival, false, host)?;
         let g = graph.nodes[parent as usize].g + arrival.cost;
         let is_outdone =
-            || graph.find::<0>(&expander.states).is_some_and(|id| graph.nodes[id as usize].g <= g);
+            || graph.find(&expander.states).is_some_and(|id| graph.nodes[id as usize].g <= g);
         match expander.successors.first().map(|successor| successor.certainty) {
             Some(Certainty::State) if scene.task.goal.max_steps == 0 && is_outdone() => {
                 expander.successors.clear()
@@ -216,7 +216,7 @@ impl Engine {
                 }
                 continue;
             };
-            let known = graph.find::<0>(state);
+            let known = graph.find(state);
             let mut twins = std::iter::successors(known, |&id| {
                 Some(graph.details[id as usize].twin).filter(|&id| id != NONE)
             });
@@ -241,7 +241,7 @@ impl Engine {
                 }
                 None => {
                     graph.details.push(Detail { arrival, depth, twin: known.unwrap_or(NONE) });
-                    graph.add::<0>(state, node, known)
+                    graph.add(state, node, known)
                 }
             };
             if (gap, g) < run.best {

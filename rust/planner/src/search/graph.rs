@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 
 use crate::expand::Arrival;
 
@@ -69,7 +70,7 @@ pub struct Graph {
     open: BinaryHeap<Reverse<u128>>,
 }
 
-#[inline]
+#[inline(always)]
 fn hash(state: &[u64]) -> u64 {
     state.iter().fold(0x243F_6A88_85A3_08D3, |hash, word| {
         let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
@@ -134,18 +135,27 @@ impl Graph {
 
     /// The latest node of a state.
     #[inline]
-    pub fn find<const W: usize>(&self, state: &[u64]) -> Option<NodeId> {
-        self.table.find(hash(state), |&id| are_equal(self.state::<W>(id), state)).copied()
+    pub fn find(&self, state: &[u64]) -> Option<NodeId> {
+        self.table.find(hash(state), |&id| are_equal(self.state::<0>(id), state)).copied()
+    }
+
+    /// The node of a state. If it has none, the caller must push one, which this id then names.
+    #[inline(always)]
+    pub fn intern<const W: usize>(&mut self, state: &[u64]) -> NodeId {
+        let Self { table, states, width, nodes, .. } = self;
+        let stored = |id: &NodeId| row::<W>(states, *width, *id);
+        match table.entry(hash(state), |id| are_equal(stored(id), state), |id| hash(stored(id))) {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => {
+                states.extend_from_slice(state);
+                *entry.insert(nodes.len() as NodeId).get()
+            }
+        }
     }
 
     /// Adds a node for a state, which takes the place of `twin` in the table.
     #[inline]
-    pub fn add<const W: usize>(
-        &mut self,
-        state: &[u64],
-        node: Node,
-        twin: Option<NodeId>,
-    ) -> NodeId {
+    pub fn add(&mut self, state: &[u64], node: Node, twin: Option<NodeId>) -> NodeId {
         let id = self.nodes.len() as NodeId;
         self.nodes.push(node);
         self.states.extend_from_slice(state);
@@ -153,7 +163,7 @@ impl Graph {
         match twin.and_then(|twin| table.find_mut(hash(state), |&other| other == twin)) {
             Some(entry) => *entry = id,
             None => {
-                table.insert_unique(hash(state), id, |&id| hash(row::<W>(states, *width, id)));
+                table.insert_unique(hash(state), id, |&id| hash(row::<0>(states, *width, id)));
             }
         }
         id
@@ -166,7 +176,7 @@ impl Graph {
         Reverse(u128::from((g + self.weight * h).to_bits()) << 64 | u128::from(ties))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, id: NodeId, g: f64, h: f64) {
         self.open.push(self.key(g, h, id));
     }
@@ -206,10 +216,11 @@ impl Graph {
     /// The nodes from this one back to its root, which is left out.
     #[inline]
     pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = usize> {
-        let parent = |id: usize| Some(self.nodes[id].parent).filter(|&parent| parent != NONE);
-        let all =
-            std::iter::successors(Some(id as usize), move |&id| parent(id).map(|id| id as usize));
-        all.take_while(move |&id| parent(id).is_some())
+        let mut next = id as usize;
+        std::iter::from_fn(move || {
+            let parent = self.nodes[next].parent;
+            (parent != NONE).then(|| std::mem::replace(&mut next, parent as usize))
+        })
     }
 }
 

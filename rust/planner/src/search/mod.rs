@@ -2,7 +2,7 @@
 //!
 //! Most searches in a game end within microseconds, so a search starts with what is cheapest and
 //! brings in more as it proves hard: first an analysis that may show the goal to be unreachable,
-//! then a second lane with a stronger heuristic. `engine` holds that schedule.
+//! then a second lane with a stronger heuristic, then a finer analysis. `engine` holds that schedule.
 
 mod backward;
 mod closest;
@@ -72,7 +72,9 @@ impl Search {
     pub fn release(&mut self) {
         let engine = &mut self.engine;
         let graphs = engine.lanes.iter().map(|lane| lane.graph.reserved_bytes()).sum::<usize>();
-        if graphs.max(engine.expander.bytes()).max(engine.expander.targets.bytes()) > KEPT_BYTES {
+        let others =
+            [engine.expander.bytes(), engine.expander.targets.bytes(), engine.reach.pairs.bytes()];
+        if others.into_iter().fold(graphs, usize::max) > KEPT_BYTES {
             *engine = Engine::default();
         }
         engine.restart();

@@ -4,27 +4,19 @@
 
 use super::engine::Engine;
 use super::graph::{Item, Node, NodeId, is_cheaper};
-use super::run::{End, Turn};
+use super::run::{End, Phase, Turn};
 use crate::expand::{Expander, Gap};
 use crate::heuristics::landmarks;
 use crate::model::Value;
 use crate::report::Options;
 use crate::state::{Cause, Frame, Scene, cell};
-use crate::task::{Checks, Code, Op, Stage, ones};
+use crate::task::{Op, Stage, ones};
 
 /// With fewer applicable ops than this, trying them all is quicker than pruning.
 const WORTH_PRUNING: u32 = 4;
 
-/// The checks on counters that fail, by index.
-#[inline]
-fn failures<'a>(checks: &'a Checks, state: &'a [u64]) -> impl Iterator<Item = usize> {
-    checks.at(Stage::State).filter(move |&check| {
-        !matches!(&checks.all[check].code, Code::Bounded(bound, _) if bound.admits(f64::from_bits(state[bound.word])))
-    })
-}
-
 /// Applies the op's effects on counters, and says whether they stay finite.
-#[inline]
+#[inline(always)]
 fn count(op: &Op, state: &mut [u64]) -> bool {
     op.counts.iter().all(|&(word, kept, added)| {
         let number = f64::from_bits(state[word]) * kept + added;
@@ -37,6 +29,9 @@ impl Engine {
     /// Whether the first lane can run here, which needs a number in every slot of the start.
     #[inline]
     pub(super) fn prepare_plain(&mut self, Scene { task, .. }: Scene<'_>) -> bool {
+        if task.is_plain {
+            return true;
+        }
         let slots = &mut self.start[task.layout.slot_words()];
         let is_plain = task.is_simple && slots.iter().all(|&cell| cell::number(cell).is_some());
         if is_plain {
@@ -61,6 +56,11 @@ impl Engine {
             (1, false) => self.run_plain::<1, true>(scene, options, allowance),
             (2, false) => self.run_plain::<2, true>(scene, options, allowance),
             (3, false) => self.run_plain::<3, true>(scene, options, allowance),
+            (4, false) => self.run_plain::<4, true>(scene, options, allowance),
+            (5, false) => self.run_plain::<5, true>(scene, options, allowance),
+            (6, false) => self.run_plain::<6, true>(scene, options, allowance),
+            (7, false) => self.run_plain::<7, true>(scene, options, allowance),
+            (8, false) => self.run_plain::<8, true>(scene, options, allowance),
             (_, false) => self.run_plain::<0, true>(scene, options, allowance),
         }
     }
@@ -72,7 +72,8 @@ impl Engine {
         options: &Options,
         allowance: u64,
     ) -> Turn {
-        let until = if self.run.has_second_lane { self.lanes[1].work + 1 } else { self.run.due };
+        let until = if self.run.has_second_lane { self.lanes[1].work + 1 } else { u64::MAX };
+        let until = until.min(self.run.due);
         let others = if self.run.has_second_lane { self.lanes[1].graph.bytes() } else { 0 };
         let room = Self::memory(options).saturating_sub(others);
         loop {
@@ -140,16 +141,23 @@ impl Engine {
         for (word, &bits) in applicable.iter().enumerate() {
             for position in ones(word, bits) {
                 let op = &task.ops[position];
-                if W == 0 && !task.matcher.is_exact && !op.checks.flags.hold_in(state) {
+                if !matches!(W, 1 | 2) && !task.matcher.is_exact && !op.checks.flags.hold_in(state)
+                {
                     continue;
                 }
-                if COUNTS && let Some(check) = failures(&op.checks, state).next() {
-                    evidence.note(position, Cause::Check(check), &Value::Null, None);
+                if COUNTS && let Some(check) = op.checks.failures(state).next() {
+                    if !evidence.was_used(position) {
+                        evidence.note(position, Cause::Check(check), &Value::Null, None);
+                    }
                     continue;
                 }
                 evidence.note_use(position);
                 next.copy_from_slice(state);
-                op.sets.write_to(next);
+                if W == 1 || W > 0 && task.layout.flag_words <= 1 {
+                    next[0] = next[0] & !op.first_sets.1 | op.first_sets.0;
+                } else {
+                    op.sets.write_to(next);
+                }
                 let g = base + floors[position];
                 if !is_cheaper(g, run.bound)
                     || COUNTS && !count(op, next)
@@ -158,32 +166,29 @@ impl Engine {
                     continue;
                 }
                 successors += 1;
-                let mut node = Node::new(g, 0.0, parent, position as u32);
-                let id = match graph.find::<W>(next) {
-                    Some(id) if !is_cheaper(g, graph.nodes[id as usize].g) => continue,
-                    Some(id) => {
-                        node.h = graph.nodes[id as usize].h;
-                        graph.nodes[id as usize] = node;
-                        id
-                    }
-                    None if COUNTS => {
-                        node.h =
-                            landmarks::of_state(&Frame::new(scene, store, next), costs, run.guide)
-                                .cost;
-                        graph.add::<W>(next, node, None)
+                let id = graph.intern::<W>(next);
+                let node = |h| Node::new(g, h, parent, position as u32);
+                let h = match graph.nodes.get_mut(id as usize) {
+                    Some(known) if !is_cheaper(g, known.g) => continue,
+                    Some(known) => {
+                        *known = node(known.h);
+                        known.h
                     }
                     None => {
-                        node.h = landmarks::of_flags(task, shares, next, run.guide);
-                        graph.add::<W>(next, node, None)
+                        let h = if COUNTS {
+                            let frame = Frame::new(scene, store, next);
+                            landmarks::of_state(&frame, costs, run.guide).cost
+                        } else {
+                            landmarks::of_flags(task, shares, next, run.guide)
+                        };
+                        graph.nodes.push(node(h));
+                        h
                     }
                 };
-                let is_goal = || {
-                    task.checks.flags.hold_in(next) && failures(&task.checks, next).next().is_none()
-                };
-                if node.h == 0.0 && is_goal() {
+                if h == 0.0 && task.checks.hold_plainly(next) {
                     (run.bound, run.best, run.best_node) = (g, (Gap::NONE, g), Some((0, id)));
-                } else if is_cheaper(g + node.h, run.bound) {
-                    graph.open(id, g, node.h);
+                } else if is_cheaper(g + h, run.bound) {
+                    graph.open(id, g, h);
                 }
             }
         }
@@ -195,9 +200,9 @@ impl Engine {
     /// Notes which of the goal's checks the lane's states meet, which it has no time for as it runs.
     pub(super) fn review_plain(&mut self, Scene { task, .. }: Scene<'_>) {
         for check in task.checks.at(Stage::State) {
-            let meets =
-                |state: &[u64]| failures(&task.checks, state).all(|failure| failure != check);
-            self.expander.evidence.met[check] |= self.lanes[0].graph.states().any(meets);
+            let meets = |state: &[u64]| task.checks.failures(state).all(|failure| failure != check);
+            self.expander.evidence.met[check] |= meets(&self.start)
+                || self.run.phase == Phase::Forward && self.lanes[0].graph.states().any(meets);
         }
     }
 }

@@ -9,6 +9,8 @@ pub enum Phase {
     Begin,
     /// Bounding what can be reached. If the search has ended already, this is how.
     Analyse(Option<End>),
+    /// Finding the flags that exclude each other.
+    Pairs,
     Forward,
     Backward,
     /// There is no plan, and it looks for the best partial one.
@@ -55,6 +57,8 @@ pub struct Run {
     pub prune_pause: u64,
     pub has_second_lane: bool,
     pub is_analysed: bool,
+    /// Whether the time for a second lane has come, with or without one.
+    pub is_hard: bool,
     /// The first lane's work at which something else is next due.
     pub due: u64,
     /// The expansions at which `max_targets` widens, if there is no plan by then.

@@ -58,7 +58,11 @@ impl Evidence {
     #[inline]
     pub fn reset(&mut self, task: &Task) {
         self.used.clear();
-        self.used.resize(task.ops.len().div_ceil(64), 0);
+        // For the usual single word, `resize` would call `memset`.
+        match task.ops.len().div_ceil(64) {
+            1 => self.used.push(0),
+            words => self.used.resize(words, 0),
+        }
         self.setbacks.clear();
         self.met.clear();
         if !task.is_plain {
@@ -79,6 +83,7 @@ impl Evidence {
         self.used[op / 64] |= 1 << (op % 64);
     }
 
+    #[inline]
     pub fn was_used(&self, op: usize) -> bool {
         is_set(&self.used, op as u32)
     }

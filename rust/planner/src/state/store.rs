@@ -84,14 +84,17 @@ impl Store {
         if let Some(word) = layout.place {
             state[word] = cell::from_id(cell::NULL);
         }
-        let start = Simulation::new(snapshot);
-        self.fixed
-            .extend(task.fixed.iter().map(|node| start.evaluate(node, Context::GOAL, &mut NoHost)));
+        for node in &task.fixed {
+            self.fixed.push(Simulation::new(snapshot).evaluate(node, Context::GOAL, &mut NoHost));
+        }
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.fixed.clear();
-        self.values.clear();
+        if !self.values.is_empty() {
+            self.values.clear();
+        }
         self.entries.clear();
         self.overlays.clear();
     }

@@ -50,7 +50,7 @@ impl Bound {
     #[inline]
     pub fn admits(&self, number: f64) -> bool {
         let excess = number - self.offset;
-        (self.low <= excess && excess <= self.high) == self.inside
+        ((self.low <= excess) & (excess <= self.high)) == self.inside
     }
 
     /// The numbers whose excess lies in `low..=high`, but for rounding.

@@ -16,6 +16,28 @@ pub struct Landmark {
     pub requires: u64,
     /// For a flag: its word, its bit, and what the masked word is when the need is met.
     pub flag: Option<(usize, u64, u64)>,
+    pub counter: Option<Counter>,
+}
+
+/// A need that `sign * slot + offset` be `margin` or more.
+#[derive(Clone, Copy, Debug)]
+pub struct Counter {
+    pub word: usize,
+    pub sign: f64,
+    pub offset: f64,
+    pub margin: f64,
+}
+
+impl Counter {
+    fn of(probe: &Probe) -> Option<Self> {
+        let &Probe::Exceeds(ref sides, margin) = probe else { return None };
+        let (word, sign, value) = match sides {
+            [Code::Slot(word), Code::Constant(value)] => (*word, 1.0, value),
+            [Code::Constant(value), Code::Slot(word)] => (*word, -1.0, value),
+            _ => return None,
+        };
+        Some(Self { word, sign, offset: -sign * value.as_number()?, margin })
+    }
 }
 
 /// The least that a landmark adds to a plan.
@@ -90,7 +112,8 @@ impl Landmarks {
                 }
                 _ => None,
             };
-            self.all.push(Landmark { need, requires: 0, flag });
+            let counter = Counter::of(&relaxed.needs[need].probe);
+            self.all.push(Landmark { need, requires: 0, flag, counter });
         }
         1 << index
     }

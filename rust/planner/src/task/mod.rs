@@ -25,7 +25,7 @@ pub use landmarks::{Landmark, Share};
 pub use layout::{Layout, is_set};
 use matcher::Matcher;
 pub use matcher::ones;
-pub use op::{Aim, Check, Checks, Op, Place, Price, Stage, Write};
+pub use op::{Aim, Check, Checks, Masks, Op, Place, Price, Stage, Write};
 
 pub use relaxed::{Probe, Relaxed, comparison, needed_holders, providers};
 use relevance::Relevance;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::code::{Code, Lowering, Member};
+use super::code::{Bound, Code, Lowering, Member};
 use super::layout::{Flag, is_kept, locate};
 use super::relevance::{Relevance, may_collide};
 use super::wants::{Key, assigned, conjuncts};
@@ -81,6 +81,8 @@ impl Check {
 pub struct Checks {
     pub all: Vec<Check>,
     pub flags: Masks,
+    /// In a simple task, the checks of [`Stage::State`] once more, packed tight.
+    bounds: Box<[Bound]>,
     starts: [usize; STAGES + 1],
 }
 
@@ -109,7 +111,25 @@ impl Checks {
         let starts = std::array::from_fn(|stage| {
             all.partition_point(|check| (check.stage as usize) < stage)
         });
-        Self { all, flags, starts }
+        let bound = |check: &Check| match check.code {
+            Code::Bounded(bound, _) => Some(bound),
+            _ => None,
+        };
+        Self { bounds: all.iter().filter_map(bound).collect(), all, flags, starts }
+    }
+
+    /// For a simple task with a number in every slot: the checks on counters that fail, by index.
+    #[inline(always)]
+    pub fn failures<'a>(&'a self, state: &'a [u64]) -> impl Iterator<Item = usize> {
+        let fails = move |bound: &Bound| !bound.admits(f64::from_bits(state[bound.word]));
+        let failing = self.bounds.iter().enumerate().filter(move |(_, bound)| fails(bound));
+        failing.map(|(index, _)| self.starts[Stage::State as usize] + index)
+    }
+
+    /// For such a task and state: whether all hold, but for the fixed ones.
+    #[inline(always)]
+    pub fn hold_plainly(&self, state: &[u64]) -> bool {
+        self.flags.hold_in(state) && self.failures(state).next().is_none()
     }
 
     /// The indices of one stage's checks.
@@ -190,6 +210,8 @@ pub struct Op {
     pub action: Arc<Action>,
     pub checks: Checks,
     pub sets: Masks,
+    /// The flags of the first word that it turns on, and off.
+    pub first_sets: (u64, u64),
     pub writes: Vec<Write>,
     /// Those of the writes that only add or assign a constant number.
     pub counts: SmallVec<[Count; 3]>,
@@ -257,6 +279,7 @@ impl Op {
             index,
             action: action.clone(),
             checks,
+            first_sets: sets.0.iter().find(|mask| mask.0 == 0).map_or((0, 0), |it| (it.1, it.2)),
             sets,
             writes,
             counts,

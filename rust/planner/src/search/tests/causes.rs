@@ -89,6 +89,21 @@ fn a_bar_on_the_null_target_stops_an_action_that_has_none() {
 }
 
 #[test]
+fn flags_that_exclude_each_other_end_an_endless_search() {
+    let actions = [
+        action("Beg", "", "gold += 1"),
+        action("OpenLeft", "key", "key = false; left = true"),
+        action("OpenRight", "key", "key = false; right = true"),
+        action("Enter", "left; right; gold > 3", "inside = true"),
+    ];
+    let mut setup = Setup::new("inside", actions).fact("key", true);
+    setup.options.max_expansions = 1_000_000;
+    let outcome = setup.solve();
+    assert_eq!(outcome.status, Status::NoPlan);
+    assert!(outcome.reason.starts_with("Enter needs left, right and gold > 3, which never hold"));
+}
+
+#[test]
 fn a_limit_names_the_lambda_that_has_always_refused() {
     let actions = [
         action("Beg", "", "gold += 1"),
