@@ -81,6 +81,9 @@ func _check_templates():
 
 
 func _check_help():
+	# An editor with no window does not gather the help of scripts by itself.
+	for type in _get_script_classes():
+		EditorInterface.get_script_editor().update_docs_from_script(load(type.path))
 	var types = _get_native_classes() + _get_script_classes().map(func(it): return it["class"])
 	for type in types:
 		EditorInterface.get_script_editor().goto_help("class_name:" + type)

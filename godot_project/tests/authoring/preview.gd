@@ -53,7 +53,7 @@ func _suppose_facts():
 	var live = func(): return at(AGENT).facts.to_dictionary()
 	await expect("the live facts are as declared", live, at(AGENT).initial_facts)
 	await expect("there is nothing to undo", get_history().has_undo, false)
-	EditorInterface.save_scene()
+	EditorInterface.save_scene_as(at(".").scene_file_path, false)
 	var text = FileAccess.get_file_as_string(at(".").scene_file_path)
 	var nodes = func(it): return it.substr(it.find("[node"))
 	await expect(

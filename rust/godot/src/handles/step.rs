@@ -121,8 +121,8 @@ impl GoapStep {
     }
 
     #[func(rename = set_data)]
-    fn set_any_data(&mut self, value: AnyDictionary) {
-        self.data = untyped(value);
+    fn set_any_data(&mut self, data: AnyDictionary) {
+        self.data = untyped(data);
     }
 
     #[func]
