@@ -38,11 +38,14 @@ impl Engine {
         let graph = &mut self.lanes[lane].graph;
         graph.reset(self.start.len(), self.run.weight);
         // The start is expanded whatever its bound, so it needs none.
-        let root = graph.add(&self.start, Node::new(0.0, 0.0, NONE, 0), None);
-        graph.open(root, 0.0, 0.0);
-        if !self.run.is_plain || lane > 0 {
+        let node = Node::new(0.0, 0.0, NONE, 0);
+        let root = if self.run.is_plain && lane == 0 {
+            graph.add_root(&self.start, node)
+        } else {
             graph.details.push(Detail { arrival: Arrival::default(), depth: 0, twin: NONE });
-        }
+            graph.add(&self.start, node, None)
+        };
+        graph.open(root, 0.0, 0.0);
     }
 
     /// With targets, the landmark-cut bound often sees no more than the cheap one does, and a

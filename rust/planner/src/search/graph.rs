@@ -16,6 +16,9 @@ pub const NONE: NodeId = NodeId::MAX;
 /// Marks an entry in the queue as an index into `edges`.
 const EDGE: u32 = 1 << 31;
 
+/// Up to this many words of states, reading them all is quicker than hashing.
+const FEW_WORDS: usize = 24;
+
 /// The most nodes that ids can tell apart, with room for one more expansion.
 pub const MAX_NODES: usize = 1 << 30;
 
@@ -72,10 +75,15 @@ pub struct Graph {
 
 #[inline(always)]
 fn hash(state: &[u64]) -> u64 {
-    state.iter().fold(0x243F_6A88_85A3_08D3, |hash, word| {
-        let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+    let mix = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
         product as u64 ^ (product >> 64) as u64
-    })
+    };
+    // Two words go into each product, since each product waits for the one before.
+    let (pairs, rest) = state.as_chunks::<2>();
+    let hash = pairs.iter().fold(0x243F_6A88_85A3_08D3, |hash, [a, b]| mix(hash ^ a, ODD ^ b));
+    mix(hash ^ rest.first().unwrap_or(&0), ODD)
 }
 
 #[inline]
@@ -140,8 +148,20 @@ impl Graph {
     }
 
     /// The node of a state. If it has none, the caller must push one, which this id then names.
+    /// It fills the table only once that pays, so it does not mix with `find` and `add`.
     #[inline(always)]
     pub fn intern<const W: usize>(&mut self, state: &[u64]) -> NodeId {
+        if self.table.is_empty() {
+            if W > 0 && self.states.len() < FEW_WORDS {
+                let mut rows = self.states.chunks_exact(W);
+                let known = rows.position(|other| are_equal(other, state));
+                return known.unwrap_or_else(|| {
+                    self.states.extend_from_slice(state);
+                    self.nodes.len()
+                }) as NodeId;
+            }
+            self.fill_table();
+        }
         let Self { table, states, width, nodes, .. } = self;
         let stored = |id: &NodeId| row::<W>(states, *width, *id);
         match table.entry(hash(state), |id| are_equal(stored(id), state), |id| hash(stored(id))) {
@@ -151,6 +171,23 @@ impl Graph {
                 *entry.insert(nodes.len() as NodeId).get()
             }
         }
+    }
+
+    #[inline(never)]
+    fn fill_table(&mut self) {
+        let Self { table, states, width, nodes, .. } = self;
+        let hash = |id: &NodeId| hash(row::<0>(states, *width, *id));
+        for id in 0..nodes.len() as NodeId {
+            table.insert_unique(hash(&id), id, hash);
+        }
+    }
+
+    /// Adds the first node of a graph that grows by `intern`.
+    #[inline]
+    pub fn add_root(&mut self, state: &[u64], node: Node) -> NodeId {
+        self.nodes.push(node);
+        self.states.extend(state.iter().copied());
+        0
     }
 
     /// Adds a node for a state, which takes the place of `twin` in the table.
