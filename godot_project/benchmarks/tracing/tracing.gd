@@ -6,7 +6,7 @@ extends Node2D
 ## exit code says whether the hidden overlay costs under 2%.
 
 const _AGENTS := 1000
-const _ROUNDS := 101
+const _ROUNDS := 401
 const _BLOCK_FRAMES := 10
 const _LONG_BLOCK_FRAMES := 120
 const _MOST_SHARE := 0.02
@@ -27,11 +27,17 @@ func _ready() -> void:
 	_overlay.hide()
 	var ratios: Array[float] = []
 	var bare: Array[float] = []
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
 	for round_index: int in _ROUNDS:
-		var hidden := await _time_block(true)
-		bare.append(await _time_block(false))
-		ratios.append(hidden / bare[-1])
-	add_child(_overlay)
+		# The porters' work has a rhythm, with which a fixed order would fall into step.
+		var is_hidden_first := random.randf() < 0.5
+		var first := await _time_block(is_hidden_first)
+		var second := await _time_block(not is_hidden_first)
+		bare.append(second if is_hidden_first else first)
+		ratios.append(first / second if is_hidden_first else second / first)
+	if not _overlay.is_inside_tree():
+		add_child(_overlay)
 	var share := _median(ratios) - 1.0
 	print("%d agents: %.2f ms a frame with no overlay" % [_AGENTS, _median(bare)])
 	print("%+.1f%% with a hidden overlay that has been used" % (share * 100.0))

@@ -63,6 +63,9 @@ impl State {
     /// Frees the agent's places that no step still needs and no fact of its own holds.
     pub(crate) fn settle_claims(&mut self, id: AgentId) {
         let agent = &self.agents[id];
+        if agent.claims.is_empty() {
+            return;
+        }
         let facts = self.objects.get(agent.actor).map(|actor| &actor.facts);
         let is_needed = |object: ObjectId| {
             agent.offer == Some(object)

@@ -103,7 +103,8 @@ impl Runtime {
                 velocity.y = climb;
             }
         }
-        if body.is_character() {
+        // A body that has been disabled is out of the physics space, and cannot slide.
+        if body.is_character() && body.node().can_process() {
             body.set_velocity(velocity);
             body.slide();
         } else {
