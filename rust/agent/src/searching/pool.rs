@@ -17,7 +17,7 @@ use super::paths::Paths;
 use crate::ids::AgentId;
 
 /// How many new jobs a worker takes between two turns of parked ones.
-const FRESH_RUN: usize = 32;
+const FRESH_RUN: usize = 1024;
 
 /// How many parked jobs take turns on one worker. More would only hold more memory.
 const SEATS: usize = 4;
