@@ -35,15 +35,27 @@ pub struct Fake {
     is_lazy: Cell<bool>,
 }
 
-thread_local!(static FAKE: RefCell<Rc<Fake>> = RefCell::default());
+#[derive(Default)]
+struct Current(RefCell<Rc<Fake>>);
+
+impl Drop for Current {
+    /// Windows deadlocks when a thread that is ending joins others, so the last game is left running.
+    fn drop(&mut self) {
+        if cfg!(windows) {
+            std::mem::forget(self.0.borrow().clone());
+        }
+    }
+}
+
+thread_local!(static FAKE: Current = Current::default());
 
 pub fn fake() -> Rc<Fake> {
-    FAKE.with_borrow(Rc::clone)
+    FAKE.with(|current| current.0.borrow().clone())
 }
 
 /// Starts an empty, deterministic game.
 pub fn begin() {
-    FAKE.set(Rc::default());
+    drop(FAKE.with(|current| current.0.take()));
     fake().nodes.borrow_mut().push(Data::root());
     tune(|it| (it.deterministic, it.worker_threads) = (true, 0));
 }
