@@ -7,7 +7,6 @@ use goap_planner::embed::ObjectId;
 use crate::agent::Trigger;
 use crate::ids::{AgentId, NodeId, StepId, WorldId};
 use crate::plan::{Ending, Plan, Step};
-use crate::run::Run;
 use crate::state::State;
 
 impl State {
@@ -15,8 +14,10 @@ impl State {
     pub fn replan(&mut self, id: AgentId) {
         let Some(agent) = self.agents.get_mut(id) else { return };
         agent.memory.retry_all();
-        agent.intent.iter_mut().for_each(|intent| intent.wants_plan = true);
-        agent.inquiry.iter_mut().for_each(|inquiry| inquiry.is_void = true);
+        agent.want_plan(true);
+        if let Some(inquiry) = &mut agent.inquiry {
+            inquiry.is_void = true;
+        }
         agent.mark(Trigger::Replan);
     }
 
@@ -45,7 +46,7 @@ impl State {
     /// The agent alone now walks on something else.
     pub fn terrain_changed(&mut self, id: AgentId) {
         let Some(agent) = self.agents.get_mut(id) else { return };
-        agent.course_mut().into_iter().for_each(|course| course.is_unmeasured = true);
+        agent.doubt_distances();
         agent.doubt(Trigger::Settings);
         agent.hope(|_| Some(Trigger::Settings));
     }
@@ -53,7 +54,9 @@ impl State {
     /// A step's script has come back from an `await`, and wants `_perform` called again.
     pub fn resume(&mut self, id: AgentId, step: StepId) {
         let run = self.agents.get_mut(id).and_then(|agent| agent.run.as_mut());
-        run.filter(|run| run.step.id == step).into_iter().for_each(Run::resume);
+        if let Some(run) = run.filter(|run| run.step.id == step) {
+            run.resume();
+        }
     }
 
     /// The goal that the agent pursues.

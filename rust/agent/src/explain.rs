@@ -7,6 +7,7 @@ use crate::consult::{FOREIGN, NOT_READY};
 use crate::ids::{AgentId, NodeId};
 use crate::plan::Step;
 use crate::session::Session;
+use crate::state::State;
 use crate::think::{Obstacle, Rating, Scores};
 
 /// A number as a sentence shows it.
@@ -20,15 +21,31 @@ fn figures(numbers: [f64; 2]) -> [f64; 2] {
     if short[0] == short[1] { numbers.map(|it| (it * 1e6).round() / 1e6) } else { short }
 }
 
+/// A goal's name and the words on it, with a full stop unless they end in one.
+pub(crate) fn sentence(name: &str, words: &str) -> String {
+    let stop = if words.ends_with(['.', '?']) { "" } else { "." };
+    format!("{name} {words}{stop}")
+}
+
+impl State {
+    /// An action with its target, as in "PickUp (Ruby)".
+    pub(crate) fn label_step(&self, id: AgentId, action: &str, target: &Value) -> String {
+        match target {
+            Value::Null => action.into(),
+            Value::Position(at) => format!("{action} {at}"),
+            target => format!("{action} ({})", self.view(id, Default::default()).describe(target)),
+        }
+    }
+}
+
 impl Session<'_> {
     /// Says in a sentence why a goal, which is called `name`, is or is not being pursued.
     pub fn explain(&mut self, id: AgentId, goal: NodeId, name: &str) -> String {
-        let sentence = match self.rate(id, goal) {
+        let words = match self.rate(id, goal) {
             Some((scores, index)) => self.account(id, &scores, index),
             None => format!("is not pursued: {FOREIGN}"),
         };
-        let stop = if sentence.ends_with(['.', '?']) { "" } else { "." };
-        format!("{name} {sentence}{stop}")
+        sentence(name, &words)
     }
 
     /// The words that follow the goal's name.
@@ -90,11 +107,7 @@ impl Session<'_> {
         let found =
             agent.repertoire.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
         let action = found.map_or("an action that is gone", |(_, def)| &def.name);
-        match &step.target {
-            Value::Null => action.into(),
-            Value::Position(at) => format!("{action} {at}"),
-            target => format!("{action} ({})", self.view(id, Default::default()).describe(target)),
-        }
+        self.label_step(id, action, &step.target)
     }
 
     /// Why a goal that could be pursued is not.

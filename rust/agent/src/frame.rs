@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 use crate::agent::{Agent, Trigger};
 use crate::ids::AgentId;
 use crate::memory::has_come;
+use crate::pace::Pace;
 use crate::prefetch::{guess_slot, prefetch, prefetch_head};
 use crate::queue::Place;
 use crate::session::{Flow, Session};
-use crate::think::Pace;
 
 /// How many agents ahead memory is fetched.
 const LEAD: usize = 4;

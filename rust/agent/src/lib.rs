@@ -21,6 +21,7 @@ mod ids;
 mod lifecycle;
 mod memory;
 mod news;
+mod pace;
 mod plan;
 mod prefetch;
 mod queue;
@@ -36,6 +37,7 @@ pub mod trace;
 
 pub use behavior::{
     ActionSpec, ActionText, GoalSpec, GoalText, Hooks, Manner, SensorSpec, SensorText, Spec,
+    intended_fact, no_such_fact,
 };
 pub use footprint::Footprint;
 pub use host::{

@@ -122,7 +122,9 @@ impl Session<'_> {
     /// Stops whatever the agent does, at once, and aborts its step even if that has a verdict.
     pub(crate) fn abandon(&mut self, id: AgentId, why: &str) {
         let agent = &mut self.agents[id];
-        agent.run.iter_mut().for_each(|run| run.verdict = None);
+        if let Some(run) = &mut agent.run {
+            run.verdict = None;
+        }
         agent.is_halting = true;
         self.halt(id, why);
     }
@@ -136,7 +138,7 @@ impl Session<'_> {
         let agent = &mut self.agents[id];
         let had_goal = agent.intent.take().is_some();
         agent.memory = Memory::default();
-        (agent.departure, agent.standing, agent.repertoire) = (None, None, None);
+        (agent.departure, agent.footing, agent.repertoire) = (None, None, None);
         agent.sensors.clear();
         agent.started_at = agent.clock;
         (agent.wake_at, agent.sense_at) = (f64::INFINITY, f64::INFINITY);

@@ -51,6 +51,8 @@ impl State {
                 run.keep_remains(graves.iter().filter(|it| course.objects.contains(&it.id)));
             }
         }
-        doubt.into_iter().for_each(|topic| agent.doubt(Trigger::Changed(topic)));
+        if let Some(topic) = doubt {
+            agent.doubt(Trigger::Changed(topic));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A plan as a game sees it.
+//! A plan as a game sees it, and the ways in which it ends.
 
 use goap_planner::embed::{Status, Value};
 
@@ -53,4 +53,20 @@ pub enum Ending {
     Failure(String),
     /// It was no longer wanted, or no longer possible, for this reason.
     Aborted(String),
+}
+
+/// Why the rest of a plan does not work.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    /// Whether it is the first of the remaining steps that cannot be taken.
+    pub is_at_hand: bool,
+    /// Whether all that is wrong is that another agent has claimed a target.
+    pub is_lost_race: bool,
+    pub why: String,
+}
+
+impl Fault {
+    pub fn new(is_at_hand: bool, why: String) -> Self {
+        Self { is_at_hand, is_lost_race: false, why }
+    }
 }

@@ -39,7 +39,7 @@ pub(crate) enum Trigger {
 
 /// The target that an agent walked to, and where that left its actor.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Standing {
+pub(crate) struct Footing {
     pub target: Position,
     pub actor: Position,
     /// How far the actor may drift and still be at the target.
@@ -105,7 +105,7 @@ pub(crate) struct Agent {
     /// A place that is kept for it until it has thought.
     pub offer: Option<ObjectId>,
     pub waiting_since: Option<u64>,
-    pub standing: Option<Standing>,
+    pub footing: Option<Footing>,
     /// How many plans in a row have proved unusable before any step began, and why the last did.
     pub rejections: u32,
     pub rejection: String,
@@ -153,7 +153,7 @@ impl Agent {
             planned: SmallVec::new(),
             offer: None,
             waiting_since: None,
-            standing: None,
+            footing: None,
             rejections: 0,
             rejection: String::new(),
             detours: 0,
@@ -177,6 +177,27 @@ impl Agent {
 
     pub fn course_mut(&mut self) -> Option<&mut Course> {
         self.intent.as_mut()?.course.as_mut()
+    }
+
+    /// Lets go of its plan, and keeps its goal.
+    pub fn drop_course(&mut self) {
+        if let Some(intent) = &mut self.intent {
+            intent.course = None;
+        }
+    }
+
+    /// Says whether its goal needs another search.
+    pub fn want_plan(&mut self, wants_plan: bool) {
+        if let Some(intent) = &mut self.intent {
+            intent.wants_plan = wants_plan;
+        }
+    }
+
+    /// Makes it measure its plan's walks again when it next thinks.
+    pub fn doubt_distances(&mut self) {
+        if let Some(course) = self.course_mut() {
+            course.is_unmeasured = true;
+        }
     }
 
     /// Makes it think at its next turn.
@@ -225,7 +246,9 @@ impl Agent {
                 first.get_or_insert(trigger);
             }
         }
-        first.into_iter().for_each(|trigger| self.mark(trigger));
+        if let Some(trigger) = first {
+            self.mark(trigger);
+        }
         if let Some(inquiry) = self.inquiry.as_mut().filter(|it| !it.is_outdated) {
             inquiry.is_outdated = change(&inquiry.play.depends_on).is_some();
         }

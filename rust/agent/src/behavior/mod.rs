@@ -21,3 +21,4 @@ pub use spec::{
     ActionSpec, ActionText, GoalSpec, GoalText, Hooks, Manner, SensorSpec, SensorText, Spec,
 };
 pub(crate) use spelling::Spelling;
+pub use spelling::{intended_fact, no_such_fact};

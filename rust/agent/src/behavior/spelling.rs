@@ -42,8 +42,7 @@ impl Spelling {
 
     /// Learns what a broken node means to write, so that its one fault gets one message.
     pub(super) fn salvage(&mut self, effects: &[String]) {
-        let sides = effects.iter().filter_map(|text| text.split(['=', '+', '-', '*']).next());
-        let written = sides.filter_map(|side| Expr::parse(side, Scope::TargetedAction).ok());
+        let written = effects.iter().filter_map(|text| intended_fact(text));
         self.known.extend(written.filter_map(|side| fact(&side.root)));
     }
 
@@ -66,15 +65,31 @@ impl Spelling {
     }
 
     fn advice(&self, (is_world, name): Fact) -> String {
-        let (prefix, other) = if is_world { ("world.", "") } else { ("", "world.") };
         let peers = self.known.iter().filter(|fact| fact.0 == is_world).map(|fact| fact.1.as_str());
-        let hint = match nearest_name(name.as_str(), peers) {
-            _ if self.known.contains(&(!is_world, name)) => {
-                format!("Did you mean \"{other}{name}\"?")
-            }
-            Some(near) => format!("Did you mean \"{prefix}{near}\"?"),
-            None => "If script writes it later, declare it in initial_facts.".into(),
-        };
-        format!("no fact \"{prefix}{name}\". {hint}")
+        let is_elsewhere = self.known.contains(&(!is_world, name));
+        let remedy = "If script writes it later, declare it in initial_facts.";
+        no_such_fact((is_world, name.as_str()), peers, is_elsewhere, remedy)
     }
+}
+
+/// The left side of an effect, even of one that is broken further on.
+pub fn intended_fact(effect: &str) -> Option<Expr> {
+    Expr::parse(effect.split(['=', '+', '-', '*']).next()?, Scope::TargetedAction).ok()
+}
+
+/// Says that a fact is unknown, and what may have been meant: the same name with or without
+/// `world.` if it `is_elsewhere`, or else the nearest of its `peers`. Failing both, the `remedy`.
+pub fn no_such_fact<'a>(
+    (is_world, name): (bool, &str),
+    peers: impl Iterator<Item = &'a str>,
+    is_elsewhere: bool,
+    remedy: &str,
+) -> String {
+    let (prefix, other) = if is_world { ("world.", "") } else { ("", "world.") };
+    let hint = match nearest_name(name, peers) {
+        _ if is_elsewhere => format!("Did you mean \"{other}{name}\"?"),
+        Some(near) => format!("Did you mean \"{prefix}{near}\"?"),
+        None => remedy.into(),
+    };
+    format!("no fact \"{prefix}{name}\". {hint}")
 }

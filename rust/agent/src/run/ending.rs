@@ -78,7 +78,7 @@ impl State {
         let agent = &mut self.agents[id];
         let (now, delay) = (agent.clock, agent.settings.retry_delay);
         agent.memory.note_failure(run.step.action, &run.step.target, why, now, delay);
-        agent.intent.iter_mut().for_each(|intent| intent.course = None);
+        agent.drop_course();
         agent.planned.clear();
         agent.mark(Trigger::StepEnded);
         self.cancel_search(id);

@@ -5,8 +5,10 @@ mod ending;
 mod glide;
 mod prepare;
 mod progress;
+mod route;
 mod sensors;
 mod step;
+mod stride;
 mod walk;
 
 use std::rc::Rc;

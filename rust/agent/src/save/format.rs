@@ -32,7 +32,7 @@ pub(super) struct Mind {
     pub bars: Vec<Bar>,
     pub sensors: BTreeMap<Path, Sensor>,
     #[serde(deserialize_with = "Option::deserialize")]
-    pub standing: Option<Standing>,
+    pub footing: Option<Footing>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub goal: Option<Goal>,
 }
@@ -53,7 +53,7 @@ pub(super) struct Sensor {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Standing {
+pub(super) struct Footing {
     pub target: Point,
     pub actor: Point,
     pub slack: Amount,

@@ -88,7 +88,9 @@ impl Session<'_> {
         });
         let remains = self.remains(id, &saved.freed, finder);
         let freed = saved.freed.iter().zip(&remains).find(|it| it.0.is_target && verdict.is_some());
-        freed.inspect(|(_, grave)| step.target = Value::Object(grave.id));
+        if let Some((_, grave)) = freed {
+            step.target = Value::Object(grave.id);
+        }
         let needs_target = repertoire.actions[index].action.targeting != Targeting::None;
         if needs_target && !matches!(step.target, Value::Object(_) | Value::Position(_)) {
             return;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Tree;
 use super::format::{Facts, Mind, Save};
 use super::scalars::{Path, Stored};
-use crate::agent::Standing;
+use crate::agent::Footing;
 use crate::host::Level;
 use crate::ids::{AgentId, Holder, NodeId, WorldId};
 use crate::memory::Failure;
@@ -81,7 +81,9 @@ impl Session<'_> {
         for &(id, mind) in &agents {
             self.restore_mind(id, mind, &mut finder);
         }
-        finder.warning().into_iter().for_each(|text| self.say(Level::Warning, None, text));
+        if let Some(text) = finder.warning() {
+            self.say(Level::Warning, None, text);
+        }
         for &(id, _) in &agents {
             self.announce_pursuit(id);
         }
@@ -142,7 +144,9 @@ impl Session<'_> {
             return;
         }
         for path in &mind.claims {
-            finder.object(self, path).into_iter().for_each(|it| self.reclaim(id, it));
+            if let Some(it) = finder.object(self, path) {
+                self.reclaim(id, it);
+            }
         }
         self.settle_claims(id);
         let now = self.agents[id].clock;
@@ -155,7 +159,9 @@ impl Session<'_> {
         }
         let agent = &mut self.agents[id];
         for (path, left) in &mind.cooldowns {
-            finder.node(path).into_iter().for_each(|node| agent.memory.cool(node, now, left.0));
+            if let Some(node) = finder.node(path) {
+                agent.memory.cool(node, now, left.0);
+            }
         }
         for (path, saved) in &mind.sensors {
             let node = finder.node(path);
@@ -165,7 +171,7 @@ impl Session<'_> {
             }
         }
         agent.find_next_sensor();
-        agent.standing = mind.standing.as_ref().map(|it| Standing {
+        agent.footing = mind.footing.as_ref().map(|it| Footing {
             target: it.target.0,
             actor: it.actor.0,
             slack: it.slack.0,

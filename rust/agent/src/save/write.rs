@@ -107,7 +107,7 @@ impl Writer<'_> {
             cooldowns: cooldowns.filter_map(|it| Some((self.path(it.0)?, left(it.1)))).collect(),
             bars: bars.collect(),
             sensors: sensors.collect(),
-            standing: agent.standing.map(|it| format::Standing {
+            footing: agent.footing.map(|it| format::Footing {
                 target: Point(it.target),
                 actor: Point(it.actor),
                 slack: Amount::of(it.slack),

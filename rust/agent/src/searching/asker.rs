@@ -6,7 +6,7 @@ use super::paths::Paths;
 use crate::behavior::{Repertoire, Source};
 use crate::host::{Game, MapKey, Path};
 use crate::ids::{AgentId, NodeId};
-use crate::think::Pace;
+use crate::pace::Pace;
 
 /// One agent on one map.
 #[derive(Clone, Copy, Debug)]

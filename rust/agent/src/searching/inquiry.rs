@@ -12,10 +12,10 @@ use super::{Asker, Walker};
 use crate::behavior::{Play, Repertoire};
 use crate::host::Terrain;
 use crate::ids::{AgentId, NodeId};
+use crate::pace::Pace;
 use crate::queue::Place;
 use crate::session::Session;
 use crate::state::State;
-use crate::think::Pace;
 
 /// The work between two looks at the clock, in the planner's units. A search that calls script
 /// looks after every unit.

@@ -97,7 +97,9 @@ impl Job {
         if let Turn::Ended(Ok(_)) = turn
             && let Some(mut search) = self.search.take()
         {
-            self.tape.iter().for_each(|tape| tape.lock().why_not = search.why_not());
+            if let Some(tape) = &self.tape {
+                tape.lock().why_not = search.why_not();
+            }
             search.release();
             *spare = Some(search);
         }

@@ -49,7 +49,7 @@ impl State {
         let agent = &self.agents[id];
         let nowhere = Position { is_3d: agent.settings.is_3d, ..Position::default() };
         let here = scene.position(id).unwrap_or(nowhere);
-        match agent.standing {
+        match agent.footing {
             Some(it) if it.actor.distance_to(here) <= it.slack => (it.target, true),
             _ => (here, false),
         }

@@ -66,7 +66,9 @@ impl Table {
 
     /// Other agents may now come upon the object.
     pub fn share(&mut self, id: ObjectId) {
-        self.take_private(id).into_iter().for_each(|object| self.shared.insert(id, object));
+        if let Some(object) = self.take_private(id) {
+            self.shared.insert(id, object);
+        }
     }
 
     pub fn share_all(&mut self) {

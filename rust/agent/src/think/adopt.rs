@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goap_planner::embed::{Context, Outcome, Position, Simulation, Status, TOLERANCE};
 use smallvec::SmallVec;
 
-use super::check::{Fault, Remainder};
+use super::check::Remainder;
 use super::choose::MOST_DETOURS;
 use super::{Rating, Scores};
 use crate::agent::{Claim, Course, Initial, Intent};
@@ -13,7 +13,7 @@ use crate::behavior::{Play, Repertoire};
 use crate::host::{Event, Level};
 use crate::ids::{AgentId, NodeId, StepId};
 use crate::memory::has_come;
-use crate::plan::{Ending, Plan, Step};
+use crate::plan::{Ending, Fault, Plan, Step};
 use crate::searching::{Asker, Finding};
 use crate::session::{Flow, Session};
 use crate::state::State;
@@ -65,7 +65,9 @@ impl Session<'_> {
         let Some(index) = index.filter(|&it| scores.goals[it].rating == Rating::Open) else {
             return Ok(false);
         };
-        outcome.iter().for_each(|it| self.trace(id, Sign::SearchEnded(&inquiry, it, scores)));
+        if let Ok(it) = &outcome {
+            self.trace(id, Sign::SearchEnded(&inquiry, it, scores));
+        }
         let outcome = match outcome {
             Ok(outcome) if matches!(outcome.status, Status::Found | Status::Partial) => outcome,
             _ if inquiry.is_refining => return Ok(false),
@@ -79,7 +81,7 @@ impl Session<'_> {
                     Err(cause) => (self.report_panic(goal, &cause), Vec::new()),
                 };
                 // The trouble may lie in planning from a target that is itself off the map.
-                self.agents[id].standing.take_if(|it| it.is_on_map);
+                self.agents[id].footing.take_if(|it| it.is_on_map);
                 let play = (goal, &inquiry.play);
                 self.suffer_setback(id, play, reason, &claimed, inquiry.is_outdated)?;
                 return Ok(false);

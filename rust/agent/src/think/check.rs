@@ -12,25 +12,9 @@ use super::score::first_unmet;
 use crate::agent::{Course, Initial};
 use crate::behavior::{Reads, Repertoire};
 use crate::ids::AgentId;
-use crate::plan::{Ending, Step};
+use crate::plan::{Ending, Fault, Step};
 use crate::searching::Asker;
 use crate::session::{Flow, Session};
-
-/// Why the rest of a plan does not work.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    /// Whether it is the first of the remaining steps that cannot be taken.
-    pub is_at_hand: bool,
-    /// Whether all that is wrong is that another agent has claimed a target.
-    pub is_lost_race: bool,
-    pub why: String,
-}
-
-impl Fault {
-    pub fn new(is_at_hand: bool, why: String) -> Self {
-        Self { is_at_hand, is_lost_race: false, why }
-    }
-}
 
 /// The objects that a plan relies on.
 #[derive(Debug, Default)]
@@ -86,7 +70,9 @@ impl Session<'_> {
         let agent = &mut self.agents[id];
         if agent.run.is_some() && !fault.is_at_hand {
             // The step goes on, since the new plan may well begin with it.
-            agent.course_mut().into_iter().for_each(|course| course.is_broken = true);
+            if let Some(course) = agent.course_mut() {
+                course.is_broken = true;
+            }
             return Ok(());
         }
         self.break_course(id, fault)
@@ -96,7 +82,7 @@ impl Session<'_> {
     pub(crate) fn break_course(&mut self, id: AgentId, fault: Fault) -> Flow {
         self.end_step(id, Ending::Aborted(fault.why.clone()));
         let agent = &mut self.agents[id];
-        agent.intent.iter_mut().for_each(|intent| intent.course = None);
+        agent.drop_course();
         agent.rejections += 1;
         agent.rejection = fault.why;
         self.still(id)
@@ -149,7 +135,9 @@ impl Session<'_> {
             }
         }
         let mut snapshot = self.view_for(id, course.plan.goal, here);
-        initial.into_iter().for_each(|initial| snapshot.initial.clone_from(initial));
+        if let Some(initial) = initial {
+            snapshot.initial.clone_from(initial);
+        }
         self.outside(|game| {
             let asker = Asker::new(game, &repertoire, course.plan.goal);
             Replay { repertoire: &repertoire, goal, snapshot: &snapshot, asker }

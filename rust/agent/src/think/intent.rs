@@ -83,7 +83,7 @@ impl Session<'_> {
         let agent = &mut self.agents[id];
         let play = scores.repertoire.play(index).filter(|_| agent.rejections >= MOST_REJECTIONS);
         let Some(play) = play else { return Ok(false) };
-        agent.intent.iter_mut().for_each(|intent| intent.wants_plan = false);
+        agent.want_plan(false);
         let reason =
             format!("each plan fails when it is checked, the last because {}", agent.rejection);
         let goal = scores.repertoire.goals[index].node;
@@ -105,7 +105,7 @@ impl Session<'_> {
         let is_current = agent.intent.as_ref().is_some_and(|intent| intent.goal == goal);
         if is_current && agent.course().is_some_and(|course| !course.is_broken) {
             // It was asked to replan, and the plan that it has still works.
-            agent.intent.iter_mut().for_each(|intent| intent.wants_plan = false);
+            agent.want_plan(false);
             return Ok(());
         }
         let now = agent.clock;

@@ -9,35 +9,20 @@ mod choose;
 mod intent;
 mod repertoire;
 mod score;
-
-use std::time::Instant;
+mod spelling;
 
 use crate::agent::Trigger;
 use crate::ids::AgentId;
 use crate::memory::has_come;
+use crate::pace::Pace;
 use crate::queue::Place;
 use crate::session::{Flow, Session};
 use crate::trace::Sign;
-pub(crate) use check::Fault;
 pub(crate) use choose::Obstacle;
 pub(crate) use score::{Rating, Scores};
 
 /// How often scores and plans that call script are looked at again, in seconds.
 const POLL_INTERVAL: f64 = 0.1;
-
-/// How long thinking may take.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Pace {
-    Until(Instant),
-    /// For as long as the searches take.
-    Wait,
-}
-
-impl Pace {
-    pub fn is_over(self) -> bool {
-        matches!(self, Self::Until(deadline) if Instant::now() >= deadline)
-    }
-}
 
 impl Session<'_> {
     pub(crate) fn think(&mut self, id: AgentId, pace: Pace) {
@@ -72,9 +57,9 @@ impl Session<'_> {
         let repertoire = self.refresh_repertoire(id);
         self.agents[id].marked = None;
         self.review_step(id, &repertoire)?;
-        let mut scores = self.score(id, &repertoire, false)?;
+        let mut scores = self.score(id, &repertoire)?;
         if self.review_intent(id, &scores)? {
-            scores = self.score(id, &repertoire, false)?;
+            scores = self.score(id, &repertoire)?;
         }
         self.forget_needless_setbacks(id, &scores);
         self.review_course(id)?;
@@ -92,7 +77,7 @@ impl Session<'_> {
                 return self.end_round(id);
             }
             if had_goal && self.agents[id].intent.is_none() {
-                scores = self.score(id, &scores.repertoire, false)?;
+                scores = self.score(id, &scores.repertoire)?;
             }
             let Some(index) = self.wanted(id, &scores) else { return self.end_round(id) };
             if self.agents[id].must_await_search(&scores, index) {

@@ -2,18 +2,12 @@
 
 use std::rc::Rc;
 
-use goap_planner::embed::{Snapshot, Targeting};
-
 use crate::agent::Trigger;
-use crate::behavior::{Repertoire, Source};
+use crate::behavior::Repertoire;
 use crate::board::Topic;
 use crate::ids::AgentId;
 use crate::session::Session;
 use crate::state::State;
-
-/// How long after its start an agent's facts are checked for misspellings, in seconds, if it has
-/// scripted sensors, beyond the longest of their intervals.
-const SENSOR_GRACE: f64 = 0.1;
 
 impl State {
     pub(crate) fn has_stale_repertoire(&self, id: AgentId) -> bool {
@@ -23,47 +17,6 @@ impl State {
             || agent.repertoire.as_ref().is_none_or(|repertoire| repertoire.is_stale(offers))
             || self.board.changed(Topic::Rules, agent.rules_read_at)
                 && agent.empty_subtrees.iter().any(|subtree| subtree.is_stale.get())
-    }
-
-    /// Warns of unknown facts of the agent and the world, once its sensors have had their say.
-    fn check_spelling(&mut self, id: AgentId, repertoire: &Repertoire) {
-        let agent = &self.agents[id];
-        let scripted = repertoire.sensors.iter().filter(|sensor| sensor.settings.scripted);
-        let grace = scripted.map(|it| it.settings.interval + SENSOR_GRACE).fold(0.0, f64::max);
-        if agent.clock - agent.started_at < grace || repertoire.playbook.is_spelt.replace(true) {
-            return;
-        }
-        for (node, fields) in repertoire.fields() {
-            let messages = self.library.spelling.check(node, fields, false);
-            self.library.messages.extend(messages);
-        }
-    }
-
-    /// Warns of unknown facts of objects, once there are objects that could have declared them.
-    pub(crate) fn check_object_spelling(
-        &mut self,
-        repertoire: &Repertoire,
-        goal: usize,
-        snapshot: &Snapshot,
-    ) {
-        let Some(play) = repertoire.play(goal).filter(|it| !it.is_spelt.get()) else { return };
-        let mut groups = play.depends_on.groups().peekable();
-        let slots = || play.task.relevant_actions().iter().map(|&it| &repertoire.actions[it]);
-        let has_objects = groups.peek().is_some()
-            || slots().any(|slot| matches!(slot.action.targeting, Targeting::Object(_)));
-        if !has_objects || groups.any(|group| snapshot.groups.members(group).is_empty()) {
-            return;
-        }
-        play.is_spelt.set(true);
-        let def = &repertoire.goals[goal];
-        let actions = slots().filter_map(|slot| match &slot.source {
-            Source::Node(def) => Some((def.node, &slot.rules.fields)),
-            Source::Group(_) => None,
-        });
-        for (node, fields) in actions.chain(def.usable().map(|rules| (def.node, &rules.fields))) {
-            let messages = self.library.spelling.check(node, fields, true);
-            self.library.messages.extend(messages);
-        }
     }
 }
 

@@ -43,18 +43,13 @@ pub(crate) struct Scores {
 }
 
 impl Session<'_> {
-    /// With `thorough`, utilities are worked out even for goals that cannot be pursued.
-    pub(crate) fn score(
-        &mut self,
-        id: AgentId,
-        repertoire: &Rc<Repertoire>,
-        thorough: bool,
-    ) -> Flow<Scores> {
-        let scores = self.rate_goals(id, repertoire, thorough);
+    pub(super) fn score(&mut self, id: AgentId, repertoire: &Rc<Repertoire>) -> Flow<Scores> {
+        let scores = self.rate_goals(id, repertoire, false);
         self.still(id).map(|()| scores)
     }
 
-    /// [`Self::score`] for an agent that need not be in play.
+    /// [`Self::score`] for an agent that need not be in play. With `thorough`, utilities are worked
+    /// out even for goals that cannot be pursued.
     pub(crate) fn rate_goals(
         &mut self,
         id: AgentId,

@@ -102,7 +102,7 @@ pub struct Outline {
     /// The goal's conditions.
     pub conditions: Vec<String>,
     /// How its search ended.
-    pub status: Verdict,
+    pub status: SearchStatus,
     /// The sum of the steps' costs.
     pub cost: f64,
     /// How many states its search expanded.
@@ -119,7 +119,7 @@ pub struct Outline {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
-pub enum Verdict {
+pub enum SearchStatus {
     Found,
     Partial,
     NoPlan,

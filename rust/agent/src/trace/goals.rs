@@ -7,6 +7,7 @@ use goap_planner::embed::{WhyNot, WhyNotKind};
 use super::{Cause, CauseKind, GoalState, Standing};
 use crate::behavior::{GoalDef, Repertoire};
 use crate::explain::contest;
+use crate::explain::sentence;
 use crate::ids::AgentId;
 use crate::session::Session;
 use crate::think::{Obstacle, Rating, Scores};
@@ -72,14 +73,7 @@ impl Session<'_> {
                         .unwrap_or_default(),
                     _ => Vec::new(),
                 };
-                let stop = if words.ends_with(['.', '?']) { "" } else { "." };
-                GoalState {
-                    reason: format!("{name} {words}{stop}"),
-                    name,
-                    utility,
-                    standing,
-                    why_not,
-                }
+                GoalState { reason: sentence(&name, &words), name, utility, standing, why_not }
             });
         states.collect()
     }

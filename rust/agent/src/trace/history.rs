@@ -117,7 +117,9 @@ impl History {
 
     /// Takes in a line of the timeline.
     pub fn add(&mut self, entry: &Entry) {
-        entry.moment.iter().for_each(|moment| self.sample(moment));
+        if let Some(moment) = &entry.moment {
+            self.sample(moment);
+        }
         let json = serde_json::to_string(entry).expect("an entry has only text for keys");
         let (heading, is_decision) = (entry.heading.clone(), entry.moment.is_some());
         let bytes = json.len() + heading.title.len() + heading.trigger.len();

@@ -6,7 +6,7 @@ use goap_planner::embed::{Change, Context, Owner, Position, Simulation, Snapshot
 
 use super::facts::shorten;
 use super::goals::goal_names;
-use super::{Fact, Mark, Outline, Sketch, StepOutline, Verdict};
+use super::{Fact, Mark, Outline, SearchStatus, Sketch, StepOutline};
 use crate::behavior::Repertoire;
 use crate::host::Whereabouts;
 use crate::ids::AgentId;
@@ -22,7 +22,7 @@ pub(super) struct Stage {
     pub distance: f64,
 }
 
-impl From<Status> for Verdict {
+impl From<Status> for SearchStatus {
     fn from(status: Status) -> Self {
         match status {
             Status::Found => Self::Found,
@@ -84,7 +84,7 @@ impl Session<'_> {
         Outline {
             goal: goal_names(repertoire).swap_remove(index),
             conditions: conditions.map(|condition| condition.text.to_string()).collect(),
-            status: Verdict::Found,
+            status: SearchStatus::Found,
             cost: 0.0,
             expansions: 0,
             reason: String::new(),

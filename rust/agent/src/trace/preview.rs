@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::facts::{AGENT, WORLD, fact_set, order};
 use super::{Fact, FactSet, GoalState, Outline, Standing};
+use crate::explain::sentence;
 use crate::ids::AgentId;
 use crate::session::Session;
 use crate::think::Scores;
@@ -97,9 +98,8 @@ impl Session<'_> {
                 }
             };
             winner = winner.or((standing == Pursued).then_some(index));
-            let stop = if words.ends_with(['.', '?']) { "" } else { "." };
             let goal = &mut goals[index];
-            (goal.standing, goal.reason) = (standing, format!("{} {words}{stop}", goal.name));
+            (goal.standing, goal.reason) = (standing, sentence(&goal.name, &words));
         }
         winner.or(open.first().copied())
     }

@@ -1,7 +1,8 @@
 //! The hooks in the rules. They only take notes, which are written up when the thought is over.
 
-use goap_planner::embed::{Name, Outcome, Status, Value};
+use goap_planner::embed::{Name, Outcome, Status};
 
+use super::facts::shorten;
 use super::inquest::Inquest;
 use super::watch::Note;
 use super::{Entry, Heading, Report};
@@ -58,7 +59,9 @@ impl State {
                 };
             }
             Sign::SearchBegan => {
-                self.agents[id].inquiry.iter_mut().for_each(|inquiry| inquiry.start_tape());
+                if let Some(inquiry) = &mut self.agents[id].inquiry {
+                    inquiry.start_tape();
+                }
                 let endings = std::mem::take(&mut watch.endings);
                 let causes = std::iter::once(watch.trigger.clone()).chain(endings);
                 watch.trigger = causes.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("; ");
@@ -82,11 +85,7 @@ impl State {
                 }
             }
             Sign::StepEnded(run, ending) => {
-                let step = match &run.step.target {
-                    Value::Null => run.action.name.to_string(),
-                    Value::Position(at) => format!("{} {at}", run.action.name),
-                    target => format!("{} ({})", run.action.name, self.show(id, target)),
-                };
+                let step = shorten(self.label_step(id, &run.action.name, &run.step.target));
                 let (verb, why) = match ending {
                     Ending::Success => ("succeeded", ""),
                     Ending::Failure(why) => ("failed", why.as_str()),

@@ -97,7 +97,9 @@ impl State {
         let Some(Seat { agent: id, .. }) = self.watches.seats.remove(&viewer) else { return };
         if self.watches.seats.values().all(|seat| seat.agent != id) {
             self.watches.agents.remove(&id);
-            self.agents.get_mut(id).into_iter().for_each(|agent| agent.is_watched = false);
+            if let Some(agent) = self.agents.get_mut(id) {
+                agent.is_watched = false;
+            }
         }
     }
 }

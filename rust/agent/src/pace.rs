@@ -1,0 +1,17 @@
+//! The limit on a turn of thought or of search.
+
+use std::time::Instant;
+
+/// How long thinking may take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pace {
+    Until(Instant),
+    /// For as long as the searches take.
+    Wait,
+}
+
+impl Pace {
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Until(deadline) if Instant::now() >= deadline)
+    }
+}
