@@ -18,7 +18,7 @@ const _FOLDER := "user://goap"
 const _PANEL_WIDTH := 420.0
 const _FONT_SIZE := 13
 
-## The least room, in the panel's own units, that the window is made to have.
+# The least room, in the panel's own units, that the window is made to have.
 const _LEAST_ROOM := Vector2(900.0, 600.0)
 
 ## The key that shows and hides the overlay. With [constant KEY_NONE], no key does.
@@ -82,7 +82,7 @@ func _input(event: InputEvent) -> void:
 			_pick(transform.affine_inverse() * click.position)
 
 
-## Clicks are taken before the game's controls get them, since a HUD often covers the whole view.
+# Clicks are taken before the game's controls get them, since a HUD often covers the whole view.
 func _pick(point: Vector2) -> void:
 	if _frame.get_rect().has_point(point):
 		return
@@ -95,7 +95,7 @@ func _pick(point: Vector2) -> void:
 		get_viewport().set_input_as_handled()
 
 
-## Records the agent while the overlay is shown, and only then.
+# Records the agent while the overlay is shown, and only then.
 func _follow() -> void:
 	var is_shown := visible and is_inside_tree()
 	set_process(is_shown)
@@ -150,7 +150,7 @@ static func _make_theme() -> Theme:
 	return theme
 
 
-## Keeps text near its size in pixels, however the game stretches its canvas.
+# Keeps text near its size in pixels, however the game stretches its canvas.
 func _fit() -> void:
 	var view := get_viewport().get_visible_rect().size
 	var stretch := get_viewport().get_final_transform().get_scale().y

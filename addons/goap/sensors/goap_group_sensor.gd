@@ -5,19 +5,19 @@ extends GoapSensor
 ## It makes an agent notice the members of [member group] that it senses, and forget those that it
 ## has not sensed for a while. One sensor may serve any number of agents.
 
-## The agent's metadata that holds, for each object, the seconds for which each sensor will still
-## remember it. On the agent, it is freed with it and is shared by all its sensors.
+# The agent's metadata that holds, for each object, the seconds for which each sensor will still
+# remember it. On the agent, it is freed with it and is shared by all its sensors.
 const _MEMORY := &"_goap_sensed"
 
 ## The group to watch. Either an object or its [GoapObject] may be in it.
-@export var group := &""
+@export var group := ""
 ## The seconds after which an object that is no longer sensed is forgotten, or -1 for never. It is
 ## kept for as long as another of the agent's sensors remembers it.
 @export_range(-1.0, 60.0, 0.1, "or_greater", "suffix:s") var forget_after := -1.0
 ## A fact of the agent that holds the nearest object sensed, and null while there is none.
-@export var nearest_fact := &""
+@export var nearest_fact := ""
 ## A fact of the agent that holds where the nearest object was last sensed.
-@export var position_fact := &""
+@export var position_fact := ""
 
 var _has_complained := false
 
@@ -41,14 +41,14 @@ func _sense(agent: GoapAgent, delta: float) -> void:
 		agent.facts.set(position_fact, nearest.get(&"global_position"))
 
 
-## Why the sensor cannot work for this actor, or nothing if it can.
+# Why the sensor cannot work for this actor, or nothing if it can.
 @abstract func _find_problem(actor: Node) -> String
 
-## How far away the object is, or [constant @GDScript.INF] if the actor does not sense it.
+# How far away the object is, or INF if the actor does not sense it.
 @abstract func _measure(actor: Node, object: Node) -> float
 
 
-## The objects that the agent senses now, with their distances.
+# The objects that the agent senses now, with their distances.
 func _find_sensed(agent: GoapAgent) -> Dictionary[Node, float]:
 	var sensed: Dictionary[Node, float] = {}
 	var actor := agent.actor
@@ -106,6 +106,6 @@ static func _world_of(node: Node) -> Node:
 	return node
 
 
-## Whether a ray's collider is the node, or lies beneath it.
+# Whether a ray's collider is the node, or lies beneath it.
 static func _is_part_of(collider: Object, node: Node) -> bool:
 	return collider == node or collider is Node and node.is_ancestor_of(collider as Node)

@@ -8,6 +8,7 @@ extends GoapProximitySensor2D
 ## The layers whose bodies block the view. Those of the actor and of the object never do.
 @export_flags_2d_physics var collision_mask := 1
 ## The path from the actor to the [Node2D] that it looks from. Empty means the actor itself.
+## It is text, since a [NodePath] would lead from the sensor, which many actors may share.
 @export var eyes_path := ""
 
 

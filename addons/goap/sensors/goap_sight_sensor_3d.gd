@@ -8,6 +8,7 @@ extends GoapProximitySensor3D
 ## The layers whose bodies block the view. Those of the actor and of the object never do.
 @export_flags_3d_physics var collision_mask := 1
 ## The path from the actor to the [Node3D] that it looks from. Empty means the actor itself.
+## It is text, since a [NodePath] would lead from the sensor, which many actors may share.
 @export var eyes_path := ""
 ## How far above its origin the actor looks from, when [member eyes_path] is empty.
 @export_range(0.0, 3.0, 0.05, "or_greater", "suffix:m") var eye_height := 1.5

@@ -12,13 +12,14 @@ mod handles;
 mod host;
 mod navigation;
 mod nodes;
-mod own_setters;
 mod project_settings;
 mod pulse;
 mod report;
 mod runtime;
 mod save;
 mod server;
+mod setters;
+mod tree;
 mod values;
 
 use godot::prelude::*;

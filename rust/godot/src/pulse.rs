@@ -3,7 +3,7 @@
 //! They are static methods of a plain object, so that nothing is bound while script runs, and no
 //! callable outlives the library.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use goap_agent::AgentId;
 use godot::classes::Performance;
@@ -68,55 +68,52 @@ impl GoapPulse {
     }
 }
 
+#[derive(Default)]
 pub struct Pulse {
-    object: Gd<GoapPulse>,
+    object: OnceCell<Gd<GoapPulse>>,
     tree: Cell<Option<Gd<SceneTree>>>,
     is_settling: Cell<bool>,
 }
 
-impl Default for Pulse {
-    fn default() -> Self {
-        Self {
-            object: GoapPulse::new_alloc(),
-            tree: Cell::new(None),
-            is_settling: Cell::new(false),
-        }
-    }
-}
-
 impl Pulse {
+    fn object(&self) -> &Gd<GoapPulse> {
+        self.object.get_or_init(GoapPulse::new_alloc)
+    }
+
     pub fn start(&self, mut tree: Gd<SceneTree>) {
-        tree.connect("physics_frame", &self.object.callable("frame"));
+        tree.connect("physics_frame", &self.object().callable("frame"));
         self.tree.set(Some(tree));
         for (index, name) in (0u8..).zip(MONITORS) {
-            let callable = self.object.callable("monitor").bindv(&varray![index]);
+            let callable = self.object().callable("monitor").bindv(&varray![index]);
             Performance::singleton().add_custom_monitor(&format!("goap/{name}"), &callable);
         }
     }
 
     pub fn stop(&self) {
         let Some(mut tree) = self.tree.take().filter(Gd::is_instance_valid) else { return };
-        tree.disconnect("physics_frame", &self.object.callable("frame"));
+        tree.disconnect("physics_frame", &self.object().callable("frame"));
         for name in MONITORS {
             Performance::singleton().remove_custom_monitor(&format!("goap/{name}"));
         }
     }
 
     pub fn free(&self) {
-        self.object.clone().free();
+        if let Some(object) = self.object.get() {
+            object.clone().free();
+        }
     }
 
     pub fn settle_soon(&self) {
         if !self.is_settling.replace(true) {
-            self.object.clone().call_deferred("settle", &[]);
+            self.object().clone().call_deferred("settle", &[]);
         }
     }
 
     pub fn on_resumed(&self, step: &Gd<GoapStep>) -> Callable {
-        self.object.callable("resumed").bindv(&varray![step])
+        self.object().callable("resumed").bindv(&varray![step])
     }
 
     pub fn on_avoided(&self, agent: AgentId) -> Callable {
-        self.object.callable("avoided").bindv(&varray![agent.data().as_ffi() as i64])
+        self.object().callable("avoided").bindv(&varray![agent.data().as_ffi() as i64])
     }
 }

@@ -25,13 +25,13 @@ pub fn error_at(node: &Node, text: &str) {
     error(&format!("{}: {text}", label(node)));
 }
 
-/// Passes a number that is at least `least`, and otherwise says why the property keeps its value.
-pub fn at_least(node: &Node, property: &str, value: f64, least: f64) -> Option<f64> {
+/// Whether a number is at least `least`. If not, it says why the property keeps its value.
+pub fn is_at_least(node: &Node, property: &str, value: f64, least: f64) -> bool {
     let is_good = value >= least;
     if !is_good {
         error_at(node, &format!("{property} must be {least} or more, and {value} is ignored."));
     }
-    is_good.then_some(value)
+    is_good
 }
 
 /// Whether this is the main thread, the only one that may touch agents. If not, it says so.

@@ -10,10 +10,10 @@ use godot::prelude::*;
 use slotmap::SecondaryMap;
 
 use crate::handles::Views;
-use crate::host::{Awaits, Bodies, Names, Puppet, ScriptErrors, Scripts};
+use crate::host::{Awaits, Bodies, MemberNames, Puppet, ScriptErrors, Scripts};
 use crate::navigation::Maps;
-use crate::project_settings;
 use crate::pulse::Pulse;
+use crate::{project_settings, report};
 
 thread_local! {
     // With no destructor, which would keep the library loaded and outlive the engine.
@@ -31,7 +31,7 @@ pub struct Runtime {
     pub views: RefCell<Views>,
     pub scripts: RefCell<Scripts>,
     pub script_errors: ScriptErrors,
-    pub names: Names,
+    pub names: MemberNames,
     pub pulse: Pulse,
     /// The parent of the last actor that was moved, and whether its transform is the identity.
     pub last_parent: Cell<Option<(NodeId, bool)>>,
@@ -40,10 +40,16 @@ pub struct Runtime {
     is_closing: Cell<bool>,
 }
 
+/// On any other thread than the main one, this reports the misuse and returns an empty stand-in,
+/// which runs nothing and is gone after the call.
 pub fn runtime() -> Rc<Runtime> {
     existing().unwrap_or_else(|| {
         let runtime = Rc::new(Runtime::new());
-        RUNTIME.with(|slot| slot.replace(Some(runtime.clone())));
+        if report::is_on_main_thread() {
+            RUNTIME.with(|slot| slot.replace(Some(runtime.clone())));
+        } else {
+            runtime.is_closing.set(true);
+        }
         runtime
     })
 }
@@ -85,7 +91,7 @@ impl Runtime {
             views: RefCell::default(),
             scripts: RefCell::default(),
             script_errors: ScriptErrors::default(),
-            names: Names::default(),
+            names: MemberNames::default(),
             pulse: Pulse::default(),
             last_parent: Cell::new(None),
             is_editor: Engine::singleton().is_editor_hint(),

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use crate::nodes::GoapWorld;
 use crate::report;
 use crate::runtime::runtime;
-use crate::values::{find, id_of, subject};
+use crate::tree::{ancestors, descendants, find, id_of, subject};
 
 /// A save nests less deeply than this. A dictionary that holds itself does not.
 const MOST_DEPTH: u32 = 16;
@@ -54,7 +54,7 @@ struct Root(NodeId);
 impl Tree for Root {
     fn path_to(&self, node: NodeId) -> Option<String> {
         let (root, node) = (find::<Node>(self.0)?, find::<Node>(node)?);
-        let lineage = std::iter::successors(Some(node.clone()), |it| it.get_parent());
+        let lineage = std::iter::once(node.clone()).chain(ancestors(&node));
         let is_doomed = lineage
             .take_while(|it| *it != root && !it.is_ancestor_of(&root))
             .any(|it| it.is_queued_for_deletion());
@@ -71,8 +71,8 @@ impl Tree for Root {
 
     fn worlds(&self) -> Vec<(NodeId, WorldId)> {
         let Some(root) = find::<Node>(self.0) else { return Vec::new() };
-        let below = root.find_children_ex("*").type_("GoapWorld").owned(false).done();
-        let worlds = below.iter_shared().chain([root]).filter_map(|it| it.try_cast().ok());
+        let worlds =
+            descendants(&root, "GoapWorld").into_iter().filter_map(|it| it.try_cast().ok());
         worlds.map(|it: Gd<GoapWorld>| (id_of(&it), it.bind().id(&runtime()))).collect()
     }
 }

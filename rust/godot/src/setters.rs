@@ -1,7 +1,7 @@
-//! Setters that `#[var(set)]` has no form for.
+//! The setters of properties that are marked `#[var(set)]`.
 //!
-//! It insists on `fn(&mut self, the field's type)`. That refuses a typed dictionary or an untyped
-//! array, which script passes freely, and keeps the node bound while a setter runs script.
+//! gdext looks a setter's name up in the class's `__godot_X_Funcs`, which it fills only from the
+//! main `#[godot_api]` block. Both macros add their own names there.
 
 use godot::prelude::*;
 
@@ -10,8 +10,37 @@ pub fn untyped(dictionary: AnyDictionary) -> VarDictionary {
     dictionary.try_cast_var_dictionary().unwrap_or_else(|typed| typed.iter_shared().collect())
 }
 
+/// Writes each `set_x(x: Type)`, which stores the value and passes the node to `$changed`. With
+/// `set_x(x: Type, least)`, a lower number is refused with a message.
+macro_rules! setters {
+    (
+        $class:ident, $funcs:ident, $changed:path;
+        $($setter:ident($field:ident: $type:ty $(, $least:literal)?)),+ $(,)?
+    ) => {
+        #[allow(non_upper_case_globals)]
+        impl $funcs {
+            $(const $setter: &str = stringify!($setter);)+
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            $(#[func]
+            fn $setter(&mut self, value: $type) {
+                $(if !$crate::report::is_at_least(&self.base(), stringify!($field), value.into(), $least) {
+                    return;
+                })?
+                self.$field = value;
+                $changed(self);
+            })+
+        }
+    };
+}
+
 /// Satisfies `#[var(set)]` for each `set_x: Type`. The class then registers its real setter, with
 /// any signature, as `#[func(rename = set_x)]`.
+///
+/// gdext insists on `fn(&mut self, the field's type)`. That refuses a typed dictionary or an untyped
+/// array, which script passes freely, and keeps the node bound while a setter runs script.
 macro_rules! own_setters {
     ($class:ident, $funcs:ident, $($setter:ident: $type:ty),+) => {
         #[allow(non_upper_case_globals)]
@@ -26,4 +55,4 @@ macro_rules! own_setters {
     };
 }
 
-pub(crate) use own_setters;
+pub(crate) use {own_setters, setters};

@@ -1,30 +1,14 @@
-//! Between Godot's values and nodes and those of the rules.
+//! Between Godot's values and those of the rules.
 
-use goap_agent::{Holder, NodeId, State};
+use goap_agent::{Holder, State};
 use goap_planner::embed::{Name, ObjectId, Position, Value};
-use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-use crate::nodes::{GoapAgent, GoapObject};
 use crate::runtime::Runtime;
+use crate::tree::{find, id_of, subject};
 
 /// Whole numbers up to this are exact as floats.
 const LARGEST_EXACT: f64 = 9_007_199_254_740_992.0;
-
-/// The id of the node whose method is running.
-pub fn node_id(node: &impl WithBaseField) -> NodeId {
-    id_of(&node.to_gd())
-}
-
-pub fn id_of<T: GodotClass>(node: &Gd<T>) -> NodeId {
-    NodeId(node.instance_id_unchecked().to_i64() as u64)
-}
-
-/// The node, if it has not been freed and is a `T`.
-pub fn find<T: GodotClass>(node: NodeId) -> Option<Gd<T>> {
-    let id = InstanceId::try_from_i64(node.0 as i64).filter(|id| id.lookup_validity())?;
-    Gd::try_from_instance_id(id).ok()
-}
 
 pub fn from_2d(vector: Vector2) -> Position {
     Position::new_2d(vector.x, vector.y)
@@ -79,13 +63,6 @@ pub fn fact_to_variant(state: &State, holder: Holder, name: Name, value: &Value)
     }
 }
 
-/// The node that script means: the parent of a `GoapObject` or `GoapAgent`, and any other itself.
-pub fn subject(node: Gd<Node>) -> Gd<Node> {
-    let is_part =
-        node.is_dynamic_class_of::<GoapObject>() || node.is_dynamic_class_of::<GoapAgent>();
-    is_part.then(|| node.get_parent()).flatten().unwrap_or(node)
-}
-
 impl Runtime {
     /// The object that a node is, made if need be.
     pub fn object_for(&self, node: &Gd<Node>) -> ObjectId {
@@ -93,6 +70,13 @@ impl Runtime {
         match state.object_of(id_of(node)) {
             Some(id) if state.node_of(id) == Some(id_of(node)) => id,
             _ => state.add_object(id_of(node), &node.get_name().to_string()),
+        }
+    }
+
+    /// Gives an object the name of the node that `part`, its agent or marker, is beneath.
+    pub fn name_after_parent(&self, object: ObjectId, part: &Node) {
+        if let Some(parent) = part.get_parent() {
+            self.state().rename(object, &parent.get_name().to_string());
         }
     }
 

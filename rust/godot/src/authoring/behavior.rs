@@ -1,6 +1,6 @@
 //! One goal, action or sensor, with each line parsed on its own, so that every fault shows at once.
 
-use goap_agent::{NodeId, Spec};
+use goap_agent::{NodeId, Spec, intended_fact};
 use goap_planner::embed::{Effect, Expr, Name, Node, Scope, SyntaxError};
 
 /// A fact, as far as its name and the kind of its holder tell.
@@ -56,7 +56,9 @@ impl Line {
 
     /// Visits all that it reads: of an effect, the value and the holder of the written fact.
     pub fn visit<'a>(&'a self, mut visitor: impl FnMut(&'a Node)) {
-        self.expr().into_iter().for_each(|expr| expr.root.visit(&mut visitor));
+        if let Some(expr) = self.expr() {
+            expr.root.visit(&mut visitor);
+        }
         if let Some(effect) = self.effect() {
             let holder = effect.fact.root.children().iter();
             holder.chain([&effect.value.root]).for_each(|root| root.visit(&mut visitor));
@@ -74,9 +76,7 @@ impl Line {
         if let Some(effect) = self.effect() {
             return Fact::of(&effect.fact.root);
         }
-        let side = self.text.split(['=', '+', '-', '*']).next()?;
-        let side = Expr::parse(side, Scope::TargetedAction).ok();
-        Fact::of(&side.filter(|_| self.property == "effects")?.root)
+        Fact::of(&intended_fact(&self.text).filter(|_| self.property == "effects")?.root)
     }
 
     /// Where a name first stands as a whole word, in characters from 1.

@@ -8,7 +8,7 @@ use super::behavior::{Fact, is_in_name, scope};
 use super::project::Names;
 use super::survey::Survey;
 use crate::host::BUILT_IN_FUNCTIONS;
-use crate::values::find;
+use crate::tree::find;
 
 pub struct Completion {
     /// How many characters before the caret an option replaces.

@@ -5,10 +5,10 @@ use goap_planner::embed::{Node as Syntax, Scope, check_writes};
 use godot::prelude::*;
 
 use super::behavior::{Behavior, Line, scope};
-use super::survey::{Survey, ancestors};
+use super::survey::Survey;
 use crate::nodes::GoapObject;
 use crate::runtime::Runtime;
-use crate::values::{find, id_of};
+use crate::tree::{ancestors, find, id_of};
 
 /// The most characters of an expression that a warning repeats.
 const QUOTED: usize = 60;

@@ -10,7 +10,7 @@ use super::project::Names;
 use super::survey::{Holder, Survey};
 use crate::nodes::{GoapAgent, GoapObject, GoapWorld};
 use crate::runtime::Runtime;
-use crate::values::find;
+use crate::tree::find;
 
 /// The most objects whose facts are listed, and the most names in a caveat.
 const MOST_OBJECTS: usize = 200;

@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::lint::Fault;
 use super::project::Project;
-use super::survey::{Survey, ancestors};
+use super::survey::Survey;
 use crate::nodes::warnings::{self, Warnings};
 use crate::runtime::runtime;
-use crate::values::{find, id_of};
+use crate::tree::{ancestors, find, id_of};
 
 /// Serves the addon's own editor tools, and may change in any release. Do not use it in a game.
 #[derive(GodotClass)]

@@ -1,13 +1,13 @@
 //! Finds the names of facts and groups that nothing else in the project knows.
 
-use goap_agent::{NodeId, Scene};
+use goap_agent::{NodeId, Scene, no_such_fact};
 use goap_planner::embed::{Name, nearest_name};
 use godot::prelude::*;
 
 use super::behavior::Fact;
 use super::survey::Survey;
 use crate::runtime::Runtime;
-use crate::values::find;
+use crate::tree::find;
 
 impl Survey {
     /// The names of the world's facts, or else those of agents and objects together, since an
@@ -31,13 +31,8 @@ impl Survey {
         if self.knows(of_world, name) || self.project.scripted.contains(name) {
             return None;
         }
-        let (prefix, other) = if of_world { ("world.", "") } else { ("", "world.") };
-        let hint = match nearest_name(name, self.peers(of_world)) {
-            _ if self.knows(!of_world, name) => format!("Did you mean \"{other}{name}\"?"),
-            Some(near) => format!("Did you mean \"{prefix}{near}\"?"),
-            None => "Declare it in initial_facts.".into(),
-        };
-        Some(format!("no fact \"{prefix}{name}\". {hint}"))
+        let (peers, is_elsewhere) = (self.peers(of_world), self.knows(!of_world, name));
+        Some(no_such_fact((of_world, name), peers, is_elsewhere, "Declare it in initial_facts."))
     }
 
     /// What to say of a fact that is written and never read, if one that is read is nearly the same.

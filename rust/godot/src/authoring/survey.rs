@@ -10,7 +10,7 @@ use super::behavior::{Behavior, Fact};
 use super::project::{Names, Project, Vocabulary};
 use crate::nodes::{GoapSensor, GoapWorld, initial_facts};
 use crate::runtime::Runtime;
-use crate::values::{find, id_of};
+use crate::tree::{ancestors, descendants, find, id_of, ids_in};
 
 /// An agent, an object or a world.
 pub struct Holder {
@@ -84,9 +84,8 @@ impl Survey {
             (name, value)
         });
         let shared = node.get("behaviors").try_to::<AnyArray>();
-        let shared = shared.iter().flat_map(AnyArray::iter_shared).filter_map(|it| it.object_id());
         let own = (!node.is_dynamic_class_of::<GoapWorld>()).then(|| id_of(node));
-        let roots = own.into_iter().chain(shared.map(|id| NodeId(id.to_i64() as u64)));
+        let roots = own.into_iter().chain(shared.iter().flat_map(ids_in));
         let mut seen = FxHashSet::default();
         let behaviors = roots.flat_map(|it| runtime.behaviors(it)).filter(|it| seen.insert(*it));
         Holder {
@@ -163,16 +162,6 @@ impl Survey {
         node == self.root
             || shown.is_some_and(|(owner, root)| owner == root || root.is_editable_instance(&owner))
     }
-}
-
-/// The node and those beneath it that are of the class, in the order of the tree.
-fn descendants(root: &Gd<Node>, class: &str) -> Vec<Gd<Node>> {
-    let found = root.find_children_ex("*").type_(class).owned(false).done();
-    root.is_class(class).then(|| root.clone()).into_iter().chain(found.iter_shared()).collect()
-}
-
-pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
-    std::iter::successors(node.get_parent(), |it| it.get_parent())
 }
 
 /// The texts that a sensor's script exports, any of which may name a fact that it writes.

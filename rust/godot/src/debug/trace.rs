@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::connection;
 use crate::runtime::runtime;
-use crate::values::find;
+use crate::tree::find;
 
 /// Serves the addon's own debugger, and may change in any release. Do not use it in a game.
 #[derive(GodotClass)]

@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::GoapStep;
 use crate::nodes::GoapGoal;
-use crate::values::find;
+use crate::tree::find;
 
 /// What a search for a goal came to.
 #[derive(GodotClass)]

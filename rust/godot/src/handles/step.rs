@@ -5,9 +5,10 @@ use goap_planner::embed::Value;
 use godot::prelude::*;
 
 use crate::nodes::{GoapAction, GoapAgent};
-use crate::own_setters::{own_setters, untyped};
 use crate::runtime::{Runtime, runtime};
-use crate::values::{find, to_variant};
+use crate::setters::{own_setters, untyped};
+use crate::tree::find;
+use crate::values::to_variant;
 
 /// One action on one target, as part of a plan.
 ///

@@ -5,7 +5,8 @@ use goap_planner::embed::{ObjectId, Position};
 use godot::classes::{CharacterBody2D, CharacterBody3D, Control};
 use godot::prelude::*;
 
-use crate::values::{find, from_2d, from_3d, id_of, to_2d, to_3d};
+use crate::tree::{find, id_of};
+use crate::values::{from_2d, from_3d, to_2d, to_3d};
 
 #[derive(Clone)]
 pub enum Body {

@@ -10,7 +10,8 @@ use crate::handles::GoapStep;
 use crate::nodes::{GoapAction, GoapGoal};
 use crate::report;
 use crate::runtime::Runtime;
-use crate::values::{find, to_variant, vector};
+use crate::tree::find;
+use crate::values::{to_variant, vector};
 
 impl Runtime {
     /// Calls a method of a node's script. `None` if the node is gone or the call is malformed. A
@@ -26,7 +27,15 @@ impl Runtime {
             return None;
         }
         let result = target.try_call(method, arguments);
-        result.map_err(|_| self.complain(node, &format!("{method}() cannot be called with the {} arguments that it is given. Check their number and types.", arguments.len()))).ok()
+        if result.is_err() {
+            let text = format!(
+                "{method}() cannot be called with the {} arguments that it is given. Check their \
+                number and types.",
+                arguments.len()
+            );
+            self.complain(node, &text);
+        }
+        result.ok()
     }
 
     /// Calls a hook that returns nothing, and so cannot show a script error by its result. `None`
@@ -181,7 +190,7 @@ impl Game for Runtime {
 
     #[inline]
     fn stride(&self, agent: AgentId, stride: &Stride, custom: Option<&Step>) -> Option<Position> {
-        let Some(step) = custom else { return self.walk(agent, stride) };
+        let Some(step) = custom else { return self.stride_actor(agent, stride) };
         let next = self.steer(agent, stride).unwrap_or(stride.corner);
         let arguments =
             [self.step_handle(agent, step).to_variant(), vector(next), stride.delta.to_variant()];
@@ -191,11 +200,11 @@ impl Game for Runtime {
 
     #[inline]
     fn glide(&self, agent: AgentId, from: Position, to: Position) -> bool {
-        self.slip(agent, from, to).is_some()
+        self.glide_actor(agent, from, to).is_some()
     }
 
     fn stand(&self, agent: AgentId) {
-        self.come_to_rest(agent);
+        self.stand_actor(agent);
     }
 
     fn perform(&self, agent: AgentId, step: &Step, delta: f64) -> Performed {

@@ -14,4 +14,4 @@ pub use body::{Bodies, Body};
 pub use puppet::Puppet;
 pub use scene::BUILT_IN_FUNCTIONS;
 pub use script_errors::ScriptErrors;
-pub use scripts::{Names, Scripts};
+pub use scripts::{MemberNames, Scripts};

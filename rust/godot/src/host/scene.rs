@@ -10,7 +10,7 @@ use super::Puppet;
 use super::scripts::Gait;
 use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
 use crate::runtime::Runtime;
-use crate::values::{find, id_of};
+use crate::tree::{ancestors, find, id_of};
 
 pub const BUILT_IN_FUNCTIONS: [&str; 8] =
     ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
@@ -125,8 +125,7 @@ impl Runtime {
             spec.text.reach =
                 reach.filter(|it| *it >= 0.0).map(|it| it.min(f32::MAX.into()).to_bits());
         }
-        let mut ancestors = std::iter::successors(action.get_parent(), |it| it.get_parent());
-        let owner = ancestors.find(is_owner);
+        let owner = ancestors(action.upcast_ref()).find(is_owner);
         spec.text.offered = owner.is_some_and(|owner| owner.is_dynamic_class_of::<GoapObject>());
         spec
     }

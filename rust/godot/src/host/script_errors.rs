@@ -51,7 +51,9 @@ impl ScriptErrors {
             script.set_source_code(SOURCE);
             script.reload();
             let logger = script.instantiate(&[]).try_to::<Gd<Logger>>().ok();
-            logger.iter().for_each(|logger| Os::singleton().add_logger(logger));
+            if let Some(logger) = &logger {
+                Os::singleton().add_logger(logger);
+            }
             self.logger.replace(logger);
         }
         Watch { errors: self, before: self.count() }
@@ -63,6 +65,8 @@ impl ScriptErrors {
 
     pub fn stop(&self) {
         self.may_start.set(false);
-        self.logger.take().iter().for_each(|logger| Os::singleton().remove_logger(logger));
+        if let Some(logger) = self.logger.take() {
+            Os::singleton().remove_logger(&logger);
+        }
     }
 }

@@ -6,8 +6,8 @@ use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The names that are used each frame, which would otherwise be interned each time.
-pub struct Names {
+/// The hooks and signals that are named each frame, which would otherwise be interned each time.
+pub struct MemberNames {
     pub start: StringName,
     pub walk: StringName,
     pub perform: StringName,
@@ -22,7 +22,7 @@ pub struct Names {
     pub step_stopped: StringName,
 }
 
-impl Default for Names {
+impl Default for MemberNames {
     fn default() -> Self {
         Self {
             start: "_start".into(),

@@ -8,7 +8,8 @@ use godot::prelude::*;
 use super::Body;
 use crate::navigation::Steering;
 use crate::runtime::Runtime;
-use crate::values::{id_of, to_2d, to_3d};
+use crate::tree::id_of;
+use crate::values::{to_2d, to_3d};
 
 fn at(vector: Vector3, like: Position) -> Position {
     Position { x: vector.x, y: vector.y, z: vector.z, ..like }
@@ -26,7 +27,7 @@ impl Runtime {
 
     /// Walks one stride, and returns where that leaves the actor.
     #[inline]
-    pub(super) fn walk(&self, agent: AgentId, stride: &Stride) -> Option<Position> {
+    pub(super) fn stride_actor(&self, agent: AgentId, stride: &Stride) -> Option<Position> {
         let (mut body, steering) = self.gear(agent)?;
         if steering.is_none() && !body.is_character() {
             body.place(stride.to);
@@ -43,7 +44,7 @@ impl Runtime {
     /// Moves a plain node that is where it was left. This is a crowd's whole frame, so it uses the
     /// local position, which costs the engine less, wherever that is the same as the global one.
     #[inline]
-    pub(super) fn slip(&self, agent: AgentId, from: Position, to: Position) -> Option<()> {
+    pub(super) fn glide_actor(&self, agent: AgentId, from: Position, to: Position) -> Option<()> {
         let puppets = self.puppets.borrow();
         let puppet = puppets.get(agent).filter(|it| it.in_tree && !it.body.is_character())?;
         let rig = puppet.rig.as_ref().filter(|rig| rig.steering.is_none())?;
@@ -113,7 +114,7 @@ impl Runtime {
         self.position(agent)
     }
 
-    pub(super) fn come_to_rest(&self, agent: AgentId) {
+    pub(super) fn stand_actor(&self, agent: AgentId) {
         let mut puppets = self.puppets.borrow_mut();
         let Some(puppet) = puppets.get_mut(agent) else { return };
         puppet.safe_velocity = None;
@@ -121,7 +122,9 @@ impl Runtime {
             puppet.body.set_velocity(Vector3::ZERO);
         }
         let steering = puppet.rig.take().and_then(|rig| rig.steering);
-        steering.filter(Steering::is_usable).iter_mut().for_each(Steering::rest);
+        if let Some(mut steering) = steering.filter(Steering::is_usable) {
+            steering.rest();
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use super::{behavior, warnings};
 use crate::handles::GoapStep;
 use crate::report;
 use crate::runtime::runtime;
-use crate::values::{id_of, node_id, position};
+use crate::setters::setters;
+use crate::values::position;
 
 /// Something that an agent can do.
 ///
@@ -181,114 +182,45 @@ impl GoapAction {
             return report::error_at(&self.base(), "add_precondition needs a valid Callable.");
         }
         self.lambdas.push(lambda);
-        behavior::changed(node_id(self));
+        behavior::changed(self);
     }
 
     /// Removes all that [method add_precondition] has added.
     #[func(gd_self)]
     fn clear_preconditions(mut this: Gd<Self>) {
         let _dropped_unbound = std::mem::take(&mut this.bind_mut().lambdas);
-        behavior::changed(id_of(&this));
+        behavior::changed(&*this.bind());
     }
 
     // For `SpatialAction`, whose `reach` has changed.
     #[func]
     fn _reach_changed(&self) {
-        behavior::changed(node_id(self));
+        behavior::changed(self);
     }
 
     // For `SpatialAction`, so that an override of `_move` can call `super`.
     #[func]
     fn _walk_towards(step: Gd<GoapStep>, next_position: Variant, delta: f64) {
         let agent = step.bind().owner;
-        position(&next_position)
-            .into_iter()
-            .for_each(|next| runtime().walk_towards(agent, next, delta));
-    }
-
-    #[func]
-    fn set_requires(&mut self, value: PackedStringArray) {
-        self.requires = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_effects(&mut self, value: PackedStringArray) {
-        self.effects = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_cost(&mut self, value: GString) {
-        self.cost = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_enabled(&mut self, value: bool) {
-        self.enabled = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_target_group(&mut self, value: GString) {
-        self.target_group = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_target_fact(&mut self, value: GString) {
-        self.target_fact = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_max_targets(&mut self, value: i32) {
-        if report::at_least(&self.base(), "max_targets", value.into(), 0.0).is_some() {
-            self.max_targets = value;
-            behavior::changed(node_id(self));
+        if let Some(next) = position(&next_position) {
+            runtime().walk_towards(agent, next, delta);
         }
     }
+}
 
-    #[func]
-    fn set_claims_target(&mut self, value: bool) {
-        self.claims_target = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_duration(&mut self, value: f64) {
-        if report::at_least(&self.base(), "duration", value, -1.0).is_some() {
-            self.duration = value;
-            behavior::changed(node_id(self));
-        }
-    }
-
-    #[func]
-    fn set_apply_effects(&mut self, value: bool) {
-        self.apply_effects = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_interruptible(&mut self, value: bool) {
-        self.interruptible = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_cooldown(&mut self, value: f64) {
-        if report::at_least(&self.base(), "cooldown", value, 0.0).is_some() {
-            self.cooldown = value;
-            behavior::changed(node_id(self));
-        }
-    }
-
-    #[func]
-    fn set_timeout(&mut self, value: f64) {
-        if report::at_least(&self.base(), "timeout", value, 0.0).is_some() {
-            self.timeout = value;
-            behavior::changed(node_id(self));
-        }
-    }
+setters! {
+    GoapAction, __godot_GoapAction_Funcs, behavior::changed;
+    set_requires(requires: PackedStringArray),
+    set_effects(effects: PackedStringArray),
+    set_cost(cost: GString),
+    set_enabled(enabled: bool),
+    set_target_group(target_group: GString),
+    set_target_fact(target_fact: GString),
+    set_max_targets(max_targets: i32, 0.0),
+    set_claims_target(claims_target: bool),
+    set_duration(duration: f64, -1.0),
+    set_apply_effects(apply_effects: bool),
+    set_interruptible(interruptible: bool),
+    set_cooldown(cooldown: f64, 0.0),
+    set_timeout(timeout: f64, 0.0),
 }

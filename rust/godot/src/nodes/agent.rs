@@ -10,10 +10,10 @@ use godot::prelude::*;
 use super::{GoapGoal, behavior, warnings};
 use crate::handles::{GoapFacts, GoapPlan, GoapStep};
 use crate::navigation::Graph;
-use crate::own_setters::{own_setters, untyped};
 use crate::report;
 use crate::runtime::runtime;
-use crate::values::{find, id_of, subject};
+use crate::setters::{own_setters, setters, untyped};
+use crate::tree::{find, id_of, subject};
 
 const TOO_DEEP: &str = "script calls plan_now or explain from inside them, without end";
 
@@ -203,7 +203,9 @@ impl GoapAgent {
     /// need no such call.
     #[func]
     fn replan(&self) {
-        self.id().into_iter().for_each(|id| runtime().state().replan(id));
+        if let Some(id) = self.id() {
+            runtime().state().replan(id);
+        }
     }
 
     /// Moves it on by [param delta] seconds: it senses, decides, and runs one step for that long.
@@ -368,70 +370,17 @@ impl GoapAgent {
         self.behaviors = value.try_cast_array::<Gd<Node>>().unwrap_or_else(nodes);
         self.configure();
     }
+}
 
-    #[func]
-    fn set_manual(&mut self, value: bool) {
-        self.manual = value;
-        self.configure();
-    }
-
-    #[func]
-    fn set_knows_all_objects(&mut self, value: bool) {
-        self.knows_all_objects = value;
-        self.configure();
-    }
-
-    #[func]
-    fn set_switch_margin(&mut self, value: f64) {
-        if report::at_least(&self.base(), "switch_margin", value, 0.0).is_some() {
-            self.switch_margin = value;
-            self.configure();
-        }
-    }
-
-    #[func]
-    fn set_min_commit_time(&mut self, value: f64) {
-        if report::at_least(&self.base(), "min_commit_time", value, 0.0).is_some() {
-            self.min_commit_time = value;
-            self.configure();
-        }
-    }
-
-    #[func]
-    fn set_retry_delay(&mut self, value: f64) {
-        if report::at_least(&self.base(), "retry_delay", value, 0.0).is_some() {
-            self.retry_delay = value;
-            self.configure();
-        }
-    }
-
-    #[func]
-    fn set_weight(&mut self, value: f64) {
-        if report::at_least(&self.base(), "weight", value, 1.0).is_some() {
-            self.weight = value;
-            self.configure();
-        }
-    }
-
-    #[func]
-    fn set_max_expansions(&mut self, value: i32) {
-        if report::at_least(&self.base(), "max_expansions", value.into(), 1.0).is_some() {
-            self.max_expansions = value;
-            self.configure();
-        }
-    }
-
-    #[func]
-    fn set_priority(&mut self, value: i32) {
-        self.priority = value;
-        self.configure();
-    }
-
-    #[func]
-    fn set_speed(&mut self, value: f64) {
-        if report::at_least(&self.base(), "speed", value, -1.0).is_some() {
-            self.speed = value;
-            self.configure();
-        }
-    }
+setters! {
+    GoapAgent, __godot_GoapAgent_Funcs, GoapAgent::configure;
+    set_manual(manual: bool),
+    set_knows_all_objects(knows_all_objects: bool),
+    set_switch_margin(switch_margin: f64, 0.0),
+    set_min_commit_time(min_commit_time: f64, 0.0),
+    set_retry_delay(retry_delay: f64, 0.0),
+    set_weight(weight: f64, 1.0),
+    set_max_expansions(max_expansions: i32, 1.0),
+    set_priority(priority: i32),
+    set_speed(speed: f64, -1.0),
 }

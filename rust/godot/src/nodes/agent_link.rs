@@ -1,6 +1,6 @@
 //! Keeps a `GoapAgent` node and its mind in step.
 
-use goap_agent::{AgentId, AgentSettings, Holder, NodeId, State, WorldId, default_speed};
+use goap_agent::{AgentId, AgentSettings, Holder, State, WorldId, default_speed};
 use goap_planner::embed::{ALGORITHMS, ObjectId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -12,7 +12,7 @@ use crate::host::{Body, Puppet};
 use crate::navigation::Graph;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
-use crate::values::{find, id_of, node_id, subject};
+use crate::tree::{children, find, id_of, ids_in, node_id, subject};
 
 /// The editor's game view has suspended the game, or lets it go on.
 const SUSPENSION: [i32; 2] = [9003, 9004];
@@ -25,13 +25,15 @@ impl GoapAgent {
             (N::EXTENSION_RELOADED, _) if self.base().is_inside_tree() => self.enter(),
             (_, None) => {}
             (N::PARENTED, _) => _ = self.attach(&runtime()),
-            (N::PATH_RENAMED, Some((_, actor))) => self.rename(&runtime(), actor),
+            (N::PATH_RENAMED, Some((_, actor))) => runtime().name_after_parent(actor, &self.base()),
             (N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED, Some((id, _))) => self.pace(id),
             (N::Unknown(code), Some((id, _))) if SUSPENSION.contains(&code) => self.pace(id),
             (N::CHILD_ORDER_CHANGED, _) => runtime().state().subtree_changed(node_id(self)),
             (N::EXIT_TREE, Some((id, _))) => {
                 let runtime = runtime();
-                runtime.puppets.borrow_mut().get_mut(id).into_iter().for_each(Puppet::leave);
+                if let Some(puppet) = runtime.puppets.borrow_mut().get_mut(id) {
+                    puppet.leave();
+                }
                 runtime.state().leave(id);
                 runtime.settle_soon();
             }
@@ -74,7 +76,9 @@ impl GoapAgent {
         }
         drop(puppets);
         apply(runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Keep);
-        self.facts_handle.get().into_iter().for_each(|facts| GoapFacts::redirect(facts, actor));
+        if let Some(facts) = self.facts_handle.get() {
+            GoapFacts::redirect(facts, actor);
+        }
         self.change_map();
         id
     }
@@ -84,9 +88,13 @@ impl GoapAgent {
         let id = self.attach(&runtime);
         let world = GoapWorld::around(&runtime, &self.base());
         self.has_been_in_tree = true;
-        self.link.get().into_iter().for_each(|(_, actor)| self.rename(&runtime, actor));
+        if let Some((_, actor)) = self.link.get() {
+            runtime.name_after_parent(actor, &self.base());
+        }
         runtime.join(&self.base());
-        runtime.puppets.borrow_mut().get_mut(id).into_iter().for_each(|it| it.in_tree = true);
+        if let Some(puppet) = runtime.puppets.borrow_mut().get_mut(id) {
+            puppet.in_tree = true;
+        }
         runtime.maps.borrow_mut().doubt();
         self.configure();
         runtime.state().enter(id, world);
@@ -99,12 +107,6 @@ impl GoapAgent {
         }
     }
 
-    fn rename(&self, runtime: &Runtime, actor: ObjectId) {
-        if let Some(parent) = self.base().get_parent() {
-            runtime.state().rename(actor, &parent.get_name().to_string());
-        }
-    }
-
     fn is_3d(&self) -> bool {
         self.base().get_parent().is_some_and(|parent| parent.is_dynamic_class_of::<Node3D>())
     }
@@ -112,9 +114,6 @@ impl GoapAgent {
     fn settings(&self) -> AgentSettings {
         let is_3d = self.is_3d();
         let algorithm = ALGORITHMS.iter().find(|(name, _)| self.algorithm == *name);
-        // As variants, since the array may hold nulls and freed nodes.
-        let behaviors = self.behaviors.clone().upcast_any_array();
-        let behaviors = behaviors.iter_shared().filter_map(|node| node.object_id());
         AgentSettings {
             active: self.active,
             manual: self.manual,
@@ -132,7 +131,7 @@ impl GoapAgent {
             },
             is_3d,
             knows_all_objects: self.knows_all_objects,
-            behaviors: behaviors.map(|id| NodeId(id.to_i64() as u64)).collect(),
+            behaviors: ids_in(&self.behaviors).collect(),
         }
     }
 
@@ -247,9 +246,4 @@ impl GoapAgent {
             runtime().state().set_known(id, object, is_known);
         }
     }
-}
-
-fn children<T: Inherits<Node>>(node: &Gd<Node>) -> impl Iterator<Item = Gd<T>> + use<T> {
-    let children: Vec<_> = node.get_children().iter_shared().collect();
-    children.into_iter().filter_map(|child| child.try_cast().ok())
 }

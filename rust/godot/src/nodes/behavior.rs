@@ -1,19 +1,22 @@
 //! What goals, actions and sensors have in common: telling the rules that they have changed.
 
-use goap_agent::NodeId;
 use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use super::warnings;
+use crate::report;
 use crate::runtime::existing;
-use crate::values::{id_of, node_id};
+use crate::tree::{ancestors, id_of, node_id};
 
 /// One of the node's properties has changed.
-pub fn changed(node: NodeId) {
+pub fn changed(node: &impl WithBaseField<Base = Node>) {
     warnings::note_edit();
-    if let Some(runtime) = existing() {
-        runtime.state().behavior_changed(node);
+    match existing() {
+        Some(runtime) => runtime.state().behavior_changed(node_id(node)),
+        // Another thread may build a scene, but no agent would hear of its change to one in play.
+        None if node.base().is_inside_tree() => _ = report::is_on_main_thread(),
+        None => {}
     }
 }
 
@@ -22,11 +25,11 @@ pub fn notified(node: &impl WithBaseField<Base = Node>, what: NodeNotification) 
     use NodeNotification as N;
     let Some(runtime) = existing() else { return };
     match what {
-        N::PREDELETE | N::UNPARENTED | N::EXIT_TREE | N::PATH_RENAMED => changed(node_id(node)),
+        N::PREDELETE | N::UNPARENTED | N::EXIT_TREE | N::PATH_RENAMED => changed(node),
         N::PARENTED | N::ENTER_TREE => {
             let mut state = runtime.state();
             state.behavior_changed(node_id(node));
-            for ancestor in std::iter::successors(node.base().get_parent(), |it| it.get_parent()) {
+            for ancestor in ancestors(&node.base()) {
                 state.subtree_changed(id_of(&ancestor));
             }
         }

@@ -6,8 +6,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::{GoapAgent, behavior, warnings};
-use crate::report;
-use crate::values::node_id;
+use crate::setters::setters;
 
 /// A state that an agent wants.
 ///
@@ -96,56 +95,16 @@ impl GoapGoal {
     fn scripted_utility(this: Gd<Self>, agent: Gd<GoapAgent>) -> Variant {
         Variant::nil()
     }
+}
 
-    #[func]
-    fn set_conditions(&mut self, value: PackedStringArray) {
-        self.conditions = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_valid_when(&mut self, value: PackedStringArray) {
-        self.valid_when = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_utility(&mut self, value: GString) {
-        self.utility = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_curve(&mut self, value: Option<Gd<Curve>>) {
-        self.curve = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_enabled(&mut self, value: bool) {
-        self.enabled = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_cooldown(&mut self, value: f64) {
-        if report::at_least(&self.base(), "cooldown", value, 0.0).is_some() {
-            self.cooldown = value;
-            behavior::changed(node_id(self));
-        }
-    }
-
-    #[func]
-    fn set_max_steps(&mut self, value: i32) {
-        if report::at_least(&self.base(), "max_steps", value.into(), 0.0).is_some() {
-            self.max_steps = value;
-            behavior::changed(node_id(self));
-        }
-    }
-
-    #[func]
-    fn set_allow_partial(&mut self, value: bool) {
-        self.allow_partial = value;
-        behavior::changed(node_id(self));
-    }
+setters! {
+    GoapGoal, __godot_GoapGoal_Funcs, behavior::changed;
+    set_conditions(conditions: PackedStringArray),
+    set_valid_when(valid_when: PackedStringArray),
+    set_utility(utility: GString),
+    set_curve(curve: Option<Gd<Curve>>),
+    set_enabled(enabled: bool),
+    set_cooldown(cooldown: f64, 0.0),
+    set_max_steps(max_steps: i32, 0.0),
+    set_allow_partial(allow_partial: bool),
 }

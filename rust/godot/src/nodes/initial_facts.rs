@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::warnings;
 use crate::report;
-use crate::runtime::Runtime;
+use crate::runtime::{Runtime, runtime};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Existing {
@@ -40,14 +40,17 @@ pub fn apply(
     }
 }
 
-/// In the editor, a fact that is no longer declared is gone. In a game it lives on.
-pub fn retract(runtime: &Runtime, old: &AnyDictionary, holder: Holder) {
+/// Takes in a new declaration. In the editor, a fact that is no longer declared is gone. In a game
+/// it lives on.
+pub fn replace(node: &Node, old: &AnyDictionary, new: &AnyDictionary, holder: Holder) {
+    let runtime = runtime();
     if runtime.is_editor {
         warnings::note_edit();
         for (key, _) in old.iter_shared() {
             runtime.state().erase_fact(holder, Name::new(&key.to_string()));
         }
     }
+    apply(&runtime, node, new, holder, Existing::Overwrite);
 }
 
 /// The error is a sentence.

@@ -7,13 +7,13 @@ use goap_planner::embed::ObjectId;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{Existing, apply, retract};
+use super::initial_facts::{Existing, apply, replace};
 use super::{GoapAgent, GoapWorld, warnings};
 use crate::handles::GoapFacts;
-use crate::own_setters::{own_setters, untyped};
 use crate::report;
 use crate::runtime::{Runtime, runtime};
-use crate::values::{find, node_id};
+use crate::setters::{own_setters, untyped};
+use crate::tree::{find, node_id};
 
 /// Makes its parent something that agents can target.
 ///
@@ -60,7 +60,9 @@ impl GoapObject {
             runtime.state().add_marker(id, marker);
             runtime.state().set_capacity(id, self.capacity as u32);
             self.declare(runtime, id);
-            self.handle.get().into_iter().for_each(|facts| GoapFacts::redirect(facts, id));
+            if let Some(facts) = self.handle.get() {
+                GoapFacts::redirect(facts, id);
+            }
         }
         id
     }
@@ -76,13 +78,7 @@ impl GoapObject {
         let world = GoapWorld::around(&runtime, &self.base());
         runtime.join(&self.base());
         runtime.state().enter_object(id, node_id(self), world);
-        self.rename(&runtime, id);
-    }
-
-    fn rename(&self, runtime: &Runtime, id: ObjectId) {
-        if let Some(parent) = self.base().get_parent() {
-            runtime.state().rename(id, &parent.get_name().to_string());
-        }
+        runtime.name_after_parent(id, &self.base());
     }
 }
 
@@ -100,7 +96,7 @@ impl INode for GoapObject {
             (N::ENTER_TREE, _) => self.enter(),
             (N::EXTENSION_RELOADED, _) if self.base().is_inside_tree() => self.enter(),
             (N::PARENTED, Some(_)) => _ = self.attach(&runtime()),
-            (N::PATH_RENAMED, Some(id)) => self.rename(&runtime(), id),
+            (N::PATH_RENAMED, Some(id)) => runtime().name_after_parent(id, &self.base()),
             (N::EXIT_TREE, Some(id)) => runtime().state().leave_object(id),
             (N::PREDELETE, Some(id)) => runtime().state().remove_marker(id, node_id(self)),
             _ => {}
@@ -123,25 +119,17 @@ impl GoapObject {
     fn declare_facts(&mut self, facts: AnyDictionary) {
         let old = std::mem::replace(&mut self.initial_facts, untyped(facts));
         if let Some(id) = self.id.get() {
-            retract(&runtime(), &old, Holder::Object(id));
-            apply(
-                &runtime(),
-                &self.base(),
-                &self.initial_facts,
-                Holder::Object(id),
-                Existing::Overwrite,
-            );
+            replace(&self.base(), &old, &self.initial_facts, Holder::Object(id));
         }
     }
 
     #[func]
     fn set_capacity(&mut self, capacity: i32) {
-        if report::at_least(&self.base(), "capacity", capacity.into(), 0.0).is_some() {
+        if report::is_at_least(&self.base(), "capacity", capacity.into(), 0.0) {
             self.capacity = capacity;
-            self.id
-                .get()
-                .into_iter()
-                .for_each(|id| runtime().state().set_capacity(id, capacity as u32));
+            if let Some(id) = self.id.get() {
+                runtime().state().set_capacity(id, capacity as u32);
+            }
         }
     }
 

@@ -5,8 +5,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::{GoapAgent, behavior, warnings};
-use crate::report;
-use crate::values::node_id;
+use crate::setters::setters;
 
 /// Keeps an agent's facts and knowledge up to date.
 ///
@@ -63,24 +62,11 @@ impl GoapSensor {
     #[func(virtual, gd_self)]
     #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn sense(this: Gd<Self>, agent: Gd<GoapAgent>, delta: f64) {}
+}
 
-    #[func]
-    fn set_interval(&mut self, value: f64) {
-        if report::at_least(&self.base(), "interval", value, 0.0).is_some() {
-            self.interval = value;
-            behavior::changed(node_id(self));
-        }
-    }
-
-    #[func]
-    fn set_effects(&mut self, value: PackedStringArray) {
-        self.effects = value;
-        behavior::changed(node_id(self));
-    }
-
-    #[func]
-    fn set_enabled(&mut self, value: bool) {
-        self.enabled = value;
-        behavior::changed(node_id(self));
-    }
+setters! {
+    GoapSensor, __godot_GoapSensor_Funcs, behavior::changed;
+    set_interval(interval: f64, 0.0),
+    set_effects(effects: PackedStringArray),
+    set_enabled(enabled: bool),
 }

@@ -8,7 +8,7 @@ use goap_agent::NodeId;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-use crate::values::{find, node_id};
+use crate::tree::{find, node_id};
 
 /// The texts, by the id of their node.
 pub type Warnings = BTreeMap<u64, Vec<String>>;

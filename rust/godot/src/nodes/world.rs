@@ -6,12 +6,13 @@ use goap_agent::{Holder, WorldId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{Existing, apply, retract};
+use super::initial_facts::{Existing, apply, replace};
 use super::warnings;
 use crate::handles::GoapFacts;
-use crate::own_setters::{own_setters, untyped};
 use crate::report;
 use crate::runtime::{Runtime, runtime};
+use crate::setters::{own_setters, untyped};
+use crate::tree::ancestors;
 
 /// A world of its own for the agents and objects beneath it.
 ///
@@ -50,8 +51,7 @@ impl GoapWorld {
 
     /// The world that a node is in.
     pub fn around(runtime: &Runtime, node: &Node) -> WorldId {
-        let mut ancestors = std::iter::successors(node.get_parent(), |it| it.get_parent());
-        match ancestors.find_map(|ancestor| ancestor.try_cast::<Self>().ok()) {
+        match ancestors(node).find_map(|ancestor| ancestor.try_cast::<Self>().ok()) {
             Some(world) => world.bind().id(runtime),
             None => runtime.state().default_world(),
         }
@@ -85,14 +85,7 @@ impl GoapWorld {
     fn declare_facts(&mut self, facts: AnyDictionary) {
         let old = std::mem::replace(&mut self.initial_facts, untyped(facts));
         if let Some(&id) = self.id.get() {
-            retract(&runtime(), &old, Holder::World(id));
-            apply(
-                &runtime(),
-                &self.base(),
-                &self.initial_facts,
-                Holder::World(id),
-                Existing::Overwrite,
-            );
+            replace(&self.base(), &old, &self.initial_facts, Holder::World(id));
         }
     }
 
