@@ -112,7 +112,9 @@ impl GoapFacts {
     /// Writes each entry of [param facts], and keeps the other facts.
     #[func]
     fn merge(&self, facts: AnyDictionary) {
-        facts.iter_shared().for_each(|(name, value)| self.write(&name.to_string(), &value));
+        if report::is_on_main_thread() {
+            facts.iter_shared().for_each(|(name, value)| self.write(&name.to_string(), &value));
+        }
     }
 
     /// Returns a copy of the facts, in the order of their names.
