@@ -7,9 +7,10 @@ mod expr;
 mod heuristics;
 mod host;
 mod model;
+mod options;
+mod outcome;
 mod problem;
 mod reach;
-mod report;
 mod search;
 mod simulation;
 mod state;
@@ -18,20 +19,29 @@ mod why_not;
 mod wording;
 
 pub use api::{ActionBuilder, FactValue, Plan, PlanStep, Planner, Problem, ProblemBuilder};
+pub use options::{Algorithm, Options};
+pub use outcome::Status;
 pub use problem::Error;
-pub use search::{Algorithm, Options, Status};
 
 /// What an engine binding needs. It serves the addon's own crates, and may change in any release.
 #[doc(hidden)]
 pub mod embed {
-    pub use crate::expr::*;
-    pub use crate::host::*;
-    pub use crate::model::*;
-    pub use crate::problem::{
-        ALGORITHMS, Answers, Decision, Expect, MAX_FILE_BYTES, Recorder, Replay, export, lint,
+    pub use crate::expr::{
+        Assign, Effect, Expr, NoAnswer, Node, Operator, Scope, SyntaxError, check_writes,
     };
-    pub use crate::search::*;
-    pub use crate::simulation::*;
+    pub use crate::host::{Caller, Host, Later, Leg, NoHost};
+    pub use crate::model::{
+        Action, Bar, Facts, Goal, Groups, Name, Object, ObjectId, Objects, Owner, Position,
+        Snapshot, TOLERANCE, Targeting, Text, Travel, Unavailable, Value,
+    };
+    pub use crate::options::{ALGORITHMS, Algorithm, Options};
+    pub use crate::outcome::{Outcome, Progress, Status, Step, WhyNot, WhyNotKind};
+    pub use crate::problem::{
+        Answers, Decision, Expect, MAX_FILE_BYTES, Recorder, Replay, export, lint,
+    };
+    pub use crate::search::Search;
+    pub use crate::simulation::{Change, Changes, Context, Refusal, Simulation};
+    pub use crate::task::Task;
     pub use crate::wording::nearest_name;
 }
 

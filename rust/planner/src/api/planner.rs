@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use super::{FactValue, Problem};
 use crate::model::{Name, Value};
+use crate::options::Options;
+use crate::outcome::{Progress, Status};
 use crate::problem::{Decision, Replay};
-use crate::search::{Options, Progress, Search, Status, Task};
+use crate::search::Search;
+use crate::task::Task;
 
 /// A compiled problem, with buffers that each search reuses. It can move between threads.
 #[derive(Debug)]

@@ -11,7 +11,7 @@ mod write;
 use std::sync::Arc;
 
 use crate::model::{Action, Goal, Snapshot};
-use crate::search::{Algorithm, Options};
+use crate::options::Options;
 pub use answers::{Answers, Recorder};
 pub use error::Error;
 pub use lint::lint;
@@ -22,15 +22,6 @@ pub use write::export;
 
 /// The version of the format that is read and written.
 const FORMAT: u64 = 1;
-
-/// What files and the command call each algorithm.
-pub const ALGORITHMS: [(&str, Algorithm); 5] = [
-    ("astar", Algorithm::AStar),
-    ("dijkstra", Algorithm::Dijkstra),
-    ("weighted", Algorithm::Weighted),
-    ("anytime", Algorithm::Anytime),
-    ("backward", Algorithm::Backward),
-];
 
 /// What a file says that planning should find.
 #[derive(Clone, Copy, Debug, PartialEq)]

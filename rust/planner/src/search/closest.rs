@@ -7,7 +7,7 @@ use super::engine::Engine;
 use super::run::{End, Phase, Turn};
 use crate::expand::Gap;
 use crate::host::{Host, Later};
-use crate::report::Options;
+use crate::options::Options;
 use crate::state::Scene;
 
 /// Where states are endless and none is provably the closest, it stops after this many expansions

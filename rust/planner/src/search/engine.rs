@@ -7,8 +7,9 @@ use crate::expand::{Expander, Gap};
 use crate::heuristics::LmCut;
 use crate::host::{Host, Later};
 use crate::model::Travel;
+use crate::options::{Algorithm, Options};
+use crate::outcome::{Outcome, Progress, Step, WhyNot};
 use crate::reach::{Pairs, Reach};
-use crate::report::{Algorithm, Options, Outcome, Progress, Step, WhyNot};
 use crate::state::Scene;
 
 /// The nanoseconds, by estimate, in one unit of a budget.

@@ -4,7 +4,8 @@ use super::engine::Engine;
 use super::run::{End, Phase};
 use crate::expand::{Arrival, Gap};
 use crate::model::Value;
-use crate::report::{Algorithm, Options, Outcome, Status, Step};
+use crate::options::{Algorithm, Options};
+use crate::outcome::{Outcome, Status, Step};
 use crate::state::{Scene, cell};
 use crate::why_not::{Inquiry, Proof, bare};
 

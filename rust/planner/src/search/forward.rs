@@ -10,7 +10,7 @@ use super::run::{End, Phase, Turn};
 use crate::expand::{Arrival, Certainty, Costs, Expander, Gap, Successor, Targets};
 use crate::heuristics::landmarks;
 use crate::host::{Host, Later};
-use crate::report::Options;
+use crate::options::Options;
 use crate::state::{Frame, Scene, Store};
 
 /// In the closest phase, a state that cannot meet even the goal's reachable part goes last.

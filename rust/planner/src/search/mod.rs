@@ -6,13 +6,11 @@
 
 mod backward;
 mod closest;
-mod distance;
 mod engine;
 mod finish;
 mod forward;
 mod graph;
 mod plain;
-mod regression;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -21,9 +19,10 @@ use std::sync::Arc;
 
 use crate::host::Host;
 use crate::model::Snapshot;
-pub use crate::report::*;
+use crate::options::Options;
+use crate::outcome::{Progress, WhyNot};
 use crate::state::Scene;
-pub use crate::task::Task;
+use crate::task::Task;
 use engine::Engine;
 use run::Phase;
 

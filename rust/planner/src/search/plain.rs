@@ -8,7 +8,7 @@ use super::run::{End, Phase, Turn};
 use crate::expand::{Expander, Gap};
 use crate::heuristics::landmarks;
 use crate::model::Value;
-use crate::report::Options;
+use crate::options::Options;
 use crate::state::{Cause, Frame, Scene, cell};
 use crate::task::{Op, Stage, ones};
 

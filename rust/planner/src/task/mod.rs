@@ -1,12 +1,14 @@
 //! A goal and its actions, compiled without a snapshot.
 //!
-//! `relevance` drops what cannot matter, `layout` packs the facts that are left, `code` and `op`
-//! rewrite the actions over that packing, and `relaxed` and `landmarks` prepare the heuristics.
-//! Nothing is grounded: one op serves every target, so a task's size is that of its text.
+//! `relevance` drops what cannot matter, `layout` packs the facts that are left, `code`, `checks`
+//! and `op` rewrite the actions over that packing, and `relaxed` and `landmarks` prepare the
+//! heuristics. Nothing is grounded: one op serves every target, so a task's size is that of its text.
 
+mod checks;
 mod code;
 mod landmarks;
 mod layout;
+mod masks;
 mod matcher;
 mod op;
 mod relaxed;
@@ -18,15 +20,16 @@ use std::sync::Arc;
 
 use crate::expr::Node;
 use crate::model::{Action, Goal, Name};
+pub use checks::{Check, Checks, Stage};
 use code::Lowering;
 pub use code::{Code, Member, excess_range};
 use landmarks::Landmarks;
 pub use landmarks::{Landmark, Share};
 pub use layout::{Layout, is_set};
+pub use masks::Masks;
 use matcher::Matcher;
 pub use matcher::ones;
-pub use op::{Aim, Check, Checks, Masks, Op, Place, Price, Stage, Write};
-
+pub use op::{Aim, Op, Place, Price, Write};
 pub use relaxed::{Probe, Relaxed, comparison, needed_holders, providers};
 use relevance::Relevance;
 pub use relevance::{Writers, writers};

@@ -1,147 +1,17 @@
-//! Actions and conditions in the form that a search runs.
+//! Actions in the form that a search runs.
 
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::code::{Bound, Code, Lowering, Member};
-use super::layout::{Flag, is_kept, locate};
+use super::checks::Checks;
+use super::code::{Code, Lowering, Member};
+use super::layout::is_kept;
+use super::masks::Masks;
 use super::relevance::{Relevance, may_collide};
-use super::wants::{Key, assigned, conjuncts};
-use crate::expr::{Assign, Expr, Node};
+use super::wants::{Key, assigned};
+use crate::expr::{Assign, Node};
 use crate::model::{Action, Bar, Name, ObjectId, Snapshot, Targeting, Value};
-
-/// Flags that are on and flags that are off, as `(word, on, off)`.
-#[derive(Clone, Debug, Default)]
-pub struct Masks(pub SmallVec<[(usize, u64, u64); 1]>);
-
-impl Masks {
-    fn add(&mut self, flag: Flag, value: bool) {
-        let (word, bit) = locate(flag);
-        let (on, off) = if value { (bit, 0) } else { (0, bit) };
-        match self.0.iter_mut().find(|mask| mask.0 == word) {
-            Some(mask) => *mask = (word, mask.1 | on, mask.2 | off),
-            None => self.0.push((word, on, off)),
-        }
-    }
-
-    #[inline]
-    pub fn hold_in(&self, words: &[u64]) -> bool {
-        self.0.iter().all(|&(word, on, off)| (!words[word] & on) | (words[word] & off) == 0)
-    }
-
-    #[inline]
-    pub fn write_to(&self, words: &mut [u64]) {
-        for &(word, on, off) in &self.0 {
-            words[word] = words[word] & !off | on;
-        }
-    }
-}
-
-/// When a check can be made. Cheaper and less particular checks come first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    /// Once in a search.
-    Fixed,
-    /// Along with other flags.
-    Flag,
-    /// Once in a state.
-    State,
-    /// Once for a target.
-    Target,
-    /// For a target in a state.
-    TargetInState,
-    /// By calling script.
-    Script,
-    /// When the walk is known.
-    Distance,
-}
-
-const STAGES: usize = Stage::Distance as usize + 1;
-
-/// One part of a condition.
-#[derive(Clone, Debug)]
-pub struct Check {
-    pub code: Code,
-    pub stage: Stage,
-    /// The index of the condition that it is part of.
-    pub condition: usize,
-    pub node: Node,
-}
-
-impl Check {
-    /// Whether it is fixed, a flag, or a slot against a constant.
-    pub fn is_simple(&self) -> bool {
-        self.stage == Stage::Fixed || matches!(self.code, Code::Flag(..) | Code::Bounded(..))
-    }
-}
-
-/// Conditions that must all hold, split into checks and sorted by stage.
-#[derive(Clone, Debug)]
-pub struct Checks {
-    pub all: Vec<Check>,
-    pub flags: Masks,
-    /// In a simple task, the checks of [`Stage::State`] once more, packed tight.
-    bounds: Box<[Bound]>,
-    starts: [usize; STAGES + 1],
-}
-
-impl Checks {
-    pub fn new(conditions: &[Expr], lowering: &mut Lowering<'_>) -> Self {
-        let (mut all, mut flags) = (Vec::new(), Masks::default());
-        for (condition, expression) in conditions.iter().enumerate() {
-            for node in conjuncts(&expression.root) {
-                let (code, reads) = (lowering.truth(node), lowering.layout.reads(node));
-                let stage = match (&code, reads.target, reads.state || reads.here) {
-                    (&Code::Flag(flag, value), ..) => {
-                        flags.add(flag, value);
-                        Stage::Flag
-                    }
-                    _ if reads.distance => Stage::Distance,
-                    _ if reads.script => Stage::Script,
-                    (_, true, true) => Stage::TargetInState,
-                    (_, true, false) => Stage::Target,
-                    (_, false, true) => Stage::State,
-                    (_, false, false) => Stage::Fixed,
-                };
-                all.push(Check { code, stage, condition, node: node.clone() });
-            }
-        }
-        all.sort_by_key(|check| check.stage);
-        let starts = std::array::from_fn(|stage| {
-            all.partition_point(|check| (check.stage as usize) < stage)
-        });
-        let bound = |check: &Check| match check.code {
-            Code::Bounded(bound, _) => Some(bound),
-            _ => None,
-        };
-        Self { bounds: all.iter().filter_map(bound).collect(), all, flags, starts }
-    }
-
-    /// For a simple task with a number in every slot: the checks on counters that fail, by index.
-    #[inline(always)]
-    pub fn failures<'a>(&'a self, state: &'a [u64]) -> impl Iterator<Item = usize> {
-        let fails = move |bound: &Bound| !bound.admits(f64::from_bits(state[bound.word]));
-        let failing = self.bounds.iter().enumerate().filter(move |(_, bound)| fails(bound));
-        failing.map(|(index, _)| self.starts[Stage::State as usize] + index)
-    }
-
-    /// For such a task and state: whether all hold, but for the fixed ones.
-    #[inline(always)]
-    pub fn hold_plainly(&self, state: &[u64]) -> bool {
-        self.flags.hold_in(state) && self.failures(state).next().is_none()
-    }
-
-    /// The indices of one stage's checks.
-    #[inline]
-    pub fn at(&self, stage: Stage) -> std::ops::Range<usize> {
-        self.starts[stage as usize]..self.starts[stage as usize + 1]
-    }
-
-    pub fn are_all_flags(&self) -> bool {
-        self.at(Stage::Flag).len() == self.all.len()
-    }
-}
 
 /// Where an effect stores its value.
 #[derive(Clone, Debug)]

@@ -5,9 +5,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::checks::{Check, Checks, Stage};
 use super::code::{Code, Lowering, excess_range};
 use super::layout::{Layout, Reads};
-use super::op::{Check, Checks, Op, Stage};
+use super::op::Op;
 use super::relevance::{Writers, is_arithmetic, writers};
 use super::wants::{Key, Test, Want, Wants, assigned, holders, increment, scaled};
 use crate::expr::{Node, Operator};

@@ -5,8 +5,9 @@
 //! disable or undo. Any plan's first step from the set can then be moved to the front at no cost,
 //! so the other ops can wait. It is built only where a set of ops and a state are one word each.
 
+use super::masks::Masks;
 use super::matcher::ones;
-use super::op::{Masks, Op};
+use super::op::Op;
 
 /// Flags that are on, and flags that are off.
 type Pair = (u64, u64);

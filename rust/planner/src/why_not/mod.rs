@@ -10,8 +10,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::model::{ObjectId, Value};
+use crate::outcome::{WhyNot, WhyNotKind};
 use crate::reach::{self, Outlook, Reach};
-use crate::report::{WhyNot, WhyNotKind};
 use crate::state::{Cause, Evidence, Scene, Store, cell};
 use crate::task::{Check, Code, Stage, Task, Writers, is_set, writers};
 

@@ -2,7 +2,7 @@
 
 use super::{Inquiry, Proof};
 use crate::expr::Expr;
-use crate::report::{WhyNot, WhyNotKind};
+use crate::outcome::{WhyNot, WhyNotKind};
 use crate::state::{Cause, Setback};
 use crate::task::{Check, Checks, Stage, comparison, providers};
 

@@ -191,7 +191,7 @@ pub(crate) struct VerdictEntry {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SearchEntry {
     /// How to search; astar by default.
-    #[cfg_attr(test, schemars(extend("enum" = crate::problem::ALGORITHMS.map(|(name, _)| name))))]
+    #[cfg_attr(test, schemars(extend("enum" = crate::options::ALGORITHMS.map(|(name, _)| name))))]
     pub algorithm: Option<String>,
     /// How many times the least cost the weighted algorithm's plan may cost; 1 or more.
     pub weight: Option<Number>,

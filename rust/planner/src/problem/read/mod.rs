@@ -16,9 +16,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::error::{Error, Place};
-use super::{ALGORITHMS, Decision, Expect};
+use super::{Decision, Expect};
 use crate::model::{Goal, ObjectId};
-use crate::search::Options;
+use crate::options::{ALGORITHMS, Options};
 use crate::wording::{did_you_mean, shorten};
 use format::{ExpectEntry, File, SearchEntry};
 

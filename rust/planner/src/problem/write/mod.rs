@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::{ALGORITHMS, Answers, FORMAT};
+use super::{Answers, FORMAT};
 use crate::expr::{Expr, Node};
 use crate::host::Caller;
 use crate::model::{Action, Goal, Name, ObjectId, Snapshot, Targeting, Text, Travel, Value};
-use crate::search::Options;
+use crate::options::{ALGORITHMS, Options};
 use answers::Sorted;
 use cast::Cast;
 use json::{Entry, number, position};

@@ -1,48 +1,6 @@
-//! What a search is told, and what it answers.
+//! What a search answers.
 
 use crate::model::{ObjectId, Value};
-
-/// How to search.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// The cheapest plan, guided by a heuristic.
-    #[default]
-    AStar,
-    /// The cheapest plan, unguided.
-    Dijkstra,
-    /// A plan within the weight of the cheapest.
-    Weighted,
-    /// A quick first plan, refined to the cheapest.
-    Anytime,
-    /// The cheapest plan, by regression from the goal.
-    Backward,
-}
-
-/// The settings of one search.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    /// How to search.
-    pub algorithm: Algorithm,
-    /// The weight of [`Algorithm::Weighted`]; at least 1.
-    pub weight: f64,
-    /// The search gives up after this many expansions.
-    pub max_expansions: u64,
-    /// The search gives up when it holds this many bytes.
-    pub max_memory: usize,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            algorithm: Algorithm::AStar,
-            weight: 2.0,
-            max_expansions: 50_000_000,
-            max_memory: 1_500 << 20,
-        }
-    }
-}
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

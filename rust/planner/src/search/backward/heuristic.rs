@@ -10,7 +10,7 @@ use crate::task::{Task, ones};
 const MAX_CELLS: usize = 20_000;
 
 #[derive(Debug, Default)]
-pub struct Distance {
+pub struct Heuristic {
     /// The ops that can run, and their costs.
     ops: Vec<(usize, f64)>,
     /// By flag, the least share of an op's cost for giving it the value that it lacks at the start.
@@ -24,7 +24,7 @@ pub struct Distance {
     pub work: u64,
 }
 
-impl Distance {
+impl Heuristic {
     pub fn begin(&mut self, task: &Task, start: &[u64], usable: &[u64], floors: &[f64]) {
         let (layout, flags) = (&task.layout, task.layout.flags.len());
         self.ops.clear();

@@ -1,21 +1,24 @@
 //! Best-first search from the goal, over subgoals, until one holds at the start.
 
-use super::distance::Distance;
+mod heuristic;
+mod regression;
+
 use super::engine::Engine;
 use super::graph::{Item, NONE, Node, NodeId, is_cheaper};
-use super::regression::Regression;
 use super::run::{Phase, Turn};
 use crate::expand::Gap;
 use crate::expr::Assign;
 use crate::host::NoHost;
-use crate::report::Options;
+use crate::options::Options;
 use crate::state::{Frame, Scene, cell};
 use crate::task::{Code, Op, Place, Task, Write, ones};
+use heuristic::Heuristic;
+use regression::Regression;
 
 #[derive(Debug, Default)]
 pub struct Backward {
     regression: Regression,
-    distance: Distance,
+    heuristic: Heuristic,
     is_paired: bool,
 }
 
@@ -59,7 +62,7 @@ impl Engine {
     pub(super) fn begin_backward(&mut self, scene: Scene<'_>) {
         let (backward, usable) = (&mut self.backward, &self.reach.evidence.used);
         backward.regression.begin(scene, &self.start);
-        backward.distance.begin(
+        backward.heuristic.begin(
             scene.task,
             &self.start,
             usable,
@@ -122,8 +125,8 @@ impl Engine {
             if known.is_some_and(|id| !is_cheaper(g, graph.nodes[id as usize].g)) {
                 continue;
             }
-            let estimate = backward.distance.to(task, &reach.bounds, subgoal, start);
-            run.spent += backward.distance.work;
+            let estimate = backward.heuristic.to(task, &reach.bounds, subgoal, start);
+            run.spent += backward.heuristic.work;
             let node = Node::new(g, estimate.unwrap_or_default(), parent, op);
             let id = match known {
                 _ if !is_cheaper(g + node.h, run.bound) => continue,

@@ -1,0 +1,120 @@
+//! What a problem declares, reads and writes, and who first mentions each.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use crate::expr::{Expr, Node, Operator};
+use crate::model::{Action, Facts, Name, Targeting, Value};
+use crate::problem::Decision;
+
+/// A fact's name, and whether it is the world's. The agent's facts and those of objects are pooled,
+/// since an expression may reach either through a fact.
+pub(super) type Fact = (bool, &'static str);
+
+/// Who first mentions something: an action, or else the goal.
+pub(super) type Mentions<'a, T> = IndexMap<T, Option<&'a Action>>;
+
+#[derive(Default)]
+pub(super) struct Usage<'a> {
+    pub declared: BTreeSet<Fact>,
+    pub read: Mentions<'a, Fact>,
+    pub written: Mentions<'a, Fact>,
+    pub groups: Mentions<'a, Name>,
+    pub functions: Mentions<'a, Name>,
+    pub compared_texts: Mentions<'a, &'a str>,
+    pub stored_texts: BTreeSet<&'a str>,
+    /// Facts that start as text such as "5" or "false".
+    pub look_alikes: BTreeSet<(Fact, &'a str)>,
+}
+
+impl<'a> Usage<'a> {
+    pub fn of(decision: &'a Decision) -> Self {
+        let mut usage = Self::default();
+        usage.declare(true, &decision.snapshot.world);
+        for (_, object) in decision.snapshot.objects.iter() {
+            usage.declare(false, &object.facts);
+        }
+        for condition in &decision.goal.conditions {
+            usage.read(condition, None);
+        }
+        for action in &decision.actions {
+            usage.action(action);
+        }
+        usage
+    }
+
+    fn declare(&mut self, is_world: bool, facts: &'a Facts) {
+        for (name, value) in facts.iter() {
+            self.declared.insert((is_world, name.as_str()));
+            if let Value::Text(text) = value {
+                self.stored_texts.insert(text);
+                let is_flag = matches!(&*text.to_lowercase(), "true" | "false" | "null");
+                if is_flag || text.trim().parse().is_ok_and(f64::is_finite) {
+                    self.look_alikes.insert(((is_world, name.as_str()), text));
+                }
+            }
+        }
+    }
+
+    fn action(&mut self, action: &'a Action) {
+        let who = Some(action);
+        for expr in action.requires.iter().chain(&action.cost) {
+            self.read(expr, who);
+        }
+        match &action.targeting {
+            Targeting::Group(group) => _ = self.groups.entry(*group).or_insert(who),
+            Targeting::Fact(fact) => self.read(fact, who),
+            Targeting::None | Targeting::Object(_) => {}
+        }
+        for effect in &action.effects {
+            if let Some(fact) = fact_of(&effect.fact.root) {
+                self.written.entry(fact).or_insert(who);
+            }
+            for holder in effect.fact.root.children() {
+                holder.visit(&mut |node| self.note(node, who));
+            }
+            self.read(&effect.value, who);
+            effect.value.root.visit(&mut |node| self.stored_texts.extend(text_of(node)));
+        }
+    }
+
+    fn read(&mut self, expr: &'a Expr, who: Option<&'a Action>) {
+        expr.root.visit(&mut |node| self.note(node, who));
+    }
+
+    fn note(&mut self, node: &'a Node, who: Option<&'a Action>) {
+        if let Some(fact) = fact_of(node) {
+            self.read.entry(fact).or_insert(who);
+        }
+        match node {
+            Node::Count(group, _) => _ = self.groups.entry(*group).or_insert(who),
+            Node::Script(function, _) => _ = self.functions.entry(*function).or_insert(who),
+            Node::Binary(Operator::Equal | Operator::NotEqual, sides) => {
+                for text in sides.iter().filter_map(text_of) {
+                    self.compared_texts.entry(text).or_insert(who);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn exists(&self, fact: &Fact) -> bool {
+        self.declared.contains(fact) || self.written.contains_key(fact)
+    }
+}
+
+fn fact_of(node: &Node) -> Option<Fact> {
+    match node {
+        Node::Fact(name) | Node::FactOf(_, name) => Some((false, name.as_str())),
+        Node::WorldFact(name) => Some((true, name.as_str())),
+        _ => None,
+    }
+}
+
+fn text_of(node: &Node) -> Option<&str> {
+    match node {
+        Node::Constant(Value::Text(text)) => Some(text),
+        _ => None,
+    }
+}
