@@ -1,10 +1,10 @@
 //! `goap plan`.
 
-use goap_planner::embed::{Decision, Step, Value};
+use goap_planner::embed::{Decision, Step, Value, counted};
 use goap_planner::{Algorithm, Status};
 use serde_json::{Value as Json, json};
 
-use crate::run::{Run, counted, decimal, run};
+use crate::run::{Run, decimal, run};
 use crate::{Exit, arguments, file, print, report};
 
 pub fn plan(arguments: &arguments::Plan) -> Exit {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use goap_planner::embed::{Decision, Outcome, Progress, Replay, Search, Task};
+use goap_planner::embed::{Decision, Outcome, Progress, Replay, Search, Task, counted};
 
 /// The work between two looks at the clock, in simple expansions.
 const SLICE: u32 = 20_000;
@@ -63,11 +63,6 @@ impl Run {
     pub fn effort(&self) -> String {
         format!("{} in {:.1?}", counted(self.outcome.expansions, "expansion"), self.time)
     }
-}
-
-/// A number with its noun.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// One line on a terminal, redrawn in place and wiped at the end.

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod analysis;
 mod api;
 mod expand;
 mod expr;
@@ -10,7 +11,6 @@ mod model;
 mod options;
 mod outcome;
 mod problem;
-mod reach;
 mod search;
 mod simulation;
 mod state;
@@ -42,7 +42,7 @@ pub mod embed {
     pub use crate::search::Search;
     pub use crate::simulation::{Change, Changes, Context, Refusal, Simulation};
     pub use crate::task::Task;
-    pub use crate::wording::nearest_name;
+    pub use crate::wording::{counted, nearest_name};
 }
 
 #[cfg(doctest)]

@@ -1,4 +1,4 @@
-//! Quotes and suggests names in messages.
+//! Quotes, lists, counts and suggestions in messages.
 
 /// The most characters of a user's text that a message repeats.
 const QUOTED: usize = 60;
@@ -38,6 +38,24 @@ pub(crate) fn shorten(text: &str) -> String {
     let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     let start: String = characters.by_ref().take(QUOTED).collect();
     if characters.next().is_some() { start + "..." } else { start }
+}
+
+/// "a", "a and b", "a, b and c". A long list is cut short.
+pub(crate) fn list(items: &[&str]) -> String {
+    const MOST: usize = 5;
+    match items {
+        [] => String::new(),
+        [only] => (*only).into(),
+        _ if items.len() > MOST + 1 => {
+            format!("{} and {} more", items[..MOST].join(", "), items.len() - MOST)
+        }
+        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+/// A number with its noun.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

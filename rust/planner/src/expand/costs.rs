@@ -1,7 +1,7 @@
 //! The least that each op can cost in one search.
 
+use crate::analysis::Outlook;
 use crate::model::Travel;
-use crate::reach::Outlook;
 use crate::state::{Scene, Store};
 use crate::task::{Price, Share, Task, is_set};
 

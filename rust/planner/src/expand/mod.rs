@@ -10,11 +10,11 @@ mod roster;
 mod step;
 mod targets;
 
+use crate::analysis::candidates;
 use crate::expr::NoAnswer;
 use crate::host::{Host, Later};
 use crate::model::Value;
-use crate::reach::candidates;
-use crate::state::{Asker, Cause, Changes, Evidence, Frame, Memo, Scene, Store};
+use crate::state::{Asker, Cause, Evidence, Frame, Memo, Pending, Scene, Store};
 use crate::task::{Aim, Stage, ones};
 pub use costs::Costs;
 pub use goal::Gap;
@@ -40,7 +40,7 @@ pub struct Expander {
     /// The successors' states, end to end.
     pub states: Vec<u64>,
     pub applicable: Vec<u64>,
-    changes: Changes,
+    pending: Pending,
     batch: Vec<Near>,
 }
 
@@ -58,7 +58,7 @@ impl Expander {
         let all_enabled =
             !task.has_fixed_checks && snapshot.bars.is_empty() || !self.rule_out(scene, start);
         self.costs.begin(scene, &self.store, &self.enabled, all_enabled);
-        if !task.is_simple {
+        if !task.is_plain {
             self.targets.begin(scene);
         }
     }

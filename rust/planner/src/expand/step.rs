@@ -181,12 +181,12 @@ impl Expander {
         let next = &mut self.states[first..];
         let mut certainty = Certainty::Bound;
         if distance.is_some() || !op.writes_distance {
-            if let Err((effect, no_answer)) = self.changes.run(&frame, op, next, host) {
+            if let Err((effect, no_answer)) = self.pending.run(&frame, op, next, host) {
                 self.states.truncate(first);
                 return Err(Stop::no_answer(Cause::Effect(effect), no_answer));
             }
-            self.changes.commit(scene, &mut self.store, next);
-            if let Some((leg, word)) = leg.zip(task.layout.place) {
+            self.pending.commit(scene, &mut self.store, next);
+            if let Some((leg, word)) = leg.zip(task.layout.walked_to) {
                 next[word] = self.store.pack(&Value::Position(leg.to));
             }
             certainty = Certainty::State;

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::roster::{Near, Query, Roster};
+use crate::analysis::candidates;
 use crate::model::Value;
-use crate::reach::candidates;
 use crate::state::{Cause, Frame, Scene};
 use crate::task::{Aim, Op, Stage};
 
@@ -102,7 +102,7 @@ impl Targets {
                 .position_of(&Value::Object(id))
                 .map_or(0.0, |to| frame.here().distance_to(to));
         }
-        let key = (task.layout.place.map_or(0, |word| frame.words[word]), position);
+        let key = (task.layout.walked_to.map_or(0, |word| frame.words[word]), position);
         if let Some(&known) = self.least_distances.get(&key) {
             return known;
         }

@@ -132,6 +132,14 @@ pub enum Assign {
     Multiply,
 }
 
+impl Assign {
+    /// Whether several such writes to one fact add up. Any other double write is an error.
+    #[inline]
+    pub(crate) fn adds_up(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract)
+    }
+}
+
 /// A write to one fact.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {

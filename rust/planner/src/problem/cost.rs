@@ -10,7 +10,7 @@ use crate::simulation::{Context, Simulation};
 pub(super) fn fault(cost: &Node) -> Option<&'static str> {
     let number = match cost {
         Node::Constant(value) => value.number(),
-        _ if cost.any(&|node| !is_arithmetic(node)) => return None,
+        _ if cost.any(&|node| !is_constant_part(node)) => return None,
         _ => value_of(cost),
     };
     match number {
@@ -20,7 +20,7 @@ pub(super) fn fault(cost: &Node) -> Option<&'static str> {
     }
 }
 
-fn is_arithmetic(node: &Node) -> bool {
+fn is_constant_part(node: &Node) -> bool {
     matches!(node, Node::Constant(_) | Node::Negate(_) | Node::Binary(..) | Node::Function(..))
 }
 

@@ -17,8 +17,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub(super) fn new(place: Place<'_>, message: impl Into<String>) -> Self {
-        Self { position: None, path: place.to_string(), message: message.into() }
+    pub(super) fn new(path: KeyPath<'_>, message: impl Into<String>) -> Self {
+        Self { position: None, path: path.to_string(), message: message.into() }
     }
 
     /// Places it just after `before`, which is the text that the file starts with.
@@ -47,15 +47,15 @@ impl std::error::Error for Error {}
 
 /// A path into the file, which costs nothing until an error spells it.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Place<'a> {
+pub(super) enum KeyPath<'a> {
     File,
-    Key(&'a Place<'a>, &'a str),
-    Index(&'a Place<'a>, usize),
+    Key(&'a KeyPath<'a>, &'a str),
+    Index(&'a KeyPath<'a>, usize),
 }
 
-impl<'a> Place<'a> {
+impl<'a> KeyPath<'a> {
     pub fn top(key: &'a str) -> Self {
-        Self::Key(&Place::File, key)
+        Self::Key(&KeyPath::File, key)
     }
 
     pub fn key(&'a self, key: &'a str) -> Self {
@@ -67,7 +67,7 @@ impl<'a> Place<'a> {
     }
 }
 
-impl fmt::Display for Place<'_> {
+impl fmt::Display for KeyPath<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File => Ok(()),

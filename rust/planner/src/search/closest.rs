@@ -16,7 +16,7 @@ const PATIENCE: u64 = 100_000;
 
 impl Engine {
     pub(super) fn begin_closest(&mut self, scene: Scene<'_>, end: End) {
-        let (task, outlook) = (scene.task, self.reach.outlook(scene, &self.expander.store));
+        let (task, outlook) = (scene.task, self.analysis.outlook(scene, &self.expander.store));
         let (mut hopeless, mut shortfall) = (vec![false; task.goal.conditions.len()], 0.0);
         for (check, sides) in task.checks.all.iter().zip(&task.sides) {
             if !outlook.may_hold(&check.code) {

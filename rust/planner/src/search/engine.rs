@@ -3,13 +3,13 @@
 use super::backward::Backward;
 use super::graph::{Graph, MAX_NODES, is_cheaper};
 use super::run::{End, Lane, Phase, Run, Turn};
+use crate::analysis::{Analysis, Pairs};
 use crate::expand::{Expander, Gap};
 use crate::heuristics::LmCut;
 use crate::host::{Host, Later};
 use crate::model::Travel;
 use crate::options::{Algorithm, Options};
 use crate::outcome::{Outcome, Progress, Step, WhyNot};
-use crate::reach::{Pairs, Reach};
 use crate::state::Scene;
 
 /// The nanoseconds, by estimate, in one unit of a budget.
@@ -31,7 +31,7 @@ const WIDENING: usize = 4;
 pub struct Engine {
     pub run: Run,
     pub expander: Expander,
-    pub reach: Reach,
+    pub analysis: Analysis,
     pub lm_cut: LmCut,
     pub backward: Backward,
     pub lanes: [Lane; 2],
@@ -120,7 +120,7 @@ impl Engine {
             false => self.expander.gap(scene, &self.start, host)?,
         };
         let is_costly = task.uses_script()
-            || task.layout.place.is_some() && scene.snapshot.travel != Travel::Straight;
+            || task.layout.walked_to.is_some() && scene.snapshot.travel != Travel::Straight;
         self.run = Run {
             phase: Phase::Forward,
             is_plain,
@@ -159,7 +159,7 @@ impl Engine {
             self.run.due = u64::MAX;
             let is_open = self.run.bound.is_infinite() && !scene.task.goal.allow_partial;
             if is_open && Pairs::suit(scene.task) {
-                self.reach.pairs.begin(scene.task, &self.start);
+                self.analysis.pairs.begin(scene.task, &self.start);
                 self.run.phase = Phase::Pairs;
             }
         } else if self.run.is_analysed {
@@ -176,7 +176,8 @@ impl Engine {
 
     #[inline(never)]
     fn analyse_pairs(&mut self, scene: Scene<'_>) -> Turn {
-        let Some(is_possible) = self.reach.advance_pairs(scene.task, &self.expander.store) else {
+        let Some(is_possible) = self.analysis.advance_pairs(scene.task, &self.expander.store)
+        else {
             return Turn::Going;
         };
         self.run.phase = Phase::Forward;
@@ -184,7 +185,7 @@ impl Engine {
     }
 
     pub(super) fn begin_analysis(&mut self, scene: Scene<'_>, end: Option<End>) {
-        self.reach.begin(scene, &self.expander.store, &self.start);
+        self.analysis.begin(scene, &self.expander.store, &self.start);
         self.run.phase = Phase::Analyse(end);
     }
 
@@ -194,12 +195,12 @@ impl Engine {
         options: &Options,
         end: Option<End>,
     ) -> Option<Outcome> {
-        if !self.reach.advance(scene, &self.expander.store, &self.expander.enabled) {
+        if !self.analysis.advance(scene, &self.expander.store, &self.expander.enabled) {
             return None;
         }
         (self.run.is_analysed, self.run.due, self.run.phase) =
             (true, allowed(BEFORE_SECOND_LANE, scene), Phase::Forward);
-        let outlook = self.reach.outlook(scene, &self.expander.store);
+        let outlook = self.analysis.outlook(scene, &self.expander.store);
         let is_possible = scene.task.checks.all.iter().all(|check| outlook.may_hold(&check.code));
         let end = if is_possible { end } else { Some(End::Unreachable) };
         if end.is_none() && options.algorithm == Algorithm::Backward && self.fallback.is_none() {
@@ -253,7 +254,7 @@ impl Engine {
         if self.run.expansions >= options.max_expansions {
             return Some(End::Expansions);
         }
-        let shared = if scene.task.is_plain { 0 } else { self.expander.bytes() };
+        let shared = if scene.task.has_only_flags { 0 } else { self.expander.bytes() };
         let bytes = shared + self.graphs().map(Graph::bytes).sum::<usize>();
         (bytes > Self::memory(options)).then_some(End::Memory)
     }

@@ -8,6 +8,7 @@ use crate::options::{Algorithm, Options};
 use crate::outcome::{Outcome, Status, Step};
 use crate::state::{Scene, cell};
 use crate::why_not::{Inquiry, Proof, bare};
+use crate::wording::counted;
 
 impl Engine {
     /// Ends the search, unless an analysis or a look for a partial plan must come first.
@@ -115,7 +116,7 @@ impl Engine {
         Inquiry::new(
             scene,
             &self.expander.store,
-            &self.reach,
+            &self.analysis,
             &self.expander.evidence,
             states,
             proof,
@@ -152,10 +153,6 @@ impl Engine {
         }
         steps
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn size(bytes: usize) -> String {

@@ -34,7 +34,7 @@ pub struct Node {
     pub is_refined: bool,
 }
 
-/// The rest of what is known of a node, for tasks that are not plain.
+/// The rest of what is known of a node, outside the plain lane.
 #[derive(Clone, Copy, Debug)]
 pub struct Detail {
     pub arrival: Arrival,

@@ -71,8 +71,11 @@ impl Search {
     pub fn release(&mut self) {
         let engine = &mut self.engine;
         let graphs = engine.lanes.iter().map(|lane| lane.graph.reserved_bytes()).sum::<usize>();
-        let others =
-            [engine.expander.bytes(), engine.expander.targets.bytes(), engine.reach.pairs.bytes()];
+        let others = [
+            engine.expander.bytes(),
+            engine.expander.targets.bytes(),
+            engine.analysis.pairs.bytes(),
+        ];
         if others.into_iter().fold(graphs, usize::max) > KEPT_BYTES {
             *engine = Engine::default();
         }

@@ -29,11 +29,11 @@ impl Engine {
     /// Whether the first lane can run here, which needs a number in every slot of the start.
     #[inline]
     pub(super) fn prepare_plain(&mut self, Scene { task, .. }: Scene<'_>) -> bool {
-        if task.is_plain {
+        if task.has_only_flags {
             return true;
         }
         let slots = &mut self.start[task.layout.slot_words()];
-        let is_plain = task.is_simple && slots.iter().all(|&cell| cell::number(cell).is_some());
+        let is_plain = task.is_plain && slots.iter().all(|&cell| cell::number(cell).is_some());
         if is_plain {
             slots.iter_mut().for_each(|cell| {
                 *cell = cell::from_number(cell::number(*cell).unwrap_or_default())

@@ -34,7 +34,8 @@ pub enum End {
 #[derive(Debug, Default)]
 pub struct Lane {
     pub graph: Graph,
-    /// Its effort, doubled for the second. Lanes take turns by this, so it counts nothing that pauses or `Later` affect.
+    /// Its effort, doubled for the second. Lanes take turns by this, so it counts nothing that
+    /// pauses or `Later` affect.
     pub work: u64,
 }
 

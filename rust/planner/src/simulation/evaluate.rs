@@ -145,7 +145,7 @@ impl Simulation<'_> {
         let mut adds_up = SmallVec::<[bool; 8]>::new();
         for effect in effects {
             let (owner, name) = self.locate(&effect.fact.root, context, host)?;
-            let adds = matches!(effect.assign, Assign::Add | Assign::Subtract);
+            let adds = effect.assign.adds_up();
             let earlier =
                 changes.iter().position(|change| change.name == name && change.owner == owner);
             let before = match earlier {

@@ -15,7 +15,7 @@ enum Destination {
 }
 
 #[derive(Debug)]
-struct Change {
+struct Deferred {
     to: Destination,
     value: Value,
     /// The fact, if another write may go to it as well.
@@ -25,8 +25,8 @@ struct Change {
 
 /// The writes of one step that are not in its state yet.
 #[derive(Debug, Default)]
-pub struct Changes {
-    waiting: Vec<Change>,
+pub struct Pending {
+    waiting: Vec<Deferred>,
     overlay: Vec<Entry>,
 }
 
@@ -41,7 +41,7 @@ fn combine(assign: Assign, before: f64, operand: f64) -> Result<f64, NoAnswer> {
     if after.is_finite() { Ok(after) } else { Err(NoAnswer::NotFinite) }
 }
 
-impl Changes {
+impl Pending {
     /// Runs the effects on `next`, a copy of the frame's state. An error names the effect.
     #[inline]
     pub fn run<'a>(
@@ -93,11 +93,9 @@ impl Changes {
             }
         };
         let contested = write.contested.map(|name| (object, name));
-        let adds_up = matches!(write.assign, Assign::Add | Assign::Subtract);
-        let earlier = self
-            .waiting
-            .iter()
-            .rfind(|change| contested.is_some() && change.contested == contested);
+        let adds_up = write.assign.adds_up();
+        let earlier =
+            self.waiting.iter().rfind(|other| contested.is_some() && other.contested == contested);
         let before = match (earlier, write.contested) {
             (Some(earlier), _) if adds_up && earlier.adds_up => earlier.value.as_number(),
             (Some(_), Some(name)) => return Err(NoAnswer::DoubleWrite(name)),
@@ -110,11 +108,11 @@ impl Changes {
                 combine(assign, before.ok_or(NoAnswer::NotANumber)?, operand.number()?)?.into()
             }
         };
-        self.waiting.push(Change { to, value, contested, adds_up });
+        self.waiting.push(Deferred { to, value, contested, adds_up });
         Ok(())
     }
 
-    /// Finishes the state that [`Changes::run`] began.
+    /// Finishes the state that [`Pending::run`] began.
     #[inline]
     pub fn commit(&mut self, scene: Scene<'_>, store: &mut Store, next: &mut [u64]) {
         if !self.waiting.is_empty() {
@@ -129,11 +127,11 @@ impl Changes {
         next: &mut [u64],
     ) {
         let touches_objects =
-            self.waiting.iter().any(|change| matches!(change.to, Destination::Member(..)));
+            self.waiting.iter().any(|write| matches!(write.to, Destination::Member(..)));
         let overlay_word = task.layout.overlay.filter(|_| touches_objects);
         self.overlay.clear();
         self.overlay.extend_from_slice(overlay_word.map_or(&[], |word| store.overlay(next[word])));
-        for Change { to, value, .. } in self.waiting.drain(..) {
+        for Deferred { to, value, .. } in self.waiting.drain(..) {
             match to {
                 Destination::Slot(word) => next[word] = store.pack(&value),
                 Destination::Member(id, member) => {

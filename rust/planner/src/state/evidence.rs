@@ -46,7 +46,7 @@ pub struct Setback {
 
 #[derive(Debug, Default)]
 pub struct Evidence {
-    /// By op. A plain task has none, since flags are its only obstacle.
+    /// By op. A task that has only flags needs none.
     pub setbacks: Vec<Setback>,
     /// The set of ops that have run.
     pub used: Vec<u64>,
@@ -65,7 +65,7 @@ impl Evidence {
         }
         self.setbacks.clear();
         self.met.clear();
-        if !task.is_plain {
+        if !task.has_only_flags {
             self.setbacks.resize_with(task.ops.len(), Setback::default);
             self.met.resize(task.checks.all.len(), false);
         }

@@ -38,7 +38,7 @@ impl<'a> Frame<'a> {
 
     #[inline]
     pub fn walked_to(&self) -> Option<Position> {
-        let place = self.store.unpack(self.words[self.scene.task.layout.place?]);
+        let place = self.store.unpack(self.words[self.scene.task.layout.walked_to?]);
         if let Value::Position(position) = *place { Some(position) } else { None }
     }
 

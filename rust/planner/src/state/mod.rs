@@ -7,7 +7,7 @@ mod frame;
 mod memo;
 mod store;
 
-pub use effects::Changes;
+pub use effects::Pending;
 pub use evidence::{Cause, Evidence, Setback};
 pub use frame::Frame;
 pub use memo::{Asker, Memo};

@@ -73,7 +73,7 @@ impl Store {
             );
         }
         state.resize(layout.width, 0);
-        if task.is_plain {
+        if task.has_only_flags {
             return;
         }
         self.clear();
@@ -81,7 +81,7 @@ impl Store {
             let value = read(*key, &mut self.hints[layout.flags.len() + slot]);
             state[layout.flag_words + slot] = self.pack(value);
         }
-        if let Some(word) = layout.place {
+        if let Some(word) = layout.walked_to {
             state[word] = cell::from_id(cell::NULL);
         }
         for node in &task.fixed {

@@ -38,7 +38,7 @@ pub struct Check {
 
 impl Check {
     /// Whether it is fixed, a flag, or a slot against a constant.
-    pub fn is_simple(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.stage == Stage::Fixed || matches!(self.code, Code::Flag(..) | Code::Bounded(..))
     }
 }
@@ -48,7 +48,7 @@ impl Check {
 pub struct Checks {
     pub all: Vec<Check>,
     pub flags: Masks,
-    /// In a simple task, the checks of [`Stage::State`] once more, packed tight.
+    /// In a plain task, the checks of [`Stage::State`] once more, packed tight.
     bounds: Box<[Bound]>,
     starts: [usize; STAGES + 1],
 }
@@ -85,7 +85,7 @@ impl Checks {
         Self { bounds: all.iter().filter_map(bound).collect(), all, flags, starts }
     }
 
-    /// For a simple task with a number in every slot: the checks on counters that fail, by index.
+    /// For a plain task with a number in every slot: the checks on counters that fail, by index.
     #[inline(always)]
     pub fn failures<'a>(&'a self, state: &'a [u64]) -> impl Iterator<Item = usize> {
         let fails = move |bound: &Bound| !bound.admits(f64::from_bits(state[bound.word]));

@@ -40,7 +40,7 @@ pub struct Layout {
     /// The facts that change on other objects.
     pub members: Set<Name>,
     /// The word for the target last walked to.
-    pub place: Option<usize>,
+    pub walked_to: Option<usize>,
     /// The word for the changes to other objects.
     pub overlay: Option<usize>,
     pub width: usize,
@@ -103,7 +103,7 @@ impl Layout {
             width += usize::from(needed);
             needed.then(|| width - 1)
         };
-        layout.place = word_if(actions.iter().any(|action| action.walks));
+        layout.walked_to = word_if(actions.iter().any(|action| action.walks));
         layout.overlay = word_if(!layout.members.is_empty());
         layout.width = width.max(1);
         layout
@@ -145,7 +145,7 @@ impl Layout {
             state: Key::all(node).into_iter().any(|key| self.holds(key)),
             target: matches!(node, Node::Target),
             distance: matches!(node, Node::Distance),
-            here: matches!(node, Node::Here) && self.place.is_some(),
+            here: matches!(node, Node::Here) && self.walked_to.is_some(),
             script: matches!(node, Node::Script(..)),
             it: matches!(node, Node::It),
         };

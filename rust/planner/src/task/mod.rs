@@ -54,9 +54,9 @@ pub struct Task {
     /// Each op's cost and each landmark's share, if all costs are constants.
     pub(crate) constant_costs: Option<(Vec<f64>, Vec<Share>)>,
     /// Whether it has nothing but flags, counters and constants, and wants a whole plan of any length.
-    pub(crate) is_simple: bool,
-    /// Whether it is simple, and has only flags.
     pub(crate) is_plain: bool,
+    /// Whether it is plain, and has only flags.
+    pub(crate) has_only_flags: bool,
     pub(crate) stubborn: Option<Box<Stubborn>>,
     /// Whether some op has a check that is made once in a search.
     pub(crate) has_fixed_checks: bool,
@@ -90,16 +90,16 @@ impl Task {
             let shares = landmarks.shares(&relaxed, &costs).collect();
             (costs, shares)
         });
-        let is_simple = ops.iter().all(|op| op.is_simple() && op.counts.len() == op.writes.len())
-            && ops.iter().flat_map(|op| &op.checks.all).chain(&checks.all).all(Check::is_simple)
+        let is_plain = ops.iter().all(|op| op.is_plain() && op.counts.len() == op.writes.len())
+            && ops.iter().flat_map(|op| &op.checks.all).chain(&checks.all).all(Check::is_plain)
             && checks.at(Stage::Fixed).is_empty()
             && goal.max_steps == 0
             && !goal.allow_partial;
-        let is_plain = is_simple
+        let has_only_flags = is_plain
             && layout.slots.is_empty()
             && checks.are_all_flags()
             && ops.iter().all(|op| op.checks.are_all_flags());
-        let stubborn = (is_plain && layout.width == 1 && ops.len() <= 64)
+        let stubborn = (has_only_flags && layout.width == 1 && ops.len() <= 64)
             .then(|| Box::new(Stubborn::new(&ops, &checks.flags)));
         let uses_script = relevance.sees_all
             || (relevant.iter().flat_map(|action| action.expressions()).chain(&goal.conditions))
@@ -114,8 +114,8 @@ impl Task {
             relaxed,
             landmarks,
             constant_costs,
-            is_simple,
             is_plain,
+            has_only_flags,
             stubborn,
             has_fixed_checks: ops.iter().any(|op| !op.checks.at(Stage::Fixed).is_empty()),
             relevant: relevance.actions,

@@ -169,7 +169,7 @@ impl Op {
     }
 
     /// Whether it has no target and no lambda, and one cost.
-    pub fn is_simple(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         matches!((&self.aim, &self.price), (Aim::Nothing, Price::Constant(_)))
             && self.action.lambdas == 0
     }

@@ -83,7 +83,7 @@ impl Relaxed {
     }
 }
 
-/// The facts that must hold something for the op to run, and that no plain check covers.
+/// The facts that must hold something for the op to run, and that no check on the state alone covers.
 pub fn needed_holders(op: &Op) -> Vec<&Node> {
     let mut found = Vec::new();
     let hidden = op.checks.all.iter().filter(|check| check.stage > Stage::State);
@@ -159,8 +159,9 @@ enum Shape {
 
 impl Builder<'_, '_> {
     fn check(&mut self, check: &Check) -> Found {
-        let is_plain = check.stage == Stage::State && !self.lowering.layout.reads(&check.node).here;
-        if is_plain || check.stage == Stage::Flag {
+        let is_on_facts =
+            check.stage == Stage::State && !self.lowering.layout.reads(&check.node).here;
+        if is_on_facts || check.stage == Stage::Flag {
             self.condition(&check.node)
         } else {
             Found::new()

@@ -3,17 +3,18 @@
 //! The facts come from whichever gave the proof. The reachability analysis knows which conditions
 //! can never hold. A search that ran out of states knows how far each action ever got.
 
+mod causes;
 mod tree;
-mod wording;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use crate::analysis::{self, Analysis, Outlook};
 use crate::model::{ObjectId, Value};
 use crate::outcome::{WhyNot, WhyNotKind};
-use crate::reach::{self, Outlook, Reach};
 use crate::state::{Cause, Evidence, Scene, Store, cell};
 use crate::task::{Check, Code, Stage, Task, Writers, is_set, writers};
+use crate::wording::list;
 
 /// How it is known that there is no plan.
 #[derive(Debug, PartialEq)]
@@ -56,7 +57,7 @@ impl<'a> Inquiry<'a> {
     pub fn new(
         scene: Scene<'a>,
         store: &'a Store,
-        reach: &'a Reach,
+        analysis: &'a Analysis,
         searched: &'a Evidence,
         states: impl Iterator<Item = &'a [u64]>,
         proof: Proof,
@@ -73,9 +74,17 @@ impl<'a> Inquiry<'a> {
                 seen[1][word] |= !flags;
             }
         }
-        let evidence = if proof == Proof::Bounds { &reach.evidence } else { searched };
+        let evidence = if proof == Proof::Bounds { &analysis.evidence } else { searched };
         let writers = writers(scene.task.ops.iter().map(|op| &*op.action));
-        Self { scene, outlook: reach.outlook(scene, store), evidence, proof, seen, filled, writers }
+        Self {
+            scene,
+            outlook: analysis.outlook(scene, store),
+            evidence,
+            proof,
+            seen,
+            filled,
+            writers,
+        }
     }
 
     /// The root cause as a clause, and the tree.
@@ -89,7 +98,7 @@ impl<'a> Inquiry<'a> {
             };
             let conditions = task.goal.conditions.iter().enumerate();
             let listed = conditions.filter(|&(index, _)| !unmet_only || is_unmet(index));
-            wording::list(&listed.map(|(_, condition)| &*condition.text).collect::<Vec<_>>())
+            list(&listed.map(|(_, condition)| &*condition.text).collect::<Vec<_>>())
         };
         let unmet = Some(texts(true)).filter(|unmet| !unmet.is_empty());
         let (children, cause) =
@@ -147,11 +156,11 @@ impl<'a> Inquiry<'a> {
             }
             let met =
                 self.evidence.setbacks.get(position).and_then(|setback| setback.target.as_object());
-            for id in reach::candidates(self.scene, op).iter().copied().chain(met) {
+            for id in analysis::candidates(self.scene, op).iter().copied().chain(met) {
                 let is_held =
                     snapshot.objects.get(id).is_some_and(|object| object.claimed_by.is_some());
                 if is_held
-                    && reach::obstacle(self.outlook, op, Some(&Value::Object(id)))
+                    && analysis::obstacle(self.outlook, op, Some(&Value::Object(id)))
                         == Some(Cause::Claimed)
                 {
                     claimed.insert(id);

@@ -84,7 +84,6 @@ fn not_an_assignment(found: &str, fact: &str) -> String {
 /// Finds an effect that writes the same fact as an earlier one, other than by `+=` and `-=`, and
 /// returns its index with the error.
 pub fn check_writes(effects: &[Effect]) -> Result<(), (usize, SyntaxError)> {
-    let adds = |effect: &Effect| matches!(effect.assign, Assign::Add | Assign::Subtract);
     let mut first_writes = FxHashMap::<_, SmallVec<[&Effect; 1]>>::default();
     for (index, effect) in effects.iter().enumerate() {
         let (Node::Fact(name) | Node::WorldFact(name) | Node::FactOf(_, name)) = effect.fact.root
@@ -94,7 +93,7 @@ pub fn check_writes(effects: &[Effect]) -> Result<(), (usize, SyntaxError)> {
         let namesakes = first_writes.entry(name).or_default();
         match namesakes.iter().find(|earlier| earlier.fact.root == effect.fact.root) {
             None => namesakes.push(effect),
-            Some(earlier) if adds(earlier) && adds(effect) => {}
+            Some(earlier) if earlier.assign.adds_up() && effect.assign.adds_up() => {}
             Some(earlier) => {
                 let message = format!(
                     "`{}` is already written by `{}`, and only `+=` and `-=` add up. Merge the two",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Error, Loaded, MAX_FILE_BYTES, Place};
+use super::{Error, KeyPath, Loaded, MAX_FILE_BYTES};
 
 /// Reads UTF-8 or UTF-16, with or without a byte order mark.
 pub(super) fn decode(bytes: &[u8]) -> Loaded<Cow<'_, str>> {
@@ -11,7 +11,7 @@ pub(super) fn decode(bytes: &[u8]) -> Loaded<Cow<'_, str>> {
             "the file is larger than the limit of {} MiB. Leave out what the goal cannot need",
             MAX_FILE_BYTES >> 20
         );
-        return Err(Error::new(Place::File, message));
+        return Err(Error::new(KeyPath::File, message));
     }
     // JSON starts with an ASCII character, so a zero byte gives away UTF-16 that has no mark.
     match bytes {
@@ -48,6 +48,6 @@ fn trim(text: &str) -> &str {
 }
 
 fn unknown_encoding(before: &str) -> Error {
-    Error::new(Place::File, "this is neither UTF-8 nor UTF-16 text. Save the file as UTF-8")
+    Error::new(KeyPath::File, "this is neither UTF-8 nor UTF-16 text. Save the file as UTF-8")
         .after(before)
 }

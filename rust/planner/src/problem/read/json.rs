@@ -7,7 +7,7 @@ use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::format::{File, Record, Whole};
-use super::{Error, Loaded, Place};
+use super::{Error, KeyPath, Loaded};
 use crate::problem::FORMAT;
 use crate::wording::{did_you_mean, shorten};
 
@@ -20,7 +20,7 @@ struct Version {
 pub(super) fn parse(text: &str) -> Loaded<File> {
     if text.trim().is_empty() {
         let message = "the file is empty. A problem needs `format`, `actions` and `goal`";
-        return Err(Error::new(Place::File, message));
+        return Err(Error::new(KeyPath::File, message));
     }
     let advice = match read::<Record<Version>>(text).map(|version| version.format) {
         Ok(Some(Whole(0))) => "format 0 does not exist. Write 1".into(),
@@ -30,7 +30,7 @@ pub(super) fn parse(text: &str) -> Loaded<File> {
         // The full read meets any error of the first, and knows better what was expected there.
         _ => return read::<Record<File>>(text).map(|file| file.0),
     };
-    Err(locate(Error::new(Place::top("format"), advice), text))
+    Err(locate(Error::new(KeyPath::top("format"), advice), text))
 }
 
 fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Loaded<T> {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::error::{Error, Place};
+use super::error::{Error, KeyPath};
 use super::{Decision, Expect};
 use crate::model::{Goal, ObjectId};
 use crate::options::{ALGORITHMS, Options};
@@ -80,7 +80,7 @@ fn shadowed(file: &File) -> Vec<&'static str> {
 }
 
 fn options(entry: &SearchEntry) -> Loaded<Options> {
-    let place = Place::top("search");
+    let path = KeyPath::top("search");
     let mut options = Options::default();
     if let Some(wanted) = &entry.algorithm {
         let found = ALGORITHMS.iter().find(|(name, _)| name == wanted).ok_or_else(|| {
@@ -88,13 +88,13 @@ fn options(entry: &SearchEntry) -> Loaded<Options> {
             let advice = did_you_mean(wanted, names)
                 .unwrap_or_else(|| format!("Choose from {}", names.join(", ")));
             let message = format!("there is no algorithm \"{}\". {advice}", shorten(wanted));
-            Error::new(place.key("algorithm"), message)
+            Error::new(path.key("algorithm"), message)
         })?;
         options.algorithm = found.1;
     }
     options.weight = entry.weight.map_or(options.weight, |weight| weight.0);
     if options.weight < 1.0 {
-        return Err(Error::new(place.key("weight"), "the weight must be 1 or more"));
+        return Err(Error::new(path.key("weight"), "the weight must be 1 or more"));
     }
     options.max_expansions = entry.max_expansions.map_or(options.max_expansions, |most| most.0);
     if let Some(bytes) = entry.max_memory {
@@ -105,18 +105,19 @@ fn options(entry: &SearchEntry) -> Loaded<Options> {
 
 fn expect(entry: &ExpectEntry) -> Loaded<Option<Expect>> {
     match (entry.cost, entry.unsolvable) {
-        (Some(_), Some(true)) => {
-            Err(Error::new(Place::top("expect"), "it has a `cost` and is `unsolvable`. Remove one"))
-        }
+        (Some(_), Some(true)) => Err(Error::new(
+            KeyPath::top("expect"),
+            "it has a `cost` and is `unsolvable`. Remove one",
+        )),
         (Some(cost), _) => Ok(Some(Expect::Cost(cost.0))),
         (None, unsolvable) => Ok(unsolvable.filter(|&is| is).map(|_| Expect::Unsolvable)),
     }
 }
 
-fn not_negative(number: f64, place: Place<'_>) -> Loaded<f64> {
+fn not_negative(number: f64, path: KeyPath<'_>) -> Loaded<f64> {
     if number >= 0.0 {
         Ok(number)
     } else {
-        Err(Error::new(place, format!("{number:?} is negative. Write 0 or more")))
+        Err(Error::new(path, format!("{number:?} is negative. Write 0 or more")))
     }
 }

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::format::{Datum, File, ObjectEntry, Spot, Table};
-use super::{Error, Loaded, Loader, Place, not_negative};
+use super::{Error, KeyPath, Loaded, Loader, not_negative};
 use crate::model::{Facts, Groups, Name, Object, ObjectId, Snapshot, Value};
 use crate::wording::{did_you_mean, shorten};
 
@@ -19,7 +19,7 @@ pub(super) fn ids(file: &File) -> Loaded<FxHashMap<&str, ObjectId>> {
         if ids.insert(object.name.as_str(), id(index)).is_some() {
             let message =
                 format!("two objects are named \"{}\". Rename one", shorten(&object.name));
-            return Err(Error::new(Place::top("objects").index(index).key("name"), message));
+            return Err(Error::new(KeyPath::top("objects").index(index).key("name"), message));
         }
     }
     ids.entry(actor_name(file)).or_insert(id(file.objects.len()));
@@ -35,21 +35,21 @@ impl Loader<'_> {
         let file = self.file;
         let mut snapshot = Snapshot {
             actor: self.ids[actor_name(file)],
-            world: self.facts(&file.world, Place::top("world"))?,
+            world: self.facts(&file.world, KeyPath::top("world"))?,
             groups: self.groups()?,
             speed: file.speed.map_or(1.0, |speed| speed.0),
-            default_reach: not_negative(file.reach.map_or(0.0, |it| it.0), Place::top("reach"))?,
+            default_reach: not_negative(file.reach.map_or(0.0, |it| it.0), KeyPath::top("reach"))?,
             initial: self.initial()?.into(),
             known: self.known().map(Arc::new),
             ..Snapshot::default()
         };
         for (index, entry) in file.objects.iter().enumerate() {
-            self.add_object(entry, Place::top("objects").index(index), &mut snapshot)?;
+            self.add_object(entry, KeyPath::top("objects").index(index), &mut snapshot)?;
         }
         let listed = snapshot.objects.remove(snapshot.actor);
         let mut actor =
             listed.unwrap_or_else(|| Object { name: actor_name(file).into(), ..Object::default() });
-        actor.facts = self.facts(&file.state, Place::top("state"))?;
+        actor.facts = self.facts(&file.state, KeyPath::top("state"))?;
         let first_position = || file.objects.iter().find_map(|object| object.position);
         snapshot.here.is_3d = first_position().is_some_and(|point| point.0.is_3d);
         snapshot.here = file.here.map(|here| here.0).or(actor.position).unwrap_or(snapshot.here);
@@ -57,16 +57,21 @@ impl Loader<'_> {
         Ok(snapshot)
     }
 
-    fn add_object(&self, entry: &ObjectEntry, place: Place<'_>, into: &mut Snapshot) -> Loaded<()> {
+    fn add_object(
+        &self,
+        entry: &ObjectEntry,
+        path: KeyPath<'_>,
+        into: &mut Snapshot,
+    ) -> Loaded<()> {
         let id = self.ids[entry.name.as_str()];
         if id == into.actor && !entry.facts.is_empty() {
             let message = "this object is the actor. Move its facts to `state`";
-            return Err(Error::new(place.key("facts"), message));
+            return Err(Error::new(path.key("facts"), message));
         }
         let object = Object {
             name: entry.name.as_str().into(),
             position: entry.position.map(|point| point.0),
-            facts: self.facts(&entry.facts, place.key("facts"))?,
+            facts: self.facts(&entry.facts, path.key("facts"))?,
             claimed_by: entry.claimed_by.as_deref().map(Into::into),
             absent: entry.absent == Some(true),
         };
@@ -90,7 +95,7 @@ impl Loader<'_> {
         let mut members = IndexMap::<&str, IndexSet<ObjectId>>::new();
         for (group, names) in self.file.groups.iter() {
             for (index, name) in names.iter().enumerate() {
-                let id = self.object(name, Place::top("groups").key(group).index(index))?;
+                let id = self.object(name, KeyPath::top("groups").key(group).index(index))?;
                 members.entry(group).or_default().insert(id);
             }
         }
@@ -106,32 +111,32 @@ impl Loader<'_> {
         Ok(groups)
     }
 
-    pub(super) fn facts(&self, table: &Table<Datum>, place: Place<'_>) -> Loaded<Facts> {
+    pub(super) fn facts(&self, table: &Table<Datum>, path: KeyPath<'_>) -> Loaded<Facts> {
         let entries = table.iter();
         entries
-            .map(|(name, datum)| Ok((Name::new(name), self.value(datum, place.key(name))?)))
+            .map(|(name, datum)| Ok((Name::new(name), self.value(datum, path.key(name))?)))
             .collect()
     }
 
-    pub(super) fn value(&self, datum: &Datum, place: Place<'_>) -> Loaded<Value> {
+    pub(super) fn value(&self, datum: &Datum, path: KeyPath<'_>) -> Loaded<Value> {
         match datum {
             Datum::Plain(value) => Ok(value.clone()),
-            Datum::Object(name) => self.object(name, place).map(Value::Object),
+            Datum::Object(name) => self.object(name, path).map(Value::Object),
         }
     }
 
-    pub(super) fn spot(&self, spot: &Spot, place: Place<'_>) -> Loaded<Value> {
+    pub(super) fn spot(&self, spot: &Spot, path: KeyPath<'_>) -> Loaded<Value> {
         match spot {
             Spot::Point(position) => Ok(Value::Position(*position)),
-            Spot::Object(name) => self.object(name, place).map(Value::Object),
+            Spot::Object(name) => self.object(name, path).map(Value::Object),
         }
     }
 
-    pub(super) fn object(&self, name: &str, place: Place<'_>) -> Loaded<ObjectId> {
+    pub(super) fn object(&self, name: &str, path: KeyPath<'_>) -> Loaded<ObjectId> {
         self.ids.get(name).copied().ok_or_else(|| {
             let advice = did_you_mean(name, self.ids.keys().copied());
             let advice = advice.as_deref().unwrap_or("Add it to `objects`");
-            Error::new(place, format!("there is no object \"{}\". {advice}", shorten(name)))
+            Error::new(path, format!("there is no object \"{}\". {advice}", shorten(name)))
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Bounds the cost of getting from the start to a subgoal. Admissible.
 
 use super::regression::Regression;
+use crate::analysis::Bounds;
 use crate::heuristics::Balance;
-use crate::reach::Bounds;
 use crate::state::cell;
 use crate::task::{Task, ones};
 

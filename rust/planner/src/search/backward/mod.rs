@@ -35,7 +35,7 @@ impl Engine {
         };
         let obstacle = |op: &Op| {
             let (name, action) = (&op.action.name, &op.action);
-            let check = op.checks.all.iter().find(|check| !check.is_simple());
+            let check = op.checks.all.iter().find(|check| !check.is_plain());
             let write = op.writes.iter().find(|write| !can_undo(write));
             (check.map(|check| {
                 format!("{name}'s condition {}", action.requires[check.condition].text)
@@ -44,10 +44,10 @@ impl Engine {
                 write.map(|write| format!("{name}'s effect {}", action.effects[write.effect].text))
             })
             .or_else(|| {
-                (!op.is_simple()).then(|| format!("{name}'s target, lambda or computed cost"))
+                (!op.is_plain()).then(|| format!("{name}'s target, lambda or computed cost"))
             })
         };
-        let check = task.checks.all.iter().find(|check| !check.is_simple());
+        let check = task.checks.all.iter().find(|check| !check.is_plain());
         let mut slots = task.layout.slot_words().zip(&task.layout.slots);
         let text = slots.find(|&(word, _)| cell::number(self.start[word]).is_none());
         let obstacle = (check.map(|check| {
@@ -60,7 +60,7 @@ impl Engine {
     }
 
     pub(super) fn begin_backward(&mut self, scene: Scene<'_>) {
-        let (backward, usable) = (&mut self.backward, &self.reach.evidence.used);
+        let (backward, usable) = (&mut self.backward, &self.analysis.evidence.used);
         backward.regression.begin(scene, &self.start);
         backward.heuristic.begin(
             scene.task,
@@ -79,9 +79,9 @@ impl Engine {
         if !self.backward.is_paired {
             self.run.spent += (task.ops.len() * task.layout.flags.len()) as u64;
             self.backward.is_paired =
-                !self.backward.regression.pair_flags(task, &self.reach.evidence.used);
+                !self.backward.regression.pair_flags(task, &self.analysis.evidence.used);
             if self.backward.is_paired {
-                self.backward.regression.of_goal(task, &self.reach.bounds);
+                self.backward.regression.of_goal(task, &self.analysis.bounds);
                 self.absorb_subgoals(task, 0.0, NONE, 0);
             }
             return Turn::Going;
@@ -101,12 +101,12 @@ impl Engine {
         }
         self.lanes[0].graph.nodes[id as usize].is_closed = true;
         self.run.expansions += 1;
-        for word in 0..self.reach.evidence.used.len() {
-            for position in ones(word, self.reach.evidence.used[word]) {
+        for word in 0..self.analysis.evidence.used.len() {
+            for position in ones(word, self.analysis.evidence.used[word]) {
                 let after = self.lanes[0].graph.state::<0>(id);
                 self.backward.regression.through(
                     task,
-                    &self.reach.bounds,
+                    &self.analysis.bounds,
                     &task.ops[position],
                     after,
                 );
@@ -118,14 +118,14 @@ impl Engine {
     }
 
     fn absorb_subgoals(&mut self, task: &Task, g: f64, parent: NodeId, op: u32) {
-        let Self { run, backward, lanes: [lane, _], start, reach, .. } = self;
+        let Self { run, backward, lanes: [lane, _], start, analysis, .. } = self;
         let graph = &mut lane.graph;
         for subgoal in backward.regression.subgoals.chunks_exact(backward.regression.width) {
             let known = graph.find(subgoal);
             if known.is_some_and(|id| !is_cheaper(g, graph.nodes[id as usize].g)) {
                 continue;
             }
-            let estimate = backward.heuristic.to(task, &reach.bounds, subgoal, start);
+            let estimate = backward.heuristic.to(task, &analysis.bounds, subgoal, start);
             run.spent += backward.heuristic.work;
             let node = Node::new(g, estimate.unwrap_or_default(), parent, op);
             let id = match known {

@@ -4,7 +4,7 @@
 //! ends of an interval for each slot. What every reachable state meets is left out of it, and a
 //! subgoal that none can meet is dropped.
 
-use crate::reach::Bounds;
+use crate::analysis::Bounds;
 use crate::state::{Scene, cell};
 use crate::task::{Check, Checks, Code, Op, Stage, Task, is_set, ones};
 

@@ -4,7 +4,7 @@
 //! with a value, and an op may run only if every two literals that it needs have been seen together.
 //! All other conditions are taken to hold, so the pairs cover each state that any plan reaches.
 
-use super::Reach;
+use super::Analysis;
 use crate::state::{Setback, Store};
 use crate::task::{Masks, Op, Task, is_set, ones};
 
@@ -105,7 +105,7 @@ impl Pairs {
     }
 }
 
-impl Reach {
+impl Analysis {
     /// Goes on with the pairs, once the bounds are final. When they are too, it says whether the
     /// goal's flags may hold together, and if not, narrows the bounds so that they show the cause.
     pub fn advance_pairs(&mut self, task: &Task, store: &Store) -> Option<bool> {

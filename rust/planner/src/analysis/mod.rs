@@ -23,7 +23,7 @@ const PATIENCE: u32 = 6;
 
 /// The analysis, as a value that is advanced one op at a time.
 #[derive(Debug, Default)]
-pub struct Reach {
+pub struct Analysis {
     pub bounds: Bounds,
     /// Which ops may run, and what stops the others.
     pub evidence: Evidence,
@@ -34,7 +34,7 @@ pub struct Reach {
     quiet: usize,
 }
 
-impl Reach {
+impl Analysis {
     pub fn begin(&mut self, scene: Scene<'_>, store: &Store, start: &[u64]) {
         let (layout, bounds) = (&scene.task.layout, &mut self.bounds);
         bounds.on.clear();

@@ -1,26 +1,14 @@
 //! The words for each root cause.
 
 use super::{Inquiry, Proof};
+use crate::analysis::{Others, candidates};
 use crate::expr::{Expr, NoAnswer, Node};
 use crate::host::NoHost;
 use crate::model::{Targeting, Unavailable, Value};
-use crate::reach::{Others, candidates};
 use crate::simulation::{Context, Simulation};
 use crate::state::{Cause, Setback};
 use crate::task::{Check, Code, Key, Op, Stage, Test, comparison, holders, needed_holders};
-
-/// "a", "a and b", "a, b and c". A long list is cut short.
-pub fn list(items: &[&str]) -> String {
-    const MOST: usize = 5;
-    match items {
-        [] => String::new(),
-        [only] => (*only).into(),
-        _ if items.len() > MOST + 1 => {
-            format!("{} and {} more", items[..MOST].join(", "), items.len() - MOST)
-        }
-        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
-    }
-}
+use crate::wording::list;
 
 /// A fact as it is written.
 fn spell(node: &Node) -> Option<String> {
