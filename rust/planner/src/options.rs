@@ -13,7 +13,8 @@ pub enum Algorithm {
     Weighted,
     /// A quick first plan, refined to the cheapest.
     Anytime,
-    /// The cheapest plan, by regression from the goal.
+    /// The cheapest plan, by regression from the goal. On a problem that it cannot handle, it runs
+    /// [`Algorithm::AStar`] and says so in the plan's `reason`.
     Backward,
 }
 
@@ -26,17 +27,17 @@ pub const ALGORITHMS: [(&str, Algorithm); 5] = [
     ("backward", Algorithm::Backward),
 ];
 
-/// The settings of one search.
+/// The settings of a search, from [`Planner::options_mut`](crate::Planner::options_mut).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// How to search.
     pub algorithm: Algorithm,
-    /// The weight of [`Algorithm::Weighted`]; at least 1.
+    /// The weight of [`Algorithm::Weighted`]; 2 by default. Anything below 1 counts as 1.
     pub weight: f64,
-    /// The search gives up after this many expansions.
+    /// The search gives up after this many expansions; 50,000,000 by default.
     pub max_expansions: u64,
-    /// The search gives up when it holds this many bytes.
+    /// The search gives up when it holds this many bytes; 1,500 MiB by default.
     pub max_memory: usize,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::model::{ObjectId, Value};
 
-/// How a search ended.
+/// How a search ended. Later releases add no other way, so a `match` needs no wildcard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     /// The plan reaches the goal.
@@ -30,7 +30,6 @@ pub struct Step {
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Outcome {
     /// How it ended.
     pub status: Status,

@@ -5,7 +5,7 @@ use crate::model::Value;
 use crate::problem::format::{ActionEntry, Cost, Datum, File, Record, Whole};
 use crate::problem::{Decision, Error};
 
-/// What a fact holds, made from a boolean, a number or text.
+/// What a fact holds, made from a boolean, a number or text. Numbers are held as `f64`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FactValue(pub(super) Value);
 
@@ -15,23 +15,17 @@ impl From<bool> for FactValue {
     }
 }
 
-impl From<i32> for FactValue {
-    fn from(number: i32) -> Self {
-        f64::from(number).into()
-    }
+macro_rules! from_numbers {
+    ($($number:ty),*) => {$(
+        impl From<$number> for FactValue {
+            fn from(number: $number) -> Self {
+                (number as f64).into()
+            }
+        }
+    )*};
 }
 
-impl From<u32> for FactValue {
-    fn from(number: u32) -> Self {
-        f64::from(number).into()
-    }
-}
-
-impl From<f32> for FactValue {
-    fn from(number: f32) -> Self {
-        f64::from(number).into()
-    }
-}
+from_numbers!(i32, i64, u32, u64, usize, f32);
 
 /// A number that is not finite becomes null, as an absent fact is.
 impl From<f64> for FactValue {
@@ -43,6 +37,12 @@ impl From<f64> for FactValue {
 impl From<&str> for FactValue {
     fn from(text: &str) -> Self {
         Self(text.into())
+    }
+}
+
+impl From<String> for FactValue {
+    fn from(text: String) -> Self {
+        Self(Value::Text(text.into()))
     }
 }
 

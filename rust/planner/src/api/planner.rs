@@ -71,6 +71,9 @@ impl Planner {
     }
 
     /// Changes one of the agent's facts at the start of later searches. Nothing is compiled again.
+    ///
+    /// A fact that shares a built-in name, such as `speed`, must be among the problem's own facts
+    /// for expressions to read it by that name.
     pub fn set_fact(&mut self, name: &str, value: impl Into<FactValue>) {
         let snapshot = Arc::make_mut(&mut self.decision.snapshot);
         let actor = snapshot.objects.get_mut(snapshot.actor).expect("a problem has an actor");

@@ -52,7 +52,7 @@ impl Value {
 impl Operator {
     /// Applies it to two values.
     #[inline]
-    pub fn apply(self, left: &Value, right: &Value) -> Result<Value, NoAnswer> {
+    pub(crate) fn apply(self, left: &Value, right: &Value) -> Result<Value, NoAnswer> {
         let numbers = || Ok::<_, NoAnswer>((left.number()?, right.number()?));
         let arithmetic =
             |op: fn(f64, f64) -> f64| numbers().and_then(|(a, b)| Value::finite(op(a, b)));
@@ -82,7 +82,7 @@ fn remainder(dividend: f64, divisor: f64) -> f64 {
 impl Function {
     /// Applies it to as many numbers as the parser allows it.
     #[inline]
-    pub fn apply(self, arguments: &[f64]) -> f64 {
+    pub(crate) fn apply(self, arguments: &[f64]) -> f64 {
         let first = arguments[0];
         match self {
             Self::Min => arguments.iter().copied().fold(first, f64::min),

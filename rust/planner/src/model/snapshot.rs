@@ -88,12 +88,12 @@ impl Snapshot {
 
     /// Whether the agent may plan with the object.
     #[inline]
-    pub fn knows(&self, id: ObjectId) -> bool {
+    pub(crate) fn knows(&self, id: ObjectId) -> bool {
         self.known.as_ref().is_none_or(|known| known.contains(&id))
     }
 
     /// The members of a group that `count` sees: those known and in the game.
-    pub fn known_members(&self, group: Name) -> impl Iterator<Item = ObjectId> {
+    pub(crate) fn known_members(&self, group: Name) -> impl Iterator<Item = ObjectId> {
         let in_game = |id| self.objects.get(id).is_some_and(|object| !object.absent);
         let members = self.groups.members(group).iter().copied();
         members.filter(move |&id| self.knows(id) && in_game(id))

@@ -117,7 +117,7 @@ impl Simulation<'_> {
     }
 
     /// Whose fact a node names, and which.
-    pub fn locate(
+    fn locate(
         &self,
         node: &Node,
         context: Context<'_>,

@@ -34,7 +34,7 @@ pub struct Simulation<'a> {
     /// The facts written since, each once.
     pub changes: Changes,
     /// The target that the agent last walked to, if it has walked.
-    pub walked_to: Option<Position>,
+    pub(crate) walked_to: Option<Position>,
 }
 
 impl<'a> Simulation<'a> {

@@ -32,7 +32,7 @@ impl From<Later> for Refusal {
 
 impl Simulation<'_> {
     /// Where the action would walk to reach `target`; `None` if it stays where it is.
-    pub fn leg(&self, action: &Action, target: &Value) -> Option<Leg> {
+    fn leg(&self, action: &Action, target: &Value) -> Option<Leg> {
         let (from, to) = (self.here(), self.snapshot.position_of(target)?);
         let reach = action.reach.unwrap_or(self.snapshot.default_reach);
         let walks = action.walks && from.distance_to(to) > reach;
@@ -40,7 +40,7 @@ impl Simulation<'_> {
     }
 
     /// The step's `distance`; `None` if no path comes within reach.
-    pub fn distance(
+    pub(crate) fn distance(
         &self,
         action: &Action,
         target: &Value,

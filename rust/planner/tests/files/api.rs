@@ -26,6 +26,15 @@ fn a_changed_fact_counts_in_that_planner_alone() {
 }
 
 #[test]
+fn a_fact_takes_a_length_or_an_owned_text() {
+    let mut planner = Planner::new(&quarry().goal("stone >= 5").build().unwrap());
+    planner.set_fact("stone", ["flint", "slate", "chalk"].len());
+    assert_eq!(summary(&mut planner), (Status::Found, vec![4.0]));
+    planner.set_fact("tool", String::from("spoon"));
+    assert_eq!(summary(&mut planner), (Status::Found, vec![50.0]));
+}
+
+#[test]
 fn max_steps_and_partial_plans_can_be_asked_for() {
     let planned = |builder: ProblemBuilder| summary(&mut Planner::new(&builder.build().unwrap()));
     assert_eq!(planned(quarry().goal("stone >= 5").max_steps(2)), (Status::Found, vec![50.0]));
