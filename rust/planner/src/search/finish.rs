@@ -156,5 +156,5 @@ impl Engine {
 }
 
 fn size(bytes: usize) -> String {
-    if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { counted(bytes as u64, "byte") }
+    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { counted(bytes as u64, "byte") }
 }

@@ -11,15 +11,35 @@ use crate::expr::Assign;
 use crate::host::NoHost;
 use crate::options::Options;
 use crate::state::{Frame, Scene, cell};
-use crate::task::{Code, Op, Place, Task, Write, ones};
+use crate::task::{Check, Checks, Code, Op, Place, Stage, Task, Write, ones};
 use heuristic::Heuristic;
 use regression::Regression;
+
+/// The most conditions on numbers in one list. Regression recurses once for each.
+const MAX_COMPARISONS: usize = 256;
+
+/// The most of them that exclude a number. Each doubles the subgoals of one expansion, within which
+/// no limit is checked.
+const MAX_EXCLUSIONS: usize = 10;
 
 #[derive(Debug, Default)]
 pub struct Backward {
     regression: Regression,
     heuristic: Heuristic,
     is_paired: bool,
+}
+
+/// Words for the conditions, if they are too many to regress.
+fn excess(checks: &Checks) -> Option<String> {
+    let comparisons = &checks.all[checks.at(Stage::State)];
+    let excludes = |check: &&Check| matches!(check.code, Code::Bounded(it, _) if !it.inside && (it.high - it.low).is_finite());
+    match (comparisons.len(), comparisons.iter().filter(excludes).count()) {
+        (all, _) if all > MAX_COMPARISONS => Some(format!("{all} conditions on numbers")),
+        (_, some) if some > MAX_EXCLUSIONS => {
+            Some(format!("{some} conditions that exclude a number"))
+        }
+        _ => None,
+    }
 }
 
 impl Engine {
@@ -46,6 +66,7 @@ impl Engine {
             .or_else(|| {
                 (!op.is_plain()).then(|| format!("{name}'s target, lambda or computed cost"))
             })
+            .or_else(|| excess(&op.checks).map(|words| format!("{name}'s {words}")))
         };
         let check = task.checks.all.iter().find(|check| !check.is_plain());
         let mut slots = task.layout.slot_words().zip(&task.layout.slots);
@@ -53,6 +74,7 @@ impl Engine {
         let obstacle = (check.map(|check| {
             format!("the goal's condition {}", task.goal.conditions[check.condition].text)
         }))
+        .or_else(|| excess(&task.checks).map(|words| format!("the goal's {words}")))
         .or_else(|| task.ops.iter().find_map(obstacle))
         .or_else(|| text.map(|(_, key)| format!("{}, which holds no number", key.name())))
         .or_else(|| (task.goal.max_steps > 0).then(|| "max_steps".into()))?;

@@ -56,6 +56,29 @@ fn backward_regresses_constants_and_says_when_it_cannot() {
 }
 
 #[test]
+fn backward_leaves_to_astar_the_conditions_that_would_split_or_nest_without_bound() {
+    let joined = |count, part: fn(usize) -> String| Vec::from_iter((0..count).map(part)).join("; ");
+    let raise = action("Raise", "", &joined(40, |n| format!("x{n} += 1")));
+    let exclusions = joined(40, |n| format!("x{n} != 0"));
+    let cases = [
+        (&*exclusions, "", "the goal's 40 conditions that exclude a number"),
+        ("done", &*exclusions, "Finish's 40 conditions that exclude a number"),
+        (&joined(300, |n| format!("x0 > {n}e-3")), "", "the goal's 300 conditions on numbers"),
+    ];
+    for (goal, requires, cause) in cases {
+        let mut setup =
+            Setup::new(goal, [raise.clone(), action("Finish", requires, "done = true")]);
+        setup.options.algorithm = Algorithm::Backward;
+        let outcome = setup.solve();
+        assert_eq!(outcome.status, Status::Found);
+        assert_eq!(
+            outcome.reason,
+            format!("backward search cannot handle {cause}, so astar ran instead")
+        );
+    }
+}
+
+#[test]
 fn max_steps_keeps_a_dearer_but_shorter_way_to_the_same_state() {
     let actions = [
         action("Walk", "", "half = true"),

@@ -239,6 +239,6 @@ fn a_limit_is_named_with_what_was_still_unmet() {
     check(
         &setup,
         Status::Limit,
-        "the search reached its memory limit of 1 MB before it could meet gold == 7",
+        "the search reached its memory limit of 1 MiB before it could meet gold == 7",
     );
 }
