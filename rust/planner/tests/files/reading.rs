@@ -50,6 +50,15 @@ fn each_key_steers_the_choice_of_target_or_its_cost() {
 }
 
 #[test]
+fn a_full_table_of_distances_may_repeat_the_walks_from_where_the_agent_stands() {
+    let table = r#""here": [3, 0], "distances": [
+        {"from": "actor", "to": "Near", "distance": 0},
+        {"from": "actor", "to": "Far", "distance": 20},
+        {"from": "Near", "to": "Far", "distance": 20}],"#;
+    assert_eq!(visit(r#""claimed_by": "Ari","#, "", table).cost, 21.0);
+}
+
+#[test]
 fn a_missing_answer_is_a_refusal_and_is_reported() {
     for (action, note) in
         [(r#""requires": ["quiet()"],"#, "quiet()"), (r#""lambdas": [[]],"#, "sleep")]
@@ -70,6 +79,8 @@ fn a_fixed_initial_value_is_found_whatever_its_spacing() {
 fn a_fault_among_the_optional_keys_is_placed() {
     let ruby = r#""objects": [{"name": "Ruby", "position": [1, 1]}, {"name": "Idea"}]"#;
     let walk = |more: &str| format!(r#"{ruby}, "distances": [{{"from": "actor", {more}}}]"#);
+    let shortcut = walk(r#""to": "Ruby", "distance": 1"#);
+    let twice = r#""to": "Ruby", "distance": 2}, {"from": [0, 0], "to": "Ruby", "distance": 3"#;
     let faults = [
         (r#""objects": [{"name": "A"}, {"name": "A"}]"#, "objects[1].name", "Rename one"),
         (r#""objects": [{"name": "actor", "facts": {"a": 1}}]"#, "objects[0].facts", "`state`"),
@@ -91,6 +102,20 @@ fn a_fault_among_the_optional_keys_is_placed() {
         (&walk(r#""to": "Idea", "distance": 1"#), "distances[0].to", "`position`"),
         (&walk(r#""to": "Ruby", "distance": -1"#), "distances[0].distance", "negative"),
         (&walk(r#""to": "Ruby""#), "distances[0]", "`distance` is missing"),
+        (&walk(r#""to": [0, 0], "distance": 4"#), "distances[0]", "one position"),
+        (&walk(twice), "distances[1]", "another answer"),
+        (&format!(r#""least_per_unit": 1, {shortcut}"#), "distances[0]", "`least_per_unit`"),
+        (
+            r#""calls": [{"function": "f", "result": 1}, {"function": "f"}]"#,
+            "calls[1]",
+            "another answer",
+        ),
+        (r#""calls": [{"function": "f", "result": 1, "fails": true}]"#, "calls[0]", "Remove one"),
+        (
+            r#""actions": [{"name": "a", "lambdas": [[{"allows": true}, {"allows": false}]]}]"#,
+            "actions[0].lambdas[0][1]",
+            "another answer",
+        ),
     ];
     for (keys, path, advice) in faults {
         let error = Problem::from_json(file(&format!("\"goal\": [],\n{keys}"))).unwrap_err();

@@ -3,7 +3,7 @@
 use super::format::{CallEntry, DistanceEntry, Record, Spot, VerdictEntry};
 use super::{Error, KeyPath, Loaded, Loader, not_negative};
 use crate::host::Caller;
-use crate::model::{Name, Owner, Position, Snapshot, Travel, Value};
+use crate::model::{Name, Owner, Position, Snapshot, TOLERANCE, Travel, Value};
 use crate::problem::answers::{Answers, Call, Question, Walk, ends};
 use crate::simulation::{Change, Simulation};
 
@@ -20,10 +20,12 @@ impl Loader<'_> {
             let lambdas = path.key("lambdas");
             for (lambda, verdicts) in entry.lambdas.iter().enumerate() {
                 for (index, verdict) in verdicts.iter().enumerate() {
-                    let (state, target) =
-                        self.state(verdict, snapshot, lambdas.index(lambda).index(index))?;
+                    let list = lambdas.index(lambda);
+                    let (state, target) = self.state(verdict, snapshot, list.index(index))?;
                     let question = Question::new(action, lambda as u32, &state, &target);
-                    answers.verdicts.insert(question, verdict.allows);
+                    if answers.verdicts.insert(question, verdict.allows) == Some(!verdict.allows) {
+                        return Err(contradiction("state", list.index(index)));
+                    }
                 }
             }
         }
@@ -32,28 +34,32 @@ impl Loader<'_> {
 
     fn walks(&self, snapshot: &Snapshot, answers: &mut Answers) -> Loaded<Travel> {
         let list = KeyPath::top("distances");
+        let given =
+            self.file.least_per_unit.map(|it| not_negative(it.0, KeyPath::top("least_per_unit")));
+        let given = given.transpose()?;
         let mut least_per_unit: f64 = 1.0;
         for (index, entry) in self.file.distances.iter().enumerate() {
             let path = list.index(index);
             let from = self.position(&entry.from, snapshot, path.key("from"))?;
             let to = self.position(&entry.to, snapshot, path.key("to"))?;
-            let walk = walk(entry, path)?;
+            let (walk, straight) = (walk(entry, path)?, from.distance_to(to));
             if let Some(distance) = walk.distance {
                 // Where the two places are one this is NaN, which `min` passes over.
-                least_per_unit = least_per_unit.min(distance / from.distance_to(to));
+                least_per_unit = least_per_unit.min(distance / straight);
+            }
+            if let Some(message) = unheeded(walk, straight, given) {
+                return Err(Error::new(path, message));
             }
             let walks = answers.walks.entry(ends(from, to)).or_default();
-            if walks.iter().any(|earlier| earlier.only == walk.only) {
-                return Err(Error::new(path, "this walk is listed twice. Remove one"));
+            match walks.iter().find(|earlier| earlier.only == walk.only) {
+                None => walks.push(walk),
+                Some(earlier) if *earlier == walk => {}
+                Some(_) => return Err(contradiction("pair of positions", path)),
             }
-            walks.push(walk);
         }
-        Ok(match self.file.least_per_unit {
-            Some(given) => Travel::Paths {
-                least_per_unit: not_negative(given.0, KeyPath::top("least_per_unit"))?,
-            },
+        Ok(match given {
             None if answers.walks.is_empty() => Travel::Straight,
-            None => Travel::Paths { least_per_unit },
+            _ => Travel::Paths { least_per_unit: given.unwrap_or(least_per_unit) },
         })
     }
 
@@ -78,7 +84,15 @@ impl Loader<'_> {
             let arguments = entry.arguments.iter().map(value).collect::<Loaded<Vec<_>>>()?;
             let result = entry.result.as_ref().map_or(Ok(Value::Null), value)?;
             let call = Call::new(caller, Name::new(&entry.function), &arguments);
-            answers.calls.insert(call, (entry.fails != Some(true)).then_some(result));
+            let fails = entry.fails == Some(true);
+            if fails && entry.result.is_some() {
+                let message = "it has a `result` and `fails`. Remove one";
+                return Err(Error::new(list.index(index), message));
+            }
+            let answer = (!fails).then_some(result);
+            if answers.calls.insert(call, answer.clone()).is_some_and(|earlier| earlier != answer) {
+                return Err(contradiction("call", list.index(index)));
+            }
         }
         Ok(())
     }
@@ -107,6 +121,24 @@ impl Loader<'_> {
         }
         let target = verdict.target.as_ref().map(|spot| self.spot(spot, path.key("target")));
         Ok((state, target.transpose()?.unwrap_or_default()))
+    }
+}
+
+fn contradiction(question: &str, path: KeyPath<'_>) -> Error {
+    Error::new(path, format!("an earlier entry has another answer for this {question}. Remove one"))
+}
+
+/// Why a search would pass over a listed walk. One that a game recorded replays as it ran there.
+fn unheeded(walk: Walk, straight: f64, least_per_unit: Option<f64>) -> Option<&'static str> {
+    let least = straight * least_per_unit.unwrap_or(0.0) - TOLERANCE;
+    if walk.only.is_some() {
+        None
+    } else if straight == 0.0 && walk.distance != Some(0.0) {
+        Some("both ends are at one position, so the agent would not walk. Move them apart")
+    } else if walk.distance.is_some_and(|distance| distance < least) {
+        Some("this is less than `least_per_unit` times the straight line. Lower that, or remove it")
+    } else {
+        None
     }
 }
 
