@@ -31,6 +31,7 @@ impl Case {
     pub fn accepts(&self, cost: Option<f64>) -> bool {
         match self.decision.expect {
             Some(Expect::Cost(least)) => cost.is_some_and(|cost| (cost - least).abs() <= TOLERANCE),
+            Some(Expect::Solvable) => cost.is_some(),
             Some(Expect::Unsolvable) => cost.is_none(),
             None => true,
         }

@@ -39,7 +39,7 @@ pub struct Plan {
     /// How to search [default: the file's, or else astar]
     #[arg(long, value_parser = algorithm())]
     pub algorithm: Option<Algorithm>,
-    /// With `weighted`, accept a plan of up to W times the least cost [default: 2]
+    /// With `weighted`, accept up to W times the least cost [default: the file's, or else 2]
     #[arg(long, value_name = "W", value_parser = weight)]
     pub weight: Option<f64>,
     /// Give up after expanding N states [default: the file's, or else 50000000]

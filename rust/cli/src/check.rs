@@ -46,6 +46,7 @@ fn check_file(path: &Path) -> Exit {
         Some(Expect::Cost(cost)) => {
             (Exit::Failure, "FAIL", format!("expected cost {}, but found ", decimal(cost)))
         }
+        Some(Expect::Solvable) => (Exit::Failure, "FAIL", "expected a plan, but found ".into()),
         Some(Expect::Unsolvable) => (Exit::Failure, "FAIL", "expected no plan, but found ".into()),
     };
     print(&format!("{mark:6} {name}: {wanted}{found} ({})", run.effort()));
@@ -53,7 +54,11 @@ fn check_file(path: &Path) -> Exit {
 }
 
 fn meets(outcome: &Outcome, expect: Expect, options: Options) -> bool {
-    let Expect::Cost(least) = expect else { return outcome.status == Status::NoPlan };
+    let least = match expect {
+        Expect::Cost(least) => least,
+        Expect::Solvable => return outcome.status == Status::Found,
+        Expect::Unsolvable => return outcome.status == Status::NoPlan,
+    };
     let weight = if options.algorithm == Algorithm::Weighted { options.weight } else { 1.0 };
     // Long sums of large costs gather more error than the tolerance.
     let slack = TOLERANCE.max(least * 1e-12);

@@ -46,8 +46,8 @@ fn as_json(decision: &Decision, run: &Run) -> Json {
     let steps = outcome.steps.iter().map(|step| {
         let target = match &step.target {
             Value::Null => Json::Null,
-            Value::Position(at) if at.is_3d => json!([at.x, at.y, at.z]),
-            Value::Position(at) => json!([at.x, at.y]),
+            Value::Position(at) if at.is_3d => json!([at.x, at.y, at.z].map(coordinate)),
+            Value::Position(at) => json!([at.x, at.y].map(coordinate)),
             object => decision.snapshot.describe(object).into(),
         };
         json!({"action": name(step), "target": target, "cost": number(step.cost)})
@@ -67,6 +67,11 @@ fn as_json(decision: &Decision, run: &Run) -> Json {
 /// Writes `5` and not `5.0`, as people do in `expect`.
 fn number(cost: f64) -> Json {
     if cost.fract() == 0.0 && cost < 1e15 { (cost as u64).into() } else { cost.into() }
+}
+
+/// Writes `0.1` as the file did, and not as the `f32` that holds it would widen.
+fn coordinate(exact: f32) -> f64 {
+    exact.to_string().parse().unwrap_or(exact.into())
 }
 
 fn print_for_people(decision: &Decision, run: &Run) {

@@ -13,6 +13,8 @@ fn check(names: &str) -> Ran {
         ("too_high", edited(CAKE, r#"{"cost": 5}"#, r#"{"cost": 6}"#)),
         ("solvable", edited(CAKE, r#"{"cost": 5}"#, r#"{"unsolvable": true}"#)),
         ("unsolvable", edited(NO_KEY, r#"{"unsolvable": true}"#, r#"{"cost": 2}"#)),
+        ("any_plan", edited(CAKE, r#"{"cost": 5}"#, r#"{"unsolvable": false}"#)),
+        ("planless", edited(NO_KEY, r#""unsolvable": true"#, r#""unsolvable": false"#)),
         ("endless", with_keys(ENDLESS, r#""search": {"max_expansions": 50}"#)),
         ("cut", CAKE[..50].to_owned()),
     ];
@@ -30,6 +32,8 @@ fn each_file_gets_a_line_and_an_exit_code() {
         ("too_high", 1, "FAIL   too_high: expected cost 6, but found cost 5 ("),
         ("solvable", 1, "FAIL   solvable: expected no plan, but found cost 5 ("),
         ("unsolvable", 1, "FAIL   unsolvable: expected cost 2, but found no plan: "),
+        ("any_plan", 0, "ok     any_plan: cost 5 ("),
+        ("planless", 1, "FAIL   planless: expected a plan, but found no plan: "),
         ("cut", 2, "BAD    cut\n"),
         ("missing", 2, "BAD    missing\n"),
         ("endless", 3, "LIMIT  endless: gave up: "),

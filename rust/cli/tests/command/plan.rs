@@ -126,6 +126,13 @@ fn steps_name_their_targets_and_an_assumed_walk_is_noted() {
 }
 
 #[test]
+fn a_position_is_printed_as_the_file_wrote_it() {
+    let file = r#"{"format": 1, "state": {"home": [0.1, 2.7, -3.3]}, "goal": ["safe"],
+        "actions": [{"name": "go", "target_fact": "home", "effects": ["safe = true"]}]}"#;
+    assert_eq!(plan(file, "--json").json()["steps"][0]["target"], json!([0.1, 2.7, -3.3]));
+}
+
+#[test]
 fn a_dash_reads_standard_input() {
     assert_eq!(Ran::of(goap("plan - --json").write_stdin(CAKE)).json()["cost"], 5);
     assert!(Ran::of(goap("plan -").write_stdin("{")).err.starts_with("error: standard input: "));

@@ -28,6 +28,8 @@ const FORMAT: u64 = 1;
 pub enum Expect {
     /// A plan of this cost.
     Cost(f64),
+    /// A plan, of any cost.
+    Solvable,
     /// A proof that there is no plan.
     Unsolvable,
 }

@@ -110,7 +110,9 @@ fn expect(entry: &ExpectEntry) -> Loaded<Option<Expect>> {
             "it has a `cost` and is `unsolvable`. Remove one",
         )),
         (Some(cost), _) => Ok(Some(Expect::Cost(cost.0))),
-        (None, unsolvable) => Ok(unsolvable.filter(|&is| is).map(|_| Expect::Unsolvable)),
+        (None, unsolvable) => {
+            Ok(unsolvable.map(|is| if is { Expect::Unsolvable } else { Expect::Solvable }))
+        }
     }
 }
 
