@@ -1,5 +1,7 @@
 //! Quotes, lists, counts and suggestions in messages.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The most characters of a user's text that a message repeats.
 const QUOTED: usize = 60;
 
@@ -10,7 +12,7 @@ pub fn nearest_name<'a>(
     wrong: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let folded = wrong.to_lowercase();
+    let folded = fold(wrong);
     let length = folded.chars().count();
     if length > QUOTED {
         return None;
@@ -18,11 +20,18 @@ pub fn nearest_name<'a>(
     let allowed = ((length + 1) / 3).min(3);
     candidates
         .into_iter()
-        .filter(|name| *name != wrong && name.chars().count().abs_diff(length) <= allowed)
-        .map(|name| (strsim::osa_distance(&folded, &name.to_lowercase()), name))
+        .filter(|name| *name != wrong)
+        .filter(|name| !name.is_ascii() || name.trim().len().abs_diff(length) <= allowed)
+        .map(|name| (strsim::osa_distance(&folded, &fold(name)), name))
         .filter(|&(edits, _)| edits <= allowed)
         .min()
         .map(|(_, name)| name)
+}
+
+/// Drops the differences that are hard to see: case, outer spaces, and the form of a character.
+fn fold(name: &str) -> String {
+    let name = name.trim().to_lowercase();
+    if name.is_ascii() { name } else { name.nfkc().collect() }
 }
 
 /// The question that suggests the nearest name, if there is one.
@@ -30,7 +39,10 @@ pub(crate) fn did_you_mean<'a>(
     wrong: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    nearest_name(wrong, candidates).map(|name| format!("Did you mean \"{}\"?", shorten(name)))
+    let name = nearest_name(wrong, candidates)?;
+    let unseen =
+        if name.nfc().eq(wrong.nfc()) { ", whose accents are encoded another way" } else { "" };
+    Some(format!("Did you mean \"{}\"{unseen}?", shorten(name)))
 }
 
 /// The text, on one line and cut to a length that suits a message.

@@ -110,6 +110,11 @@ impl Groups {
         self.0.get(&group).map_or(&[], |members| members)
     }
 
+    /// The groups that have members, in no order.
+    pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
+        self.0.iter().filter(|(_, members)| !members.is_empty()).map(|(&name, _)| name)
+    }
+
     /// Replaces the group's members.
     pub fn set(&mut self, group: Name, members: &[ObjectId]) {
         Arc::make_mut(&mut self.0).insert(group, members.into());

@@ -16,6 +16,22 @@ fn each_kind_of_slip_gets_one_warning() {
         (r#""state": {"gold": "5"}, "goal": ["gold > 1"]"#, "remove the quotes"),
         (r#""state": {"armed": "False"}, "goal": ["armed"]"#, "remove the quotes"),
         (r#""goal": ["count('loot') > 1"]"#, r#"group "loot", which has no members"#),
+        (r#""state": {"at": " home "}, "goal": ["at == 'home'"]"#, r#"Did you mean " home "?"#),
+        (r#""state": {"at": "ｉｎｎ"}, "goal": ["at == 'inn'"]"#, r#"Did you mean "ｉｎｎ"?"#),
+        (r#""state": {"at": "cafe\u0301"}, "goal": ["at == 'caf\u00e9'"]"#, "encoded another way"),
+        (
+            r#""objects": [{"name": "Cot", "groups": ["beds"]}], "goal": ["count('bed') > 0"]"#,
+            r#"has no members. Did you mean "beds"?"#,
+        ),
+        (
+            r#""state": {"gold": 1}, "initial": {"glod": 0}, "goal": ["gold > initial(gold)"]"#,
+            r#"nothing reads initial(glod). Did you mean "gold"?"#,
+        ),
+        (
+            r#""goal": [], "distances": [{"from": "actor", "to": [1, 0], "distance": 5}]"#,
+            "no action walks",
+        ),
+        (r#""goal": [], "actions": [{"name": "go", "walks": true}]"#, "walks, but has no target"),
         (r#""goal": ["flor(1.5)"]"#, r#"not built in. Did you mean "floor"?"#),
         (r#""goal": [], "actions": [{"name": "idle"}]"#, "has no effects"),
         (

@@ -22,6 +22,8 @@ pub fn lint(decision: &Decision) -> Vec<String> {
     warnings.extend(usage.quoted_values());
     warnings.extend(usage.empty_groups(decision));
     warnings.extend(usage.unanswered_functions(decision));
+    warnings.extend(usage.unread_initials(decision));
+    warnings.extend(unread_distances(decision));
     warnings.extend(odd_actions(decision).take(MAX_SUSPECTS));
     warnings
 }
@@ -90,8 +92,11 @@ impl Usage<'_> {
         let empty =
             self.groups.iter().filter(|it| decision.snapshot.groups.members(*it.0).is_empty());
         empty.take(MAX_SUSPECTS).map(|(group, who)| {
+            let advice =
+                did_you_mean(group.as_str(), decision.snapshot.groups.names().map(Name::as_str));
+            let advice = advice.map(|advice| format!(". {advice}")).unwrap_or_default();
             let group = shorten(group.as_str());
-            format!("{} uses the group \"{group}\", which has no members", subject(who))
+            format!("{} uses the group \"{group}\", which has no members{advice}", subject(who))
         })
     }
 
@@ -107,6 +112,25 @@ impl Usage<'_> {
             format!("{} calls {function}(), which is not built in. {advice}", subject(who))
         })
     }
+
+    fn unread_initials(&self, decision: &Decision) -> impl Iterator<Item = String> {
+        let keys = decision.snapshot.initial.iter().map(|(key, _)| &**key);
+        keys.filter(|key| !self.initials.contains(key)).take(MAX_SUSPECTS).map(|key| {
+            let advice = did_you_mean(key, self.initials.iter().copied());
+            let advice = advice.as_deref().unwrap_or("Remove it");
+            format!(
+                "`initial` fixes \"{0}\", but nothing reads initial({0}). {advice}",
+                shorten(key)
+            )
+        })
+    }
+}
+
+fn unread_distances(decision: &Decision) -> Option<String> {
+    let is_unread =
+        !decision.answers.walks.is_empty() && !decision.actions.iter().any(|it| it.walks);
+    is_unread
+        .then(|| "`distances` has no effect, since no action walks. Add \"walks\": true".into())
 }
 
 fn odd_actions(decision: &Decision) -> impl Iterator<Item = String> {
@@ -121,6 +145,8 @@ fn odd_actions(decision: &Decision) -> impl Iterator<Item = String> {
             "shares its name with an earlier action, so a plan cannot tell them apart. Rename one"
         } else if action.effects.is_empty() && !action.walks {
             "has no effects, so no plan needs it"
+        } else if action.walks && action.targeting == Targeting::None {
+            "walks, but has no target. Give it a `target_group`, `target_fact` or `target_object`"
         } else if is_timed && speed <= 0.0 {
             "walks, but `speed` is not above 0"
         } else if is_timed && speed == 1.0 && speed_fact.is_some_and(|it| *it != 1.0.into()) {

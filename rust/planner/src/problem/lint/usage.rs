@@ -24,6 +24,8 @@ pub(super) struct Usage<'a> {
     pub functions: Mentions<'a, Name>,
     pub compared_texts: Mentions<'a, &'a str>,
     pub stored_texts: BTreeSet<&'a str>,
+    /// The keys of the `initial(x)` that are read.
+    pub initials: BTreeSet<&'a str>,
     /// Facts that start as text such as "5" or "false".
     pub look_alikes: BTreeSet<(Fact, &'a str)>,
 }
@@ -89,6 +91,7 @@ impl<'a> Usage<'a> {
         }
         match node {
             Node::Count(group, _) => _ = self.groups.entry(*group).or_insert(who),
+            Node::Initial(key, _) => _ = self.initials.insert(key),
             Node::Script(function, _) => _ = self.functions.entry(*function).or_insert(who),
             Node::Binary(Operator::Equal | Operator::NotEqual, sides) => {
                 for text in sides.iter().filter_map(text_of) {
