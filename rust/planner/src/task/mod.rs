@@ -2,7 +2,7 @@
 //!
 //! `relevance` drops what cannot matter, `layout` packs the facts that are left, `code`, `checks`
 //! and `op` rewrite the actions over that packing, and `relaxed` and `landmarks` prepare the
-//! heuristics. Nothing is grounded: one op serves every target, so a task's size is that of its text.
+//! heuristics. Nothing is grounded: one op serves every target, so a task is as large as its text.
 
 mod checks;
 mod code;

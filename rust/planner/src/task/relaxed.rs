@@ -83,7 +83,7 @@ impl Relaxed {
     }
 }
 
-/// The facts that must hold something for the op to run, and that no check on the state alone covers.
+/// The facts that must hold something for the op to run, beyond its checks on the state alone.
 pub fn needed_holders(op: &Op) -> Vec<&Node> {
     let mut found = Vec::new();
     let hidden = op.checks.all.iter().filter(|check| check.stage > Stage::State);
