@@ -211,7 +211,7 @@ func test_a_bad_save_is_refused_with_its_cause_and_changes_nothing():
 		check_eq(GoapServer.load_state(world, case[0]), case[1], case[2])
 	expect_error("none of the save's nodes is here", 1)
 	check_eq(GoapServer.load_state(add(self, Node.new(), "Empty"), sound), ERR_DOES_NOT_EXIST)
-	expect_error("needs a node as its root", 2)
+	expect_error("needs a Node, and got null", 2)
 	check_eq(GoapServer.load_state(null, sound), ERR_INVALID_PARAMETER)
 	check_eq(GoapServer.save_state(null), {})
 	check_eq(GoapServer.save_state(world), before)

@@ -160,3 +160,53 @@ func test_row_16_an_agent_from_a_pool_starts_clean():
 	check_eq(mind.facts.to_dictionary(), {})
 	world.add_child(mind.actor)
 	await until(func(): return mind.get_claims() == [bed], 30)
+
+
+func test_facts_written_after_a_reset_in_a_hook_stay():
+	var minion := agent({"hp": 1, "old": false}, {"active": false})
+	minion.facts.old = true
+	var summoner := agent()
+	goal(summoner, "Army", ["army"])
+	var summon := func(_step):
+		minion.reset()
+		minion.facts.hp = 50
+		return GoapAction.SUCCESS
+	scripted(summoner, "Summon", ["army = true"], summon)
+	await happens("achieved Army")
+	check_eq(minion.facts.to_dictionary(), {"hp": 50, "old": false})
+
+
+func test_a_step_that_resets_its_own_agent_has_no_effects():
+	var mind := agent({"lives": 3})
+	goal(mind, "Spent", ["lives < 3"])
+	var die := func(_step):
+		mind.reset()
+		mind.active = false
+		return GoapAction.SUCCESS
+	scripted(mind, "Die", ["lives -= 1"], die)
+	await happens("stop Die %d" % GoapAction.ABORTED)
+	check_eq(mind.facts.lives, 3)
+
+
+func test_a_step_arrives_after_its_walk_or_at_once():
+	var mind := agent()
+	mind.step_arrived.connect(
+		func(step): events.append("arrive %s at %d" % [step, roundi(mind.actor.position.x)])
+	)
+	thing("Tree", "trees", Vector2(66, 0))
+	goal(mind, "Fire", ["fire"])
+	walk(mind, "Chop", "trees", ["wood = true"])
+	action(mind, "Light", ["wood"], ["fire = true"])
+	await happens("achieved Fire")
+	var chop := ["start Chop(Tree)", "arrive Chop(Tree) at 50", "stop Chop(Tree) 2"]
+	check_eq(events, chop + ["start Light", "arrive Light at 50", "stop Light 2", "achieved Fire"])
+
+
+func test_a_step_that_is_ended_on_arrival_does_not_perform():
+	var mind := agent()
+	mind.step_arrived.connect(func(step): step.fail("not today"))
+	thing("Tree", "trees", Vector2(30, 0))
+	goal(mind, "Wood", ["wood"])
+	var chop = walk(mind, "Chop", "trees", ["wood = true"])
+	await happens("stop Chop(Tree) 0")
+	check_eq(chop.gaps, [])

@@ -92,6 +92,21 @@ func test_the_distance_includes_the_costs_of_regions():
 	check_near(plan.steps[0].distance, 50 + 7 + 300 + 50.0, 0.01)
 
 
+func test_the_distance_includes_the_costs_of_links_whichever_way_they_are_met():
+	floor_2d(cells(["..#..", "..#..", "..#.."]))
+	var ends := {"start_position": Vector2(190, 150), "end_position": Vector2(310, 150)}
+	add(world, NavigationLink2D.new(), "Link", ends.merged({"travel_cost": 3.0, "enter_cost": 7.0}))
+	for trip in [[0, 1, 4, 1], [4, 1, 0, 1], [1, 0, 3, 2], [3, 0, 1, 1]]:
+		var from := middle(trip[0], trip[1])
+		var to := middle(trip[2], trip[3])
+		var mind := eater(from, {"active": false})
+		var apple = thing("Apple", "food", to)
+		var plan := await plan_on_map(mind, mind.get_goals()[0])
+		var gap := func(at): return ends.values().map(at.distance_to).min()
+		check_near(plan.steps[0].distance, gap.call(from) + 7 + 360 + gap.call(to), 0.01, str(trip))
+		apple.free()
+
+
 func test_an_actor_far_off_the_mesh_has_no_plan():
 	floor_2d(cells([".."]))
 	var mind := eater(Vector2(-400, 50), {"active": false})

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use goap_planner::embed::{Node, Status};
+use goap_planner::embed::Status;
 
-use crate::behavior::{Behavior, Play, Repertoire};
-use crate::board::Topic;
+use crate::behavior::{Behavior, Repertoire};
 use crate::ids::{AgentId, NodeId};
 use crate::plan::Plan;
 use crate::session::Session;
@@ -38,7 +37,7 @@ impl Session<'_> {
         let mut plan =
             plan.unwrap_or_else(|| Plan::none(goal, "a smart object left during the search"));
         if plan.status == Status::NoPlan {
-            plan.reason += &self.unusable_actions(id, &repertoire, &inquiry.play);
+            self.add_hints(id, &repertoire, &inquiry.play, &mut plan.reason);
         }
         plan
     }
@@ -50,37 +49,6 @@ impl Session<'_> {
             Some(Some(Behavior::Goal(def))) => Rc::new(repertoire.for_guest(def)),
             _ => repertoire.clone(),
         }
-    }
-
-    /// A clause on each disabled or broken action that might have given the goal a plan.
-    pub(crate) fn unusable_actions(
-        &self,
-        id: AgentId,
-        repertoire: &Repertoire,
-        play: &Play,
-    ) -> String {
-        let offered = &self.world(self.agents[id].world).offers.unusable;
-        let is_needed = |fact: &Node| {
-            play.relies_on.iter().any(|topic| match (topic, fact) {
-                (Topic::WorldFact(read), Node::WorldFact(name)) => read == *name,
-                (
-                    Topic::Own(read) | Topic::ObjectFact(read),
-                    Node::Fact(name) | Node::FactOf(_, name),
-                ) => read == *name,
-                _ => false,
-            })
-        };
-        let clauses =
-            repertoire.unusable.iter().chain(offered).filter_map(|def| match &def.rules {
-                Err(fault) => {
-                    Some(format!("; {} is out of use for a bad expression, in {fault}", def.name))
-                }
-                Ok(rules) => {
-                    (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
-                        .then(|| format!("; {} might help, but is disabled", def.name))
-                }
-            });
-        clauses.take(3).collect()
     }
 
     /// The agent's goals.

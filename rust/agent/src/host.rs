@@ -48,11 +48,24 @@ pub enum Terrain {
     Graph,
 }
 
+/// How an actor stands to the navigation mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MeshContact {
+    /// It is on the mesh, or needs none.
+    OnMesh,
+    /// It is too far from the mesh for a path to begin.
+    OffMesh,
+    /// The map has regions, and nothing in them.
+    NoMesh,
+}
+
 /// A way to a target.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     /// The points to pass, at the walker's own height. The last is within reach of the target.
     pub points: Vec<Position>,
+    /// The indices of the points that a link leads to, and not the ground.
+    pub landings: Vec<usize>,
     /// Its `distance`.
     pub cost: f64,
 }
@@ -70,6 +83,8 @@ pub struct Stride {
     pub end: Position,
     /// Whether the path lies on a navigation mesh.
     pub on_mesh: bool,
+    /// Whether the way to the corner leaves the ground.
+    pub is_leap: bool,
     /// How fast it walks.
     pub speed: f64,
     /// The frame's length in seconds.
@@ -98,6 +113,8 @@ pub enum Event<'a> {
     PlanFound(&'a Rc<Plan>),
     /// A search for the goal found no plan, for this reason.
     PlanFailed(NodeId, &'a str),
+    /// The step's walk is over, or it has none, and it is about to perform.
+    StepArrived(&'a Step),
 }
 
 /// How grave a message is.
@@ -148,6 +165,11 @@ pub trait Scene {
 
     /// What the agent walks on.
     fn terrain(&self, agent: AgentId) -> Terrain;
+
+    /// Whether paths can begin where the agent's actor stands.
+    fn mesh_contact(&self, _agent: AgentId) -> MeshContact {
+        MeshContact::OnMesh
+    }
 
     /// Whether the node has left the game, or is about to.
     fn is_leaving(&self, node: NodeId) -> bool;

@@ -16,6 +16,7 @@ mod control;
 mod explain;
 mod footprint;
 mod frame;
+mod hints;
 mod host;
 mod ids;
 mod lifecycle;
@@ -41,7 +42,8 @@ pub use behavior::{
 };
 pub use footprint::Footprint;
 pub use host::{
-    Event, Game, Level, MapKey, Message, Path, Performed, Scene, Stride, Terrain, Whereabouts,
+    Event, Game, Level, MapKey, MeshContact, Message, Path, Performed, Scene, Stride, Terrain,
+    Whereabouts,
 };
 pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
 pub use plan::{Ending, Plan, Step};

@@ -108,6 +108,17 @@ impl State {
         }
     }
 
+    /// [`Self::restart`] for an agent that gets new facts, which its step's effects must not reach.
+    pub fn reset(&mut self, id: AgentId) {
+        const WHY: &str = "the agent was reset";
+        if let Some(agent) = self.agents.get_mut(id)
+            && let Some(run) = &mut agent.run
+        {
+            (run.verdict, agent.has_verdict) = (Some(Ending::Aborted(WHY.into())), true);
+        }
+        self.restart(id, WHY);
+    }
+
     /// Stops whatever the agent does, so that it starts afresh if and when it is in play.
     pub fn restart(&mut self, id: AgentId, why: &'static str) {
         let Some(agent) = self.agents.get_mut(id) else { return };

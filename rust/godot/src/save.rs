@@ -5,6 +5,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use serde_json::Value as Json;
 
+use crate::arguments::{self, type_name};
 use crate::nodes::GoapWorld;
 use crate::report;
 use crate::runtime::runtime;
@@ -13,13 +14,13 @@ use crate::tree::{ancestors, descendants, find, id_of, subject};
 /// A save nests less deeply than this. A dictionary that holds itself does not.
 const MOST_DEPTH: u32 = 16;
 
-pub fn save(root: Option<Gd<Node>>) -> VarDictionary {
+pub fn save(root: &Variant) -> VarDictionary {
     let Some(root) = root_for("save_state", root) else { return VarDictionary::new() };
     let runtime = runtime();
     to_variant(&runtime.minds.save(&*runtime, &Root(id_of(&root)))).to()
 }
 
-pub fn load(root: Option<Gd<Node>>, data: &Variant) -> Error {
+pub fn load(root: &Variant, data: &Variant) -> Error {
     let Some(root) = root_for("load_state", root) else { return Error::ERR_INVALID_PARAMETER };
     if !root.is_inside_tree() {
         report::error_at(&root, "load_state needs a root that is inside the tree. Add it first.");
@@ -41,11 +42,10 @@ pub fn load(root: Option<Gd<Node>>, data: &Variant) -> Error {
     }
 }
 
-fn root_for(method: &str, root: Option<Gd<Node>>) -> Option<Gd<Node>> {
-    if root.is_none() {
-        report::error(&format!("GoapServer.{method} needs a node as its root, and got null."));
-    }
-    root.filter(|_| report::is_on_main_thread()).map(subject)
+fn root_for(method: &str, root: &Variant) -> Option<Gd<Node>> {
+    let root =
+        arguments::node(root, method).map_err(|text| report::error(&format!("GoapServer.{text}")));
+    root.ok().filter(|_| report::is_on_main_thread()).map(subject)
 }
 
 /// By id, since a load that a hook asks for may outlive it.
@@ -98,7 +98,7 @@ fn read(data: &Variant) -> Result<(Json, Vec<(String, String)>), LoadError> {
     let data = data.try_to::<AnyDictionary>().map_err(|_| {
         let hint =
             if data.is_nil() { ". JSON.parse_string gives null for a cut-off file" } else { "" };
-        LoadError::Damaged(format!("its type is {}, not Dictionary{hint}", kind(data)))
+        LoadError::Damaged(format!("its type is {}, not Dictionary{hint}", type_name(data)))
     })?;
     let (mut entries, mut faults) = (serde_json::Map::new(), Vec::new());
     for (key, value) in data.iter_shared().filter_map(|(key, value)| Some((text(&key)?, value))) {
@@ -108,10 +108,6 @@ fn read(data: &Variant) -> Result<(Json, Vec<(String, String)>), LoadError> {
         }
     }
     Ok((entries.into(), faults))
-}
-
-fn kind(variant: &Variant) -> GString {
-    godot::global::type_string(variant.get_type().ord().into())
 }
 
 /// The error is the rest of the place, and what is wrong there.
@@ -140,12 +136,13 @@ fn to_json(variant: &Variant, depth: u32) -> Result<Json, String> {
         VariantType::DICTIONARY => {
             let dictionary = variant.to::<AnyDictionary>();
             let entries = dictionary.iter_shared().map(|(key, value)| {
-                let key = text(&key).ok_or_else(|| format!(": a key is of type {}", kind(&key)))?;
+                let key =
+                    text(&key).ok_or_else(|| format!(": a key is of type {}", type_name(&key)))?;
                 within(&key, value).map(|json| (key, json))
             });
             entries.collect::<Result<_, _>>()?
         }
-        _ => return Err(format!(": a save holds no {}", kind(variant))),
+        _ => return Err(format!(": a save holds no {}", type_name(variant))),
     })
 }
 

@@ -63,15 +63,15 @@ impl GoapServer {
         }
     }
 
-    /// Returns all that the agents, objects and worlds at or beneath [param root] know and are
+    /// Returns all that the agents, objects and worlds at or beneath the node [param root] know and are
     /// doing.
     ///
     /// It may be called at any moment, even inside a hook or a signal, and the result survives
     /// `JSON.stringify`. Nodes are named by their path from [param root]. The nodes themselves, and
     /// their positions and properties, are the game's to save.
     #[func(gd_self)]
-    fn save_state(_this: Gd<Self>, root: Option<Gd<Node>>) -> VarDictionary {
-        save::save(root)
+    fn save_state(_this: Gd<Self>, root: Variant) -> VarDictionary {
+        save::save(&root)
     }
 
     /// Puts back what [method save_state] returned. Restore the game's own nodes and positions
@@ -82,8 +82,8 @@ impl GoapServer {
     /// (`ERR_INVALID_DATA`), newer (`ERR_FILE_UNRECOGNIZED`) or of other nodes altogether
     /// (`ERR_DOES_NOT_EXIST`) is refused with a message, and changes nothing.
     #[func(gd_self)]
-    fn load_state(_this: Gd<Self>, root: Option<Gd<Node>>, data: Variant) -> godot::global::Error {
-        save::load(root, &data)
+    fn load_state(_this: Gd<Self>, root: Variant, data: Variant) -> godot::global::Error {
+        save::load(&root, &data)
     }
 
     #[func]

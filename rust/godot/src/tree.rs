@@ -17,7 +17,7 @@ pub fn id_of<T: GodotClass>(node: &Gd<T>) -> NodeId {
 
 /// The ids in an array of nodes, which may hold nulls and freed nodes too.
 pub fn ids_in(nodes: &AnyArray) -> impl Iterator<Item = NodeId> {
-    nodes.iter_shared().filter_map(|node| node.object_id()).map(to_id)
+    nodes.iter_shared().filter(Variant::booleanize).filter_map(|node| node.object_id()).map(to_id)
 }
 
 fn to_id(instance: InstanceId) -> NodeId {

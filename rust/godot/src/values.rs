@@ -4,6 +4,7 @@ use goap_agent::{Holder, State};
 use goap_planner::embed::{Name, ObjectId, Position, Value};
 use godot::prelude::*;
 
+use crate::arguments::{is_freed, type_name};
 use crate::runtime::Runtime;
 use crate::tree::{find, id_of, subject};
 
@@ -92,20 +93,15 @@ impl Runtime {
             VariantType::STRING | VariantType::STRING_NAME => {
                 Ok(Value::Text(variant.to_string().into()))
             }
-            VariantType::OBJECT if variant.object_id().is_none() || !variant.booleanize() => {
-                Ok(Value::Null)
-            }
+            VariantType::OBJECT if is_freed(variant) => Ok(Value::Null),
             VariantType::OBJECT => match variant.try_to::<Gd<Node>>() {
                 Ok(node) => Ok(Value::Object(self.object_for(&subject(node)))),
                 Err(_) => Err("an object that is no node".into()),
             },
-            other => match position(variant) {
+            _ => match position(variant) {
                 Some(position) if is_finite(&position) => Ok(Value::Position(position)),
                 Some(_) => Err(format!("{variant}, which is not a finite position")),
-                None => Err(format!(
-                    "a value of type {}",
-                    godot::global::type_string(other.ord().into())
-                )),
+                None => Err(format!("a value of type {}", type_name(variant))),
             },
         }
     }

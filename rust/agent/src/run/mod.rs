@@ -89,6 +89,12 @@ impl Run {
         self.has_doomed_target || matches!(self.phase, Phase::Awaiting)
     }
 
+    /// The name of its target, if that has been freed while it performed.
+    pub fn freed_target(&self) -> Option<&str> {
+        let target = self.step.target.as_object()?;
+        self.remains.iter().find(|grave| grave.id == target).map(|grave| &*grave.object.name)
+    }
+
     /// A copy of all that its effects depend on.
     fn outline(&self) -> Self {
         let (step, action, remains) =

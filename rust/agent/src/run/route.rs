@@ -53,7 +53,8 @@ impl Session<'_> {
             return Ok(here.distance_to(to));
         };
         let paths = self.searches.paths.clone();
-        let leg = Leg { from: here, to, reach: walk.reach, is_first: !walk.has_moved };
+        let is_first = !walk.has_moved || walk.has_fallen;
+        let leg = Leg { from: here, to, reach: walk.reach, is_first };
         // What earlier games have left in the cache must not sway a deterministic one.
         let is_shared = is_at_target && !self.settings.deterministic;
         let map = walker.map.filter(|_| is_shared);

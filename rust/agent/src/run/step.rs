@@ -2,7 +2,7 @@
 
 use super::{Departure, Phase, Run};
 use crate::behavior::Repertoire;
-use crate::host::{Performed, Whereabouts};
+use crate::host::{Event, Performed, Whereabouts};
 use crate::ids::{AgentId, NodeId};
 use crate::memory::has_come;
 use crate::plan::Ending;
@@ -67,6 +67,18 @@ impl Session<'_> {
         self.outside(|game| game.start(id, &step, hook));
         if hook && stays {
             self.note_doom(id);
+        }
+        self.still(id)?;
+        if stays { self.announce_arrival(id) } else { Ok(()) }
+    }
+
+    /// Tells the game that the step is about to perform, unless it has been told how it ends.
+    pub(super) fn announce_arrival(&mut self, id: AgentId) -> Flow {
+        let agent = &self.agents[id];
+        if let Some(step) =
+            agent.run.as_ref().filter(|_| !agent.has_verdict).map(|run| run.step.clone())
+        {
+            self.outside(|game| game.emit(id, Event::StepArrived(&step)));
         }
         self.still(id)
     }

@@ -125,6 +125,7 @@ impl Session<'_> {
             run.phase = Phase::Performing(run.head_start);
         }
         self.still(id)?;
-        self.perform(id, delta, spare)
+        self.announce_arrival(id)?;
+        if self.agents[id].has_verdict { Ok(()) } else { self.perform(id, delta, spare) }
     }
 }

@@ -14,6 +14,9 @@ const PROGRESS: f64 = 0.1;
 const HEADROOM: f64 = 1.0;
 const BLOCKED_AFTER: f64 = 0.25;
 
+/// A walker that is this many metres below its path on a mesh has fallen off it.
+const FALL: f32 = 4.0;
+
 /// The share of its reach at which a walker stops, so that rounding leaves it inside.
 const INSIDE: f64 = 0.99;
 
@@ -31,11 +34,14 @@ pub(super) struct Walk {
     route: Option<Box<Route>>,
     pub wants_route: bool,
     pub has_moved: bool,
+    /// Whether its next path must begin on the map, as its first does.
+    pub has_fallen: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Route {
     points: Vec<Position>,
+    landings: Vec<usize>,
     next: usize,
     /// Where the target was when the path was found.
     target: Position,
@@ -56,15 +62,15 @@ fn between(from: Position, to: Position, share: f64) -> Position {
     Position { x: mix(from.x, to.x), y: mix(from.y, to.y), z: mix(from.z, to.z), ..from }
 }
 
-/// The distance as seen from above, unless the height between them is over `headroom`.
-fn ground_distance(a: Position, b: Position, headroom: f64) -> f64 {
-    let is_level = a.is_3d && f64::from((a.y - b.y).abs()) <= headroom;
-    a.distance_to(if is_level { Position { y: a.y, ..b } } else { b })
+/// `point` at the height of `level`, unless the height between them is over `headroom`.
+fn levelled(point: Position, level: Position, headroom: f64) -> Position {
+    let is_level = point.is_3d && f64::from((point.y - level.y).abs()) <= headroom;
+    if is_level { Position { y: level.y, ..point } } else { point }
 }
 
 /// Whether a walker at the end of a path counts as within reach of its target.
 pub fn is_within_reach(end: Position, target: Position, reach: f64) -> bool {
-    ground_distance(end, target, reach + HEADROOM) <= reach
+    levelled(end, target, reach + HEADROOM).distance_to(target) <= reach
 }
 
 /// The share of the way from `from` to `to` at which it first comes within `radius` of `centre`.
@@ -80,12 +86,20 @@ impl Walk {
     pub fn new(here: Position, reach: f64) -> Self {
         // Positions are 32-bit, so no walker can be relied on to land on an exact spot.
         let reach = reach.max(default_reach(here.is_3d) / 4000.0);
-        Self { reach, anchor: here, idle: 0.0, route: None, wants_route: false, has_moved: false }
+        Self {
+            reach,
+            anchor: here,
+            idle: 0.0,
+            route: None,
+            wants_route: false,
+            has_moved: false,
+            has_fallen: false,
+        }
     }
 
     /// A walk that stands still until it is given a path.
     pub fn waiting(here: Position, target: Position, reach: f64) -> Self {
-        let route = Route { points: Vec::new(), next: 0, target, age: 0.0, is_on_graph: false };
+        let route = Route { target, ..Route::default() };
         Self { route: Some(Box::new(route)), wants_route: true, ..Self::new(here, reach) }
     }
 
@@ -106,8 +120,13 @@ impl Walk {
     pub fn follow(&mut self, path: Option<Path>, target: Position, terrain: Terrain) {
         let is_on_graph = terrain == Terrain::Graph;
         let path = path.filter(|path| !path.points.is_empty());
-        let route =
-            path.map(|it| Route { points: it.points, next: 0, target, age: 0.0, is_on_graph });
+        let route = path.map(|Path { points, landings, .. }| Route {
+            points,
+            landings,
+            target,
+            is_on_graph,
+            ..Route::default()
+        });
         (self.route, self.wants_route) = (route.map(Box::new), false);
     }
 
@@ -133,8 +152,16 @@ impl Walk {
         is_exact: bool,
     ) -> Option<Stride> {
         let stop = self.reach * INSIDE;
-        let mut stride =
-            Stride { here, to: here, corner: target, end: target, on_mesh: false, speed, delta };
+        let mut stride = Stride {
+            here,
+            to: here,
+            corner: target,
+            end: target,
+            on_mesh: false,
+            is_leap: false,
+            speed,
+            delta,
+        };
         let Some(route) = &mut self.route else {
             let distance = here.distance_to(target);
             stride.to = between(here, target, (speed * delta).min(distance - stop) / distance);
@@ -144,11 +171,13 @@ impl Walk {
         route.pass_corners(here, speed * delta);
         let drift = route.target.distance_to(target);
         let has_moved = drift > (self.reach / 2.0).max(here.distance_to(target) / 10.0);
+        self.has_fallen = route.is_far_above(here);
         self.wants_route |= route.next >= route.points.len()
+            || self.has_fallen
             || has_moved && route.age >= LEAST_ROUTE_AGE
             || route.is_on_graph && route.age >= MOST_GRAPH_ROUTE_AGE;
         (stride.corner, stride.end) = (*route.points.get(route.next)?, *route.points.last()?);
-        stride.on_mesh = !route.is_on_graph;
+        (stride.on_mesh, stride.is_leap) = (!route.is_on_graph, route.is_leap(route.next));
         let (mut left, mut next) = (speed * delta, route.next);
         while let Some(&corner) = route.points.get(next) {
             let length = stride.to.distance_to(corner);
@@ -206,11 +235,35 @@ impl Walk {
 }
 
 impl Route {
-    /// Skips the corners that the walker is at, or has just gone by.
+    /// Whether the way to the point at `index` is a link, or too steep and high to be walked.
+    fn is_leap(&self, index: usize) -> bool {
+        let Some(&[from, to]) = self.points.get(index.saturating_sub(1)..=index) else {
+            return false;
+        };
+        let [x, y, z] = offset(from, to);
+        from.is_3d && (self.landings.contains(&index) || y.abs() > x.hypot(z).max(HEADROOM))
+    }
+
+    fn is_far_above(&self, here: Position) -> bool {
+        let mut ends = self.points.iter().skip(self.next.saturating_sub(1)).take(2).peekable();
+        here.is_3d
+            && !self.is_on_graph
+            && ends.peek().is_some()
+            && ends.all(|end| end.y - here.y > FALL)
+    }
+
+    /// Skips the corners that the walker is at, or has just gone by. On the ground its height does
+    /// not count, since that is up to its shape and the floor, which a path only roughly follows.
     fn pass_corners(&mut self, here: Position, stride: f64) {
         let near = default_reach(here.is_3d);
         while let Some(&corner) = self.points.get(self.next) {
-            let distance = ground_distance(here, corner, HEADROOM);
+            let headroom = match self.next {
+                0 => 2.0 * HEADROOM,
+                next if self.is_leap(next) => HEADROOM,
+                _ => f64::INFINITY,
+            };
+            let here = levelled(here, corner, headroom);
+            let distance = here.distance_to(corner);
             let before = self.next.checked_sub(1).map(|index| self.points[index]);
             let is_past =
                 before.is_some_and(|it| dot(offset(it, corner), offset(corner, here)) > 0.0);

@@ -73,10 +73,9 @@ impl Session<'_> {
             _ if inquiry.is_refining => return Ok(false),
             failure => {
                 let (reason, claimed) = match failure {
-                    Ok(outcome) => {
-                        let unusable =
-                            self.unusable_actions(id, &inquiry.repertoire, &inquiry.play);
-                        (outcome.reason + &unusable, outcome.claimed)
+                    Ok(mut outcome) => {
+                        self.add_hints(id, &inquiry.repertoire, &inquiry.play, &mut outcome.reason);
+                        (outcome.reason, outcome.claimed)
                     }
                     Err(cause) => (self.report_panic(goal, &cause), Vec::new()),
                 };

@@ -124,7 +124,7 @@ impl Session<'_> {
         (outline.status, outline.cost) = (outcome.status.into(), outcome.cost);
         (outline.expansions, outline.reason) = (outcome.expansions, outcome.reason.clone());
         if let Some(play) = repertoire.play(*index).filter(|_| !inquest.has_plan()) {
-            outline.reason += &self.unusable_actions(id, repertoire, play);
+            self.add_hints(id, repertoire, play, &mut outline.reason);
         }
 
         let name = goal_names(repertoire).swap_remove(*index);

@@ -85,7 +85,10 @@ impl State {
                 }
             }
             Sign::StepEnded(run, ending) => {
-                let step = shorten(self.label_step(id, &run.action.name, &run.step.target));
+                let step = shorten(match run.freed_target() {
+                    Some(name) => format!("{} ({name})", run.action.name),
+                    None => self.label_step(id, &run.action.name, &run.step.target),
+                });
                 let (verb, why) = match ending {
                     Ending::Success => ("succeeded", ""),
                     Ending::Failure(why) => ("failed", why.as_str()),

@@ -5,6 +5,7 @@ use goap_planner::embed::Value;
 
 use crate::choosing::chore;
 use crate::fake::*;
+use crate::tracing::{entries, watch};
 
 /// Ann picks up an apple 1 s away, and eats it for 1 s.
 fn eating() -> (Node, Node, Node) {
@@ -95,7 +96,9 @@ fn a_step_that_frees_its_own_target_succeeds_with_its_effects() {
     for script in scripts {
         let (ann, eat, _) = eating();
         script(eat);
+        watch(ann);
         run(3.0);
+        assert!(entries().iter().any(|it| it.heading.title == "Eat (Apple) succeeded"));
         assert_eq!(ann.lines("achieved"), ["Fed"], "{:#?}", ann.log());
         assert_eq!((ann.number("energy"), ann.get("holding")), (6.0, Value::Null));
     }

@@ -93,6 +93,25 @@ impl Body {
         matches!(self, Self::FlatCharacter(_) | Self::SolidCharacter(_))
     }
 
+    pub fn velocity(&self) -> Vector3 {
+        match self {
+            Self::FlatCharacter(node) => to_3d(from_2d(node.get_velocity())),
+            Self::SolidCharacter(node) => node.get_velocity(),
+            _ => Vector3::ZERO,
+        }
+    }
+
+    /// Where it is, and where its last `move_and_slide` began.
+    pub fn last_slide(&self) -> (Vector3, Vector3) {
+        let at = self.position().map(to_3d).unwrap_or_default();
+        let moved = match self {
+            Self::FlatCharacter(node) => to_3d(from_2d(node.get_position_delta())),
+            Self::SolidCharacter(node) => node.get_position_delta(),
+            _ => Vector3::ZERO,
+        };
+        (at, at - moved)
+    }
+
     pub fn set_velocity(&mut self, velocity: Vector3) {
         match self {
             Self::FlatCharacter(node) => node.set_velocity(Vector2::new(velocity.x, velocity.y)),

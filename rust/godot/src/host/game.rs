@@ -261,6 +261,11 @@ impl Game for Runtime {
                     [self.plan_handle(agent, plan).to_variant()]
                 });
             }
+            Event::StepArrived(step) => {
+                self.signal(agent, &names.step_arrived, || {
+                    [self.step_handle(agent, step).to_variant()]
+                });
+            }
             Event::PlanFailed(goal, reason) => {
                 self.signal(agent, &names.plan_failed, || [node(goal), reason.to_variant()]);
             }

@@ -7,6 +7,7 @@ mod puppet;
 mod scene;
 mod script_errors;
 mod scripts;
+mod slide;
 mod walking;
 
 pub use awaits::Awaits;

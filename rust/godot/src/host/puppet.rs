@@ -8,6 +8,7 @@ use godot::classes::CanvasItem;
 use godot::prelude::*;
 
 use super::Body;
+use super::slide::Slide;
 use crate::handles::{GoapPlan, GoapStep};
 use crate::navigation::{Graph, Steering};
 use crate::nodes::GoapAgent;
@@ -22,6 +23,9 @@ pub struct Puppet {
     /// What it walks with. It is looked up afresh for each walk.
     pub rig: Option<Rig>,
     pub safe_velocity: Option<Position>,
+    pub last_slide: Option<Slide>,
+    /// Whether the stride that is being taken leaves the ground.
+    pub is_leaping: bool,
     pub node: Gd<GoapAgent>,
     pub layers: u32,
     pub graph: Option<Graph>,
@@ -44,6 +48,8 @@ impl Puppet {
             in_tree: false,
             rig: None,
             safe_velocity: None,
+            last_slide: None,
+            is_leaping: false,
             node,
             layers: 1,
             graph: None,

@@ -1,7 +1,8 @@
 //! The answers that run no script.
 
 use goap_agent::{
-    ActionSpec, AgentId, NodeId, Scene, Spec, Terrain, Whereabouts, guess_slot, prefetch,
+    ActionSpec, AgentId, MeshContact, NodeId, Scene, Spec, Terrain, Whereabouts, guess_slot,
+    prefetch,
 };
 use goap_planner::embed::{Name, ObjectId, Position, nearest_name};
 use godot::prelude::*;
@@ -106,6 +107,14 @@ impl Scene for Runtime {
         match puppet.rig().and_then(|rig| rig.map).filter(|_| !self.is_editor) {
             Some(map) => self.maps.borrow_mut().terrain(map, puppet.body.is_3d(), puppet.layers),
             None => Terrain::Open,
+        }
+    }
+
+    fn mesh_contact(&self, agent: AgentId) -> MeshContact {
+        let map = self.puppets.borrow_mut().get_mut(agent).and_then(|puppet| puppet.rig()?.map);
+        match (self.terrain(agent), map, self.position(agent)) {
+            (Terrain::Mesh { .. }, Some(map), Some(at)) => self.maps.borrow().mesh_contact(map, at),
+            _ => MeshContact::OnMesh,
         }
     }
 

@@ -19,6 +19,7 @@ pub struct MemberNames {
     pub plan_found: StringName,
     pub plan_failed: StringName,
     pub step_started: StringName,
+    pub step_arrived: StringName,
     pub step_stopped: StringName,
 }
 
@@ -36,6 +37,7 @@ impl Default for MemberNames {
             plan_found: "plan_found".into(),
             plan_failed: "plan_failed".into(),
             step_started: "step_started".into(),
+            step_arrived: "step_arrived".into(),
             step_stopped: "step_stopped".into(),
         }
     }

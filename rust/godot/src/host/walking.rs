@@ -6,6 +6,7 @@ use godot::classes::{CanvasItem, Engine};
 use godot::prelude::*;
 
 use super::Body;
+use super::slide::Slider;
 use crate::navigation::Steering;
 use crate::runtime::Runtime;
 use crate::tree::id_of;
@@ -13,6 +14,23 @@ use crate::values::{to_2d, to_3d};
 
 fn at(vector: Vector3, like: Position) -> Position {
     Position { x: vector.x, y: vector.y, z: vector.z, ..like }
+}
+
+/// One frame's move: `length` from `here` towards `heading`, which ends at `to`.
+struct Move {
+    here: Position,
+    to: Position,
+    heading: Position,
+    length: f32,
+    delta: f64,
+}
+
+impl Move {
+    fn towards(here: Position, heading: Position, speed: f64, delta: f64) -> Self {
+        let length = (speed * delta) as f32;
+        let to = at(to_3d(here).move_toward(to_3d(heading), length), here);
+        Self { here, to, heading, length, delta }
+    }
 }
 
 impl Runtime {
@@ -33,12 +51,9 @@ impl Runtime {
             body.place(stride.to);
             return Some(stride.to);
         }
-        let length = (stride.speed * stride.delta) as f32;
-        let to = match self.steer(agent, stride).filter(|_| is_one_frame(&body, stride.delta)) {
-            Some(next) => at(to_3d(stride.here).move_toward(to_3d(next), length), next),
-            None => stride.to,
-        };
-        self.go(agent, stride.here, to, stride.delta)
+        let towards = |heading| Move::towards(stride.here, heading, stride.speed, stride.delta);
+        let steered = self.steer(agent, stride).filter(|_| is_one_frame(&body, stride.delta));
+        self.go(agent, steered.map_or(Move { to: stride.to, ..towards(stride.corner) }, towards))
     }
 
     /// Moves a plain node that is where it was left. This is a crowd's whole frame, so it uses the
@@ -78,48 +93,69 @@ impl Runtime {
     /// Walks towards a point for `delta` seconds, as the default `_move` does.
     pub fn walk_towards(&self, agent: AgentId, next: Position, delta: f64) {
         let Some(here) = self.position(agent) else { return };
-        let length = (self.state().speed(agent) * delta) as f32;
-        self.go(agent, here, at(to_3d(here).move_toward(to_3d(next), length), here), delta);
+        let speed = self.state().speed(agent);
+        self.go(agent, Move::towards(here, next, speed, delta));
     }
 
-    /// Where the actor's navigation agent would have it head, if it has one with a say.
+    /// Begins a stride. Returns where the actor's navigation agent would have it head, if it has
+    /// one with a say.
     pub(super) fn steer(&self, agent: AgentId, stride: &Stride) -> Option<Position> {
+        self.puppets.borrow_mut().get_mut(agent)?.is_leaping = stride.is_leap;
         self.gear(agent)?.1.filter(|_| stride.on_mesh)?.next_position(stride)
     }
 
-    fn go(&self, agent: AgentId, here: Position, to: Position, delta: f64) -> Option<Position> {
+    fn go(
+        &self,
+        agent: AgentId,
+        Move { here, to, heading, length, delta }: Move,
+    ) -> Option<Position> {
         let (mut body, steering) = self.gear(agent)?;
         if !is_one_frame(&body, delta) {
             // Sliding and avoidance work in physics frames, and a turn is none.
             body.place(to);
             return Some(to);
         }
-        let mut velocity = (to_3d(to) - to_3d(here)) / delta as f32;
-        if let Some(mut steering) = steering.filter(Steering::avoids) {
-            steering.propose(velocity, &self.pulse.on_avoided(agent));
-            let safe = self.puppets.borrow_mut().get_mut(agent)?.safe_velocity.take();
-            let climb = velocity.y;
-            velocity = safe.map_or(velocity, to_3d);
-            if here.is_3d {
-                velocity.y = climb;
-            }
-        }
+        let (from, delta) = (to_3d(here), delta as f32);
+        let pace = |to: Vector3| self.avoid(agent, steering, (to - from) / delta, here.is_3d);
         // A body that has been disabled is out of the physics space, and cannot slide.
         if body.is_character() && body.node().can_process() {
-            body.set_velocity(velocity);
-            body.slide();
+            let (last, is_leap) =
+                self.puppets.borrow().get(agent).map(|it| (it.last_slide, it.is_leaping))?;
+            let mut slider = Slider::new(&mut body, from, last);
+            let velocity = pace(slider.aim(to_3d(to), to_3d(heading), length, is_leap));
+            let slide = slider.slide(velocity, delta);
+            self.puppets.borrow_mut().get_mut(agent)?.last_slide = slide;
         } else {
-            body.place(at(to_3d(here) + velocity * delta as f32, here));
+            body.place(at(from + pace(to_3d(to)) * delta, here));
         }
         self.position(agent)
     }
 
+    /// The velocity to use in place of `wanted`, if the navigation agent avoids others.
+    fn avoid(
+        &self,
+        agent: AgentId,
+        steering: Option<Steering>,
+        wanted: Vector3,
+        is_3d: bool,
+    ) -> Vector3 {
+        let Some(mut steering) = steering.filter(Steering::avoids) else { return wanted };
+        steering.propose(wanted, &self.pulse.on_avoided(agent));
+        let safe = self.puppets.borrow_mut().get_mut(agent).and_then(|it| it.safe_velocity.take());
+        let safe = safe.map_or(wanted, to_3d);
+        if is_3d { Vector3 { y: wanted.y, ..safe } } else { safe }
+    }
+
+    /// Stops the actor, but not a fall that is the game's.
     pub(super) fn stand_actor(&self, agent: AgentId) {
         let mut puppets = self.puppets.borrow_mut();
         let Some(puppet) = puppets.get_mut(agent) else { return };
         puppet.safe_velocity = None;
+        let is_carried = puppet.last_slide.take().is_some_and(|it| it.is_carried);
         if puppet.body.is_character() && puppet.body.exists() {
-            puppet.body.set_velocity(Vector3::ZERO);
+            let falls = puppet.body.is_3d() && !is_carried;
+            let y = if falls { puppet.body.velocity().y.min(0.0) } else { 0.0 };
+            puppet.body.set_velocity(Vector3 { y, ..Vector3::ZERO });
         }
         let steering = puppet.rig.take().and_then(|rig| rig.steering);
         if let Some(mut steering) = steering.filter(Steering::is_usable) {

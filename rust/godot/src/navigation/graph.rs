@@ -52,11 +52,12 @@ impl Graph {
                 }
             }
         }
-        let Path { points, cost } = best?;
+        let Path { points, cost, landings } = best?;
         let points = std::iter::once(start.at).chain(points).chain([end.at]);
         let points = points.map(|point| Position { is_3d: leg.from.is_3d, ..point }).collect();
         Some(Path {
             points,
+            landings,
             cost: cost + leg.from.distance_to(start.at) + end.at.distance_to(leg.to),
         })
     }
@@ -141,7 +142,7 @@ impl Graph {
         let (from, to) = if is_forwards { (a, b) } else { (b, a) };
         let cost =
             self.leads(from, to).then(|| self.cost(from, to, start.at.distance_to(end.at)))?;
-        Some(Path { points: Vec::new(), cost })
+        Some(Path { cost, ..Path::default() })
     }
 
     fn between(&mut self, from: i64, to: i64) -> Option<Path> {
@@ -149,6 +150,6 @@ impl Graph {
         let points: Vec<_> = ids.as_slice().iter().map(|&id| self.position(id)).collect();
         let hops = ids.as_slice().windows(2).zip(points.windows(2));
         let cost = hops.map(|(ids, at)| self.cost(ids[0], ids[1], at[0].distance_to(at[1]))).sum();
-        (!points.is_empty()).then_some(Path { points, cost })
+        (!points.is_empty()).then_some(Path { points, cost, landings: Vec::new() })
     }
 }

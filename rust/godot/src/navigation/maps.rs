@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use goap_agent::{MapKey, Path, Terrain, default_reach, is_within_reach};
+use goap_agent::{MapKey, MeshContact, Path, Terrain, default_reach, is_within_reach};
 use goap_planner::embed::{Leg, Position};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -36,7 +36,8 @@ struct Map {
     version: u32,
     /// The tolls of its regions and links; empty if all are free.
     tolls: FxHashMap<Rid, Toll>,
-    links: Vec<Rid>,
+    /// The ends of its links.
+    links: FxHashMap<Rid, [Position; 2]>,
     least_per_unit: f64,
 }
 
@@ -104,12 +105,25 @@ impl Maps {
             status: Status::NoRegions,
             version: self.versions,
             tolls: FxHashMap::default(),
-            links: Vec::new(),
+            links: FxHashMap::default(),
             least_per_unit: 1.0,
         };
         map.refresh(&**server, true);
         self.maps.push(map);
         Some(self.maps.len() - 1)
+    }
+
+    /// How a point stands to a map that is ready.
+    pub fn mesh_contact(&self, rid: Rid, at: Position) -> MeshContact {
+        let is_built = self.maps.iter().any(|map| map.rid == rid && map.iteration > 0);
+        let server = self.servers[usize::from(at.is_3d)].as_ref().filter(|_| is_built);
+        match server.map(|server| server.nearest(rid, at)).filter(|(_, owner)| owner.is_valid()) {
+            Some((nearest, _)) if is_within_reach(nearest, at, leeway(at.is_3d)) => {
+                MeshContact::OnMesh
+            }
+            Some(_) => MeshContact::OffMesh,
+            None => MeshContact::NoMesh,
+        }
     }
 
     /// The server snaps both ends to the mesh without a word, so both are checked here.
@@ -121,10 +135,9 @@ impl Maps {
             .find(|map| map.rid == rid && map.is_3d == is_3d && map.iteration > 0)?;
         let server = self.servers[usize::from(is_3d)].as_mut()?;
         let (mut points, owners) =
-            server.query(rid, layers, [leg.from, leg.to], !map.tolls.is_empty());
+            server.query(rid, layers, [leg.from, leg.to], !map.links.is_empty());
         let (&first, &last) = (points.first()?, points.last()?);
-        let is_on_mesh =
-            is_within_reach(first, leg.from, leg.reach.max(2.0 * default_reach(is_3d)));
+        let is_on_mesh = is_within_reach(first, leg.from, leg.reach.max(leeway(is_3d)));
         if leg.is_first && !is_on_mesh || !is_within_reach(last, leg.to, leg.reach.max(1e-3)) {
             return None;
         }
@@ -134,11 +147,12 @@ impl Maps {
         let gaps =
             first.distance_to(level(first, leg.from)) + last.distance_to(level(last, leg.to));
         let least = map.least_per_unit * leg.from.distance_to(leg.to);
-        let cost = (map.price(&**server, &points, &owners) + gaps).max(least);
+        let crossings = map.crossings(&points, &owners);
+        let cost = (map.price(&**server, &points, &crossings) + gaps).max(least);
         if is_3d {
             points.iter_mut().for_each(|point| point.y += leg.from.y - first.y);
         }
-        Some(Path { points, cost })
+        Some(Path { points, landings: crossings.iter().map(|it| it.0).collect(), cost })
     }
 }
 
@@ -183,26 +197,43 @@ impl Map {
     }
 
     fn read_tolls(&mut self, server: &dyn Server, regions: &[Rid]) {
-        let links = server.link_tolls(self.rid);
-        self.links = links.iter().map(|link| link.0).collect();
+        let links = server.links(self.rid);
+        self.links = links.iter().map(|link| (link.rid, link.ends)).collect();
+        let links = links.iter().map(|link| (link.rid, link.toll));
         let regions = regions.iter().map(|&region| (region, server.region_toll(region)));
         self.tolls = regions.chain(links).filter(|(_, toll)| *toll != FREE).collect();
         self.least_per_unit = self.tolls.values().map(|toll| toll.travel).fold(1.0, f64::min);
     }
 
-    /// The cost of walking through the points, whose owners are given if the map has tolls.
-    fn price(&self, server: &dyn Server, points: &[Position], owners: &[Rid]) -> f64 {
+    /// The links of a path, each with the index of the point that it leads to. The server credits
+    /// a link with either of its ends or with both, so the stretch that fits it best is taken.
+    fn crossings(&self, points: &[Position], owners: &[Rid]) -> Vec<(usize, Rid)> {
+        let crossing = |(index, &owner): (usize, &Rid)| {
+            let &[start, end] = self.links.get(&owner)?;
+            let misfit = |&landing: &usize| {
+                let (a, b) = (points[landing - 1], points[landing]);
+                let forwards = a.distance_to(start) + b.distance_to(end);
+                forwards.min(a.distance_to(end) + b.distance_to(start))
+            };
+            let landings = (index.max(1)..=index + 1).filter(|&it| it < points.len());
+            Some((landings.min_by(|a, b| misfit(a).total_cmp(&misfit(b)))?, owner))
+        };
+        owners.iter().enumerate().filter_map(crossing).collect()
+    }
+
+    /// The cost of walking through the points.
+    fn price(&self, server: &dyn Server, points: &[Position], crossings: &[(usize, Rid)]) -> f64 {
         let mut previous = None;
         let mut cost = 0.0;
         for (index, ends) in points.windows(2).enumerate() {
             let length = ends[0].distance_to(ends[1]);
-            let owner = match owners.get(index..index + 2) {
-                Some(&[a, b]) if a == b && self.links.contains(&a) => Some(a),
+            let owner = match crossings.iter().find(|it| it.0 == index + 1) {
+                Some(&(_, link)) => Some(link),
                 // A point on a border may be credited to either side, but a stretch's middle cannot.
-                Some(_) if length > 0.0 => {
+                None if length > 0.0 && !self.tolls.is_empty() => {
                     Some(server.nearest(self.rid, middle(ends[0], ends[1])).1)
                 }
-                _ => previous,
+                None => previous,
             };
             let toll = owner.and_then(|owner| self.tolls.get(&owner)).unwrap_or(&FREE);
             let enters = previous.is_some() && owner != previous;
@@ -211,6 +242,11 @@ impl Map {
         }
         cost
     }
+}
+
+/// How far from the mesh an actor may stand, whatever its reach.
+fn leeway(is_3d: bool) -> f64 {
+    2.0 * default_reach(is_3d)
 }
 
 fn middle(a: Position, b: Position) -> Position {

@@ -17,6 +17,13 @@ pub struct Toll {
     pub travel: f64,
 }
 
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub rid: Rid,
+    pub ends: [Position; 2],
+    pub toll: Toll,
+}
+
 pub trait Server {
     /// Carries out the changes that the server has queued, so that it can be asked about them.
     fn flush(&mut self);
@@ -30,7 +37,7 @@ pub trait Server {
     /// The point of the map nearest to `to`, and its region.
     fn nearest(&self, map: Rid, to: Position) -> (Position, Rid);
     fn region_toll(&self, region: Rid) -> Toll;
-    fn link_tolls(&self, map: Rid) -> Vec<(Rid, Toll)>;
+    fn links(&self, map: Rid) -> Vec<Link>;
     /// The points of a path, and with `wants_owners` the region or link of each.
     fn query(
         &mut self,
@@ -104,12 +111,16 @@ macro_rules! server {
                 Toll { enter, travel: self.server.region_get_travel_cost(region).into() }
             }
 
-            fn link_tolls(&self, map: Rid) -> Vec<(Rid, Toll)> {
-                let toll = |link| {
-                    let enter = self.server.link_get_enter_cost(link).into();
-                    (link, Toll { enter, travel: self.server.link_get_travel_cost(link).into() })
+            fn links(&self, map: Rid) -> Vec<Link> {
+                let server = &self.server;
+                let link = |rid| {
+                    let ends =
+                        [server.link_get_start_position(rid), server.link_get_end_position(rid)];
+                    let enter = server.link_get_enter_cost(rid).into();
+                    let toll = Toll { enter, travel: server.link_get_travel_cost(rid).into() };
+                    Link { rid, ends: ends.map($from), toll }
                 };
-                self.server.map_get_links(map).iter_shared().map(toll).collect()
+                server.map_get_links(map).iter_shared().map(link).collect()
             }
 
             fn query(

@@ -155,18 +155,22 @@ impl GoapAgent {
     /// Emitted when a search for a goal ends with no plan. [param reason] is the root cause.
     #[signal]
     fn plan_failed(goal: Gd<GoapGoal>, reason: GString);
-    /// Emitted after the action's `_start`.
+    /// Emitted after the action's `_start`, before any walk.
     #[signal]
     fn step_started(step: Gd<GoapStep>);
+    /// Emitted when a step is about to perform: at the end of its walk, or if it has none, right
+    /// after [signal step_started].
+    #[signal]
+    fn step_arrived(step: Gd<GoapStep>);
     /// Emitted after the action's `_stop`. [param outcome] is [constant GoapAction.SUCCESS],
     /// [constant GoapAction.FAILURE] or [constant GoapAction.ABORTED].
     #[signal]
     fn step_stopped(step: Gd<GoapStep>, outcome: i64);
 
-    /// Searches for a plan for [param goal] at once, whatever its utility, and changes nothing.
+    /// Searches for a plan for the [GoapGoal] [param goal] at once, whatever its utility, and changes nothing.
     #[func(gd_self)]
-    fn plan_now(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> Option<Gd<GoapPlan>> {
-        let (id, goal) = Self::ask_about(this, goal, "plan_now")?;
+    fn plan_now(this: Gd<Self>, goal: Variant) -> Option<Gd<GoapPlan>> {
+        let (id, goal) = Self::ask_about(this, &goal, "plan_now")?;
         let (runtime, goal) = (runtime(), id_of(&goal));
         let plan = runtime.consult(|session| session.plan_now(id, goal));
         let plan = plan.unwrap_or_else(|| Plan::none(goal, TOO_DEEP));
@@ -175,8 +179,10 @@ impl GoapAgent {
 
     /// Returns a sentence on why [param goal] is or is not being pursued, with the root cause.
     #[func(gd_self)]
-    fn explain(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> String {
-        let Some((id, goal)) = Self::ask_about(this, goal, "explain") else { return String::new() };
+    fn explain(this: Gd<Self>, goal: Variant) -> String {
+        let Some((id, goal)) = Self::ask_about(this, &goal, "explain") else {
+            return String::new();
+        };
         let name = behavior::name(goal.upcast_ref());
         runtime()
             .consult(|session| session.explain(id, id_of(&goal), &name))
@@ -186,8 +192,8 @@ impl GoapAgent {
     /// Returns the utility that [param goal] has for it now, after the curve, even if the goal is
     /// met or invalid. It is 0 if it has no answer, or if the goal is not one of the agent's.
     #[func(gd_self)]
-    fn get_utility(this: Gd<Self>, goal: Option<Gd<GoapGoal>>) -> f64 {
-        let Some((id, goal)) = Self::ask_about(this, goal, "get_utility") else { return 0.0 };
+    fn get_utility(this: Gd<Self>, goal: Variant) -> f64 {
+        let Some((id, goal)) = Self::ask_about(this, &goal, "get_utility") else { return 0.0 };
         runtime().consult(|session| session.utility(id, id_of(&goal))).flatten().unwrap_or(0.0)
     }
 
@@ -227,35 +233,38 @@ impl GoapAgent {
     #[func(gd_self)]
     fn reset(this: Gd<Self>) {
         let Some(id) = this.bind().id() else { return };
-        let (runtime, node) = (runtime(), id_of(&this));
-        runtime.state().restart(id, "the agent was reset");
-        runtime.request(move |session| {
-            session.outside(|_| find::<Self>(node).map(|agent| agent.bind().start_over()));
-        });
+        let runtime = runtime();
+        runtime.state().reset(id);
+        // Outside a hook this runs `_stop`, whose writes must not outlive the reset.
+        runtime.request(|_| {});
+        if this.is_instance_valid() {
+            this.bind().start_over();
+        }
     }
 
     /// Returns the live facts of an object or of another agent, given its node or its parent.
     #[func(gd_self)]
-    fn facts_of(this: Gd<Self>, node: Option<Gd<Node>>) -> Option<Gd<GoapFacts>> {
-        Self::object(&this, node, "facts_of").map(|id| GoapFacts::of(Holder::Object(id)))
+    fn facts_of(this: Gd<Self>, node: Variant) -> Option<Gd<GoapFacts>> {
+        Self::object(&this, &node, "facts_of").map(|id| GoapFacts::of(Holder::Object(id)))
     }
 
-    /// Lets it plan with [param object], when [member knows_all_objects] is off.
+    /// Lets it plan with the node [param object], when [member knows_all_objects] is off. A node that
+    /// has been freed is ignored.
     #[func(gd_self)]
-    fn notice(this: Gd<Self>, object: Option<Gd<Node>>) {
-        Self::set_known(this, object, true);
+    fn notice(this: Gd<Self>, object: Variant) {
+        Self::set_known(this, &object, true);
     }
 
     /// Undoes [method notice]. A plan that needs the object is given up.
     #[func(gd_self)]
-    fn forget(this: Gd<Self>, object: Option<Gd<Node>>) {
-        Self::set_known(this, object, false);
+    fn forget(this: Gd<Self>, object: Variant) {
+        Self::set_known(this, &object, false);
     }
 
     /// Returns whether it has noticed [param object], and not forgotten it since.
     #[func]
-    fn has_noticed(&self, object: Option<Gd<Node>>) -> bool {
-        let (Some((id, _)), Some(object)) = (self.link.get(), object) else { return false };
+    fn has_noticed(&self, object: Variant) -> bool {
+        let (Some((id, _)), Ok(object)) = (self.link.get(), object.try_to()) else { return false };
         let runtime = runtime();
         let state = runtime.state();
         state.object_of(id_of(&subject(object))).is_some_and(|it| state.has_noticed(id, it))

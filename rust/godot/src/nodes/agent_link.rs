@@ -10,9 +10,9 @@ use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::host::{Body, Puppet};
 use crate::navigation::Graph;
-use crate::report;
 use crate::runtime::{Runtime, runtime};
 use crate::tree::{children, find, id_of, ids_in, node_id, subject};
+use crate::{arguments, report};
 
 /// The editor's game view has suspended the game, or lets it go on.
 const SUSPENSION: [i32; 2] = [9003, 9004];
@@ -205,32 +205,29 @@ impl GoapAgent {
         objects.filter_map(|object| find(state.node_of(object)?)).collect()
     }
 
+    fn argument<T: Inherits<Node>>(
+        this: &Gd<Self>,
+        argument: &Variant,
+        method: &str,
+    ) -> Option<Gd<T>> {
+        arguments::node(argument, method)
+            .map_err(|text| report::error_at(this.upcast_ref(), &text))
+            .ok()
+    }
+
     /// Checks the argument of a method that takes a goal.
     pub(super) fn ask_about(
         this: Gd<Self>,
-        goal: Option<Gd<GoapGoal>>,
+        goal: &Variant,
         method: &str,
     ) -> Option<(AgentId, Gd<GoapGoal>)> {
-        if goal.is_none() {
-            report::error_at(
-                this.upcast_ref(),
-                &format!("{method} needs a GoapGoal, and got null."),
-            );
-        }
-        let id = this.bind().id()?;
-        Some((id, goal?))
+        let goal = Self::argument(&this, goal, method)?;
+        Some((this.bind().id()?, goal))
     }
 
     /// Checks the argument of a method that takes an object, which need not be in the tree yet.
-    pub(super) fn object(
-        this: &Gd<Self>,
-        node: Option<Gd<Node>>,
-        method: &str,
-    ) -> Option<ObjectId> {
-        let Some(node) = node.map(subject) else {
-            report::error_at(this.upcast_ref(), &format!("{method} needs a node, and got null."));
-            return None;
-        };
+    pub(super) fn object(this: &Gd<Self>, node: &Variant, method: &str) -> Option<ObjectId> {
+        let node = subject(Self::argument(this, node, method)?);
         let runtime = report::is_on_main_thread().then(runtime)?;
         // While a scene is entering the tree, some of its parts have not yet declared their facts.
         if !node.is_node_ready() {
@@ -240,7 +237,10 @@ impl GoapAgent {
         Some(runtime.object_for(&node))
     }
 
-    pub(super) fn set_known(this: Gd<Self>, object: Option<Gd<Node>>, is_known: bool) {
+    pub(super) fn set_known(this: Gd<Self>, object: &Variant, is_known: bool) {
+        if arguments::is_freed(object) {
+            return;
+        }
         let object = Self::object(&this, object, if is_known { "notice" } else { "forget" });
         if let (Some(object), Some(id)) = (object, this.bind().id()) {
             runtime().state().set_known(id, object, is_known);

@@ -167,6 +167,7 @@ impl Game for Fake {
             Event::GoalAchieved(goal) => format!("achieved {}", Node(goal).name()),
             Event::PlanFound(plan) => format!("plan {}", labels(plan)),
             Event::PlanFailed(goal, why) => format!("no plan {}: {why}", Node(goal).name()),
+            Event::StepArrived(_) => return,
         };
         self.tell(self.actor(agent), line);
     }

@@ -49,13 +49,18 @@ impl Map {
 
     pub(super) fn path(&self, &Leg { from, to, .. }: &Leg) -> Option<Path> {
         let Some(wall) = self.wall_between(from, to) else {
-            return Some(Path { points: vec![from, to], cost: from.distance_to(to) });
+            return Some(Path {
+                points: vec![from, to],
+                cost: from.distance_to(to),
+                ..Path::default()
+            });
         };
         let through = |&y: &f32| {
             let door = Position::new_2d(wall, y);
             Path {
                 points: vec![from, door, to],
                 cost: from.distance_to(door) + door.distance_to(to),
+                ..Path::default()
             }
         };
         self.doors.iter().map(through).min_by(|a, b| a.cost.total_cmp(&b.cost))

@@ -1,0 +1,88 @@
+//! Causes of a missing plan that lie outside what the planner is shown.
+
+use goap_planner::embed::{Name, Node};
+
+use crate::behavior::{Play, Repertoire};
+use crate::board::Topic;
+use crate::host::MeshContact;
+use crate::ids::{AgentId, Holder};
+use crate::session::Session;
+
+/// The built-in names that a game is apt to give to facts too.
+const BUILT_IN: [&str; 3] = ["speed", "distance", "target"];
+
+impl Session<'_> {
+    /// Adds a clause for each such cause to the `reason` why a goal has no plan.
+    pub(crate) fn add_hints(
+        &self,
+        id: AgentId,
+        repertoire: &Repertoire,
+        play: &Play,
+        reason: &mut String,
+    ) {
+        let hints = [
+            self.off_the_mesh(id, reason),
+            self.groups_elsewhere(id, play, reason),
+            self.hidden_facts(id, reason),
+            self.unusable_actions(id, repertoire, play),
+        ];
+        reason.extend(hints);
+    }
+
+    fn off_the_mesh(&self, id: AgentId, reason: &str) -> String {
+        match reason.contains(" has no path to ").then(|| self.game.mesh_contact(id)) {
+            Some(MeshContact::NoMesh) => {
+                "; the navigation mesh is empty, as it is until it is baked".into()
+            }
+            Some(MeshContact::OffMesh) => "; the actor is not on the navigation mesh".into(),
+            Some(MeshContact::OnMesh) | None => String::new(),
+        }
+    }
+
+    fn groups_elsewhere(&self, id: AgentId, play: &Play, reason: &str) -> String {
+        let own = &self.world(self.agents[id].world).groups;
+        let is_elsewhere = |&group: &Name| {
+            own.members(group).is_empty()
+                && self.worlds.values().any(|world| !world.groups.members(group).is_empty())
+                && reason.contains(&format!("\"{group}\""))
+        };
+        let groups = play.depends_on.groups().filter(is_elsewhere);
+        groups.map(|it| format!("; the objects of \"{it}\" are in another GoapWorld")).collect()
+    }
+
+    fn hidden_facts(&self, id: AgentId, reason: &str) -> String {
+        let facts = self.facts(Holder::Object(self.agents[id].actor));
+        let is_hidden = |name: &&str| {
+            facts.zip(Name::existing(name)).is_some_and(|(facts, name)| facts.get(name).is_some())
+                && reason.split(' ').any(|word| word == *name)
+        };
+        let hidden = BUILT_IN.into_iter().filter(is_hidden);
+        hidden.map(|it| format!("; {it} is built in, and the agent's fact is actor.{it}")).collect()
+    }
+
+    /// A clause on each disabled or broken action that might have given the goal a plan.
+    fn unusable_actions(&self, id: AgentId, repertoire: &Repertoire, play: &Play) -> String {
+        let offered = &self.world(self.agents[id].world).offers.unusable;
+        let is_needed = |fact: &Node| {
+            play.relies_on.iter().any(|topic| match (topic, fact) {
+                (Topic::WorldFact(read), Node::WorldFact(name)) => read == *name,
+                (
+                    Topic::Own(read) | Topic::ObjectFact(read),
+                    Node::Fact(name) | Node::FactOf(_, name),
+                ) => read == *name,
+                _ => false,
+            })
+        };
+        let clauses =
+            repertoire.unusable.iter().chain(offered).filter_map(|def| match &def.rules {
+                Err(fault) => {
+                    Some(format!("; {} is out of use for a bad expression, in {fault}", def.name))
+                }
+                Ok(rules) => {
+                    (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
+                        .then(|| format!("; {} might help, but is disabled", def.name))
+                }
+            });
+        clauses.take(3).collect()
+    }
+}

@@ -1,0 +1,30 @@
+//! Nodes that script passes to methods.
+//!
+//! They are taken as variants. For a parameter of a node's type, typed GDScript passes a bare
+//! pointer, even if the node has been freed, and reading that would crash the game.
+
+use godot::obj::Inherits;
+use godot::prelude::*;
+
+/// Whether the variant holds an object that has been freed.
+pub fn is_freed(variant: &Variant) -> bool {
+    variant.get_type() == VariantType::OBJECT && !variant.booleanize()
+}
+
+/// The node, if it is a `T`. The error is a sentence, which names the `method`.
+pub fn node<T: Inherits<Node>>(argument: &Variant, method: &str) -> Result<Gd<T>, String> {
+    let what = match argument.get_type() {
+        VariantType::NIL => "null".into(),
+        VariantType::OBJECT if is_freed(argument) => "a freed object".into(),
+        VariantType::OBJECT => match argument.try_to() {
+            Ok(node) => return Ok(node),
+            Err(_) => format!("an object of class {}", argument.to::<Gd<Object>>().get_class()),
+        },
+        _ => format!("a value of type {}", type_name(argument)),
+    };
+    Err(format!("{method} needs a {}, and got {what}.", T::class_id()))
+}
+
+pub fn type_name(variant: &Variant) -> GString {
+    godot::global::type_string(variant.get_type().ord().into())
+}
