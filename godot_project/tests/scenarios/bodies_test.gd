@@ -126,6 +126,15 @@ func test_a_navigation_agent_steers_a_falling_body_up_a_ramp():
 		check_near((await trip(body, Vector3(-9, 0, 3), Vector3(5, 2, -1))).y, 2.0, 0.05)
 
 
+func test_a_body_that_its_navigation_agent_steers_into_a_wall_goes_round():
+	terrace(2.0)
+	ramp(2.0, 20.0)
+	bake()
+	var body = capsule(Falling.new())
+	add(body, NavigationAgent3D.new(), "Steering", {"path_desired_distance": 3.0})
+	check_near((await trip(body, Vector3(8, 0, 5), Vector3(5, 2, 0))).y, 2.0, 0.05)
+
+
 func test_a_body_that_starts_in_the_air_lands_and_still_rounds_the_corners():
 	terrace(3.0)
 	bake()

@@ -81,8 +81,8 @@ pub struct Stride {
     pub corner: Position,
     /// The end of its path.
     pub end: Position,
-    /// Whether the path lies on a navigation mesh.
-    pub on_mesh: bool,
+    /// Whether a navigation agent may steer it: the path lies on a mesh, and it has not been held up.
+    pub may_steer: bool,
     /// Whether the way to the corner leaves the ground.
     pub is_leap: bool,
     /// How fast it walks.

@@ -2,10 +2,12 @@
 
 mod effects;
 mod ending;
+mod geometry;
 mod glide;
 mod prepare;
 mod progress;
 mod route;
+mod routing;
 mod sensors;
 mod step;
 mod stride;
@@ -18,11 +20,11 @@ use goap_planner::embed::Position;
 use crate::behavior::ActionDef;
 use crate::plan::{Ending, Step};
 use crate::store::Grave;
+pub use geometry::is_within_reach;
 pub(crate) use glide::Glide;
 pub(crate) use progress::Progress;
 pub(crate) use sensors::SensorClock;
 use walk::Walk;
-pub use walk::is_within_reach;
 
 /// A step that has been checked, with its path.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use goap_planner::embed::{Leg, TOLERANCE};
 
 use super::Departure;
-use super::route::Lost;
+use super::routing::Lost;
 use super::walk::Walk;
 use crate::agent::Trigger;
 use crate::host::Whereabouts;

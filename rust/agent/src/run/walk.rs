@@ -1,7 +1,9 @@
-//! The geometry of a walk: following a path, arriving, and getting stuck.
+//! One walk: following a path, arriving, and getting stuck.
 
 use goap_planner::embed::Position;
 
+use super::geometry::{between, dot, entry, is_within_reach, offset};
+use super::route::Route;
 use crate::host::{Path, Stride, Terrain};
 use crate::settings::default_reach;
 
@@ -9,13 +11,12 @@ use crate::settings::default_reach;
 const STUCK_AFTER: f64 = 2.0;
 const PROGRESS: f64 = 0.1;
 
-/// In 3D, a walker that can get no nearer has arrived if its target is within reach as seen from
-/// above, and no more than its reach and this many metres above or below.
-const HEADROOM: f64 = 1.0;
-const BLOCKED_AFTER: f64 = 0.25;
+/// After this many such seconds on a mesh it takes a new path, and follows that to the letter, since
+/// a navigation agent cuts corners.
+const HELD_UP_AFTER: f64 = 0.5;
 
-/// A walker that is this many metres below its path on a mesh has fallen off it.
-const FALL: f32 = 4.0;
+/// In 3D, one that for this long can get no nearer has arrived, if it is within reach as seen from above.
+const BLOCKED_AFTER: f64 = 0.25;
 
 /// The share of its reach at which a walker stops, so that rounding leaves it inside.
 const INSIDE: f64 = 0.99;
@@ -36,50 +37,7 @@ pub(super) struct Walk {
     pub has_moved: bool,
     /// Whether its next path must begin on the map, as its first does.
     pub has_fallen: bool,
-}
-
-#[derive(Debug, Default)]
-struct Route {
-    points: Vec<Position>,
-    landings: Vec<usize>,
-    next: usize,
-    /// Where the target was when the path was found.
-    target: Position,
-    age: f64,
-    is_on_graph: bool,
-}
-
-fn offset(from: Position, to: Position) -> [f64; 3] {
-    [(from.x, to.x), (from.y, to.y), (from.z, to.z)].map(|(a, b)| f64::from(b) - f64::from(a))
-}
-
-fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-fn between(from: Position, to: Position, share: f64) -> Position {
-    let mix = |a: f32, b: f32| (f64::from(a) + (f64::from(b) - f64::from(a)) * share) as f32;
-    Position { x: mix(from.x, to.x), y: mix(from.y, to.y), z: mix(from.z, to.z), ..from }
-}
-
-/// `point` at the height of `level`, unless the height between them is over `headroom`.
-fn levelled(point: Position, level: Position, headroom: f64) -> Position {
-    let is_level = point.is_3d && f64::from((point.y - level.y).abs()) <= headroom;
-    if is_level { Position { y: level.y, ..point } } else { point }
-}
-
-/// Whether a walker at the end of a path counts as within reach of its target.
-pub fn is_within_reach(end: Position, target: Position, reach: f64) -> bool {
-    levelled(end, target, reach + HEADROOM).distance_to(target) <= reach
-}
-
-/// The share of the way from `from` to `to` at which it first comes within `radius` of `centre`.
-fn entry(from: Position, to: Position, centre: Position, radius: f64) -> Option<f64> {
-    let (way, towards) = (offset(from, to), offset(from, centre));
-    let (length, along) = (dot(way, way), dot(way, towards));
-    let discriminant = along * along - length * (dot(towards, towards) - radius * radius);
-    let share = (along - discriminant.sqrt()) / length;
-    (0.0..=1.0).contains(&share).then_some(share)
+    was_held_up: bool,
 }
 
 impl Walk {
@@ -94,6 +52,7 @@ impl Walk {
             wants_route: false,
             has_moved: false,
             has_fallen: false,
+            was_held_up: false,
         }
     }
 
@@ -157,7 +116,7 @@ impl Walk {
             to: here,
             corner: target,
             end: target,
-            on_mesh: false,
+            may_steer: false,
             is_leap: false,
             speed,
             delta,
@@ -177,7 +136,8 @@ impl Walk {
             || has_moved && route.age >= LEAST_ROUTE_AGE
             || route.is_on_graph && route.age >= MOST_GRAPH_ROUTE_AGE;
         (stride.corner, stride.end) = (*route.points.get(route.next)?, *route.points.last()?);
-        (stride.on_mesh, stride.is_leap) = (!route.is_on_graph, route.is_leap(route.next));
+        stride.may_steer = !route.is_on_graph && !self.was_held_up;
+        stride.is_leap = route.is_leap(route.next);
         let (mut left, mut next) = (speed * delta, route.next);
         while let Some(&corner) = route.points.get(next) {
             let length = stride.to.distance_to(corner);
@@ -230,47 +190,9 @@ impl Walk {
         } else {
             self.idle += stride.delta;
         }
-        self.idle >= STUCK_AFTER
-    }
-}
-
-impl Route {
-    /// Whether the way to the point at `index` is a link, or too steep and high to be walked.
-    fn is_leap(&self, index: usize) -> bool {
-        let Some(&[from, to]) = self.points.get(index.saturating_sub(1)..=index) else {
-            return false;
-        };
-        let [x, y, z] = offset(from, to);
-        from.is_3d && (self.landings.contains(&index) || y.abs() > x.hypot(z).max(HEADROOM))
-    }
-
-    fn is_far_above(&self, here: Position) -> bool {
-        let mut ends = self.points.iter().skip(self.next.saturating_sub(1)).take(2).peekable();
-        here.is_3d
-            && !self.is_on_graph
-            && ends.peek().is_some()
-            && ends.all(|end| end.y - here.y > FALL)
-    }
-
-    /// Skips the corners that the walker is at, or has just gone by. On the ground its height does
-    /// not count, since that is up to its shape and the floor, which a path only roughly follows.
-    fn pass_corners(&mut self, here: Position, stride: f64) {
-        let near = default_reach(here.is_3d);
-        while let Some(&corner) = self.points.get(self.next) {
-            let headroom = match self.next {
-                0 => 2.0 * HEADROOM,
-                next if self.is_leap(next) => HEADROOM,
-                _ => f64::INFINITY,
-            };
-            let here = levelled(here, corner, headroom);
-            let distance = here.distance_to(corner);
-            let before = self.next.checked_sub(1).map(|index| self.points[index]);
-            let is_past =
-                before.is_some_and(|it| dot(offset(it, corner), offset(corner, here)) > 0.0);
-            if distance > (stride / 2.0).min(near / 16.0) && !(is_past && distance <= near) {
-                break;
-            }
-            self.next += 1;
+        if stride.may_steer && self.idle >= HELD_UP_AFTER {
+            (self.was_held_up, self.wants_route) = (true, true);
         }
+        self.idle >= STUCK_AFTER
     }
 }

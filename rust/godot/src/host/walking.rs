@@ -101,7 +101,7 @@ impl Runtime {
     /// one with a say.
     pub(super) fn steer(&self, agent: AgentId, stride: &Stride) -> Option<Position> {
         self.puppets.borrow_mut().get_mut(agent)?.is_leaping = stride.is_leap;
-        self.gear(agent)?.1.filter(|_| stride.on_mesh)?.next_position(stride)
+        self.gear(agent)?.1.filter(|_| stride.may_steer)?.next_position(stride)
     }
 
     fn go(

@@ -26,19 +26,38 @@ pub fn is_host() -> bool {
 
 pub fn editor() -> Result<PathBuf> {
     let prefix = cache::ensure("godot-debian", |prefix| {
-        let work = prefix.join("apt");
-        for package in download(&work)? {
-            process::run(Command::new("dpkg-deb").arg("--extract").arg(package).arg(prefix))?;
-        }
-        fs::remove_dir_all(work)?;
+        unpack(prefix, &[], &[BINARIES.as_slice(), &SUPPORT].concat())?;
         relocate(prefix)?;
         process::run(Command::new(prefix.join("usr/bin/godot")).args(["--headless", "--version"]))
     });
     Ok(prefix.context("set GODOT to use a Godot of your own")?.join("usr/bin/godot"))
 }
 
+/// A script that runs the editor for Linux arm64 under QEMU.
+pub fn emulated_arm64() -> Result<PathBuf> {
+    let prefix = cache::ensure("godot-debian-arm64", |prefix| {
+        unpack(prefix, &["-oAPT::Architecture=arm64", "-oAPT::Architectures=arm64"], &["godot"])?;
+        let script = r#"#!/bin/sh
+root=$(dirname "$0")/usr
+libraries=$root/lib/aarch64-linux-gnu
+exec qemu-aarch64 -L "$root" -E LD_LIBRARY_PATH="$libraries:$libraries/pulseaudio" "$root/bin/godot" "$@"
+"#;
+        layout::write(&prefix.join("godot"), script)?;
+        process::run(Command::new("chmod").arg("+x").arg(prefix.join("godot")))
+    });
+    Ok(prefix?.join("godot"))
+}
+
+fn unpack(prefix: &Path, options: &[&str], packages: &[&str]) -> Result<()> {
+    let work = prefix.join("apt");
+    for package in download(&work, options, packages)? {
+        process::run(Command::new("dpkg-deb").arg("--extract").arg(package).arg(prefix))?;
+    }
+    Ok(fs::remove_dir_all(work)?)
+}
+
 /// Fetches the packages and all that they depend on, with an apt state of their own.
-fn download(work: &Path) -> Result<Vec<PathBuf>> {
+fn download(work: &Path, options: &[&str], packages: &[&str]) -> Result<Vec<PathBuf>> {
     let mut targets = Command::new("apt-get");
     targets.args(["indextargets", "--no-release-info", "--format", "$(REPO_URI)"]);
     let sources = process::output(&mut targets)?;
@@ -54,7 +73,7 @@ fn download(work: &Path) -> Result<Vec<PathBuf>> {
     let user = process::output(Command::new("id").arg("-un"))?;
     let apt_get = || {
         let mut command = Command::new("apt-get");
-        command.arg("-qq").arg(format!("-oAPT::Sandbox::User={}", user.trim()));
+        command.arg("-qq").args(options).arg(format!("-oAPT::Sandbox::User={}", user.trim()));
         for (option, path) in [
             ("Etc::sourcelist", "sources.list"),
             ("Etc::sourceparts", "none"),
@@ -70,11 +89,11 @@ fn download(work: &Path) -> Result<Vec<PathBuf>> {
     };
     process::run(apt_get().arg("update"))?;
     let fetch = ["install", "--yes", "--download-only", "--no-install-recommends"];
-    process::run(apt_get().args(fetch).args(BINARIES).args(SUPPORT))?;
+    process::run(apt_get().args(fetch).args(packages))?;
 
-    let mut packages = layout::entries(&work.join("cache/archives"))?;
-    packages.retain(|path| layout::has_extension(path, "deb"));
-    Ok(packages)
+    let mut files = layout::entries(&work.join("cache/archives"))?;
+    files.retain(|path| layout::has_extension(path, "deb"));
+    Ok(files)
 }
 
 /// The main archive among apt's sources. Cloud images reach it through a list of mirrors.

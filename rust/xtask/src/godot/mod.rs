@@ -6,5 +6,6 @@ mod log;
 mod official;
 mod project;
 
+pub use debian::emulated_arm64;
 pub use log::{Echo, run};
 pub use project::{Project, use_home};

@@ -46,6 +46,11 @@ impl Project {
         Self { editor: self.editor.clone(), folder: folder.to_owned() }
     }
 
+    /// The same project, run by another Godot.
+    pub fn run_by(&self, editor: PathBuf) -> Self {
+        Self { editor, folder: self.folder.clone() }
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

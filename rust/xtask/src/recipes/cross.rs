@@ -1,5 +1,5 @@
 //! `just cross`: builds the libraries for Windows and Linux arm64 on Linux x86_64, and runs the
-//! tests that need no Godot under Wine and QEMU.
+//! tests under Wine and QEMU.
 
 use std::env;
 use std::fs::File;
@@ -9,6 +9,8 @@ use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 
+use crate::godot::{self, Project};
+use crate::library::Build;
 use crate::platform::Platform;
 use crate::report::Report;
 use crate::{apt, binary, cache, conda, layout, library, process, zig};
@@ -33,7 +35,15 @@ pub fn run(filter: &str) -> Result<()> {
         report.check(&format!("{}-library", platform.key()), || build(platform));
         report.check(&format!("{}-tests", platform.key()), || test(platform));
     }
+    report.check("linux.arm64-godot", run_in_godot);
     report.finish()
+}
+
+/// Debian has Godot for arm64, though not for Windows.
+fn run_in_godot() -> Result<()> {
+    apt::ensure(&["qemu-aarch64"], &["qemu-user"])?;
+    let project = Project::ready(Build::Any)?.run_by(godot::emulated_arm64()?);
+    super::test::gdscript(&project, "")
 }
 
 fn build(platform: Platform) -> Result<()> {

@@ -83,7 +83,7 @@ pub fn run_gdscript(filter: &str) -> Result<()> {
 }
 
 /// A full run shares the files between two processes, and prints the second's log after the first's.
-fn gdscript(project: &Project, filter: &str) -> Result<()> {
+pub fn gdscript(project: &Project, filter: &str) -> Result<()> {
     if !filter.is_empty() {
         return run_tests(project, "main", &format!("--filter={filter}"), Echo::Always).map(drop);
     }
