@@ -5,7 +5,7 @@ use std::{env, fs};
 
 const MANIFEST: &str = "addons/goap/goap.gdextension";
 const CARGO_MANIFEST: &str = "Cargo.toml";
-const ENTRY_SOURCE: &str = "rust/godot/src/lib.rs";
+const ENTRY_SOURCE: &str = "rust/godot/src/entry.rs";
 
 fn main() {
     let version = env!("CARGO_PKG_VERSION");
@@ -21,9 +21,7 @@ fn main() {
         disagree(format!("version is {stated_version}, but the crate's is {version}"));
     }
     let symbol = stated("entry_symbol");
-    let source = read(ENTRY_SOURCE);
-    let declared = source.split("entry_symbol = ").nth(1).and_then(|s| s.split([',', ')']).next());
-    if declared != Some(symbol) {
+    if !read(ENTRY_SOURCE).contains(&format!("fn {symbol}(")) {
         disagree(format!("entry_symbol is {symbol}, which {ENTRY_SOURCE} does not declare"));
     }
     let oldest = stated("compatibility_minimum");

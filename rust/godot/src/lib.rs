@@ -8,6 +8,7 @@ mod arguments;
 mod authoring;
 mod debug;
 mod editor_plugin;
+mod entry;
 mod export_warning;
 mod handles;
 mod host;
@@ -27,8 +28,8 @@ use godot::prelude::*;
 
 struct Goap;
 
-// SAFETY: this is the library's only entry point.
-#[gdextension(entry_symbol = goap_library_init)]
+// SAFETY: only the library's entry point calls it.
+#[gdextension(entry_symbol = goap_gdext_init)]
 unsafe impl ExtensionLibrary for Goap {
     fn on_stage_init(stage: InitStage) {
         export_warning::suppress(stage);
