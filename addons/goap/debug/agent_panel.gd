@@ -6,6 +6,7 @@ extends VBoxContainer
 signal save_requested(file_name: String, text: String)
 
 const AgentList := preload("agent_list.gd")
+const ColumnTable := preload("column_table.gd")
 const FactsTable := preload("facts_table.gd")
 const Feed := preload("feed.gd")
 const Focus := preload("focus.gd")
@@ -15,11 +16,16 @@ const Palette := preload("palette.gd")
 const ScoreChart := preload("score_chart.gd")
 const Scrubber := preload("scrubber.gd")
 const TimelineList := preload("timeline_list.gd")
+const Widths := preload("widths.gd")
 
 ## What a trace file's name ends in.
 const TRACE_EXTENSION := "goaptrace"
 
 const _NOTICE_SECONDS := 12.0
+
+## At a text size of 14: the plan's least width, and the most that a table's text can claim.
+const _LEAST_PLAN := 170.0
+const _MOST_TABLE := 280.0
 
 ## What is shown while there is no agent to show.
 var hint := "":
@@ -41,14 +47,18 @@ var _goals := GoalsTable.new()
 var _goal_view := GoalView.new()
 var _facts := FactsTable.new()
 var _timeline := TimelineList.new()
+var _agents: AgentList
 var _scrubber: Scrubber
 var _chart: ScoreChart
+## Each divides one pane from all those to its right.
+var _splits: Array[HSplitContainer] = []
 
 
 func _init(feed: Feed, is_stacked: bool) -> void:
 	_feed = feed
 	_focus = Focus.new(feed)
 	_is_stacked = is_stacked
+	_agents = AgentList.new(feed)
 	_scrubber = Scrubber.new(feed)
 	_chart = ScoreChart.new(feed)
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
@@ -85,31 +95,69 @@ func add_button(text: String, tooltip: String, action: Callable) -> Button:
 
 func _stack() -> void:
 	_goals.size_flags_vertical = SIZE_FILL
-	_fill(_tabs, [_goal_view, _facts, _timeline, AgentList.new(_feed)])
+	_fill(_tabs, [_goal_view, _facts, _timeline, _agents])
 	_tabs.ready.connect(_tabs.set_current_tab.bind(3))
 	var bar := _fill(HBoxContainer.new(), [_scrubber, _buttons])
 	_fill(self, [_headline, _notice, _goals, _chart, bar, _tabs])
 
 
 func _spread() -> void:
-	_fill(_tabs, [AgentList.new(_feed), _timeline])
+	_fill(_tabs, [_agents, _timeline])
+	_tabs.clip_tabs = false
 	_chart.size_flags_vertical = SIZE_EXPAND_FILL
 	var scores := _fill(VSplitContainer.new(), [_goals, _chart])
 	_goals.size_flags_stretch_ratio = 1.5
-	var details := _split(scores, _split(_goal_view, _facts, 2.5), 0.35)
+	var details := _split(scores, _split(_goal_view, _facts))
 	var bar := _fill(HBoxContainer.new(), [_headline, _scrubber, _buttons])
-	_headline.size_flags_stretch_ratio = 2.2
-	add_child(_split(_tabs, _fill(VBoxContainer.new(), [bar, _notice, details]), 0.24))
+	_headline.size_flags_stretch_ratio = 2.6
+	add_child(_split(_tabs, _fill(VBoxContainer.new(), [bar, _notice, details])))
+	resized.connect(_fit_panes)
+	for table: ColumnTable in [_agents.table, _goals, _facts]:
+		table.needs_changed.connect(_fit_panes, CONNECT_DEFERRED)
 
 
-## [param ratio] is the left side's width over the right's.
-static func _split(left: Control, right: Control, ratio: float) -> Control:
-	var split := _fill(HSplitContainer.new(), [left, right])
+func _split(left: Control, right: Control) -> Control:
+	var split: HSplitContainer = _fill(HSplitContainer.new(), [left, right])
 	split.size_flags_vertical = SIZE_EXPAND_FILL
 	left.size_flags_horizontal = SIZE_EXPAND_FILL
 	right.size_flags_horizontal = SIZE_EXPAND_FILL
-	left.size_flags_stretch_ratio = ratio
+	_splits.push_front(split)
 	return split
+
+
+## The widths of the panes. Names come first, then the rest of the goals and facts, then comfort.
+## The plan takes what is left.
+func _share_out(room: float) -> Array[float]:
+	var unit := Palette.scale_of(self)
+	var most := _MOST_TABLE * unit
+	var agents := minf(_agents.table.get_least_width(), most)
+	agents += _tabs.get_theme_stylebox(&"panel").get_minimum_size().x
+	agents = maxf(agents, _tabs.get_combined_minimum_size().x)
+	var goals := minf(_goals.get_least_width(), most)
+	var facts := minf(_facts.get_least_width(), most)
+	var widths: Array[float] = [agents, goals, _LEAST_PLAN * unit, facts]
+	goals = minf(_goals.get_wanted_width(), most)
+	facts = minf(_facts.get_wanted_width(), most)
+	widths = Widths.share(room, widths, [agents, goals, 0.0, facts])
+	# The agents' summaries change too often to move a divider, so they get a fixed allowance.
+	agents = maxf(agents + 40.0 * unit, room * 0.2)
+	widths = Widths.share(room, widths, [agents, room * 0.17, room * 0.4, room * 0.14])
+	widths[2] += room - Widths.sum(widths)
+	return widths
+
+
+## It sets ratios, so the panel demands no width, and a divider keeps the offset of a drag.
+func _fit_panes() -> void:
+	var gap := _splits[0].get_combined_minimum_size().x
+	for side: Control in _splits[0].get_children():
+		gap -= side.get_combined_minimum_size().x
+	var widths := _share_out(size.x - gap * _splits.size())
+	for index: int in _splits.size():
+		var rest := Widths.sum(widths.slice(index + 1)) + gap * (_splits.size() - 1 - index)
+		var sides: Array[float] = [widths[index], rest]
+		for side: int in sides.size():
+			var pane: Control = _splits[index].get_child(side)
+			pane.size_flags_stretch_ratio = maxf(sides[side] + gap / 2.0, 1.0)
 
 
 static func _fill(parent: Control, parts: Array[Control]) -> Control:
@@ -134,6 +182,8 @@ func _connect_views() -> void:
 
 func _on_subject_changed() -> void:
 	_notice.hide()
+	for table: ColumnTable in [_goals, _facts, _timeline]:
+		table.forget_widths()
 	if _is_stacked and _tabs.get_current_tab_control() is AgentList:
 		_bring_up(_goal_view)
 	elif not _is_stacked and _feed.agent == "":

@@ -1,5 +1,5 @@
 @tool
-extends "table.gd"
+extends "column_table.gd"
 ## Lists agents with what each is doing, and marks those that are stuck.
 
 ## An agent has been clicked.
@@ -10,13 +10,10 @@ var _watched := ""
 
 
 func _init() -> void:
-	super()
-	columns = 2
+	super(2)
+	_least_column = 24.0
 	hide_folding = true
-	set_column_clip_content(0, true)
-	set_column_clip_content(1, true)
-	set_column_expand_ratio(0, 2)
-	set_column_expand_ratio(1, 3)
+	set_column_expand(0, false)
 	item_selected.connect(
 		func() -> void: agent_picked.emit.call_deferred(get_selected().get_metadata(0))
 	)
@@ -25,6 +22,8 @@ func _init() -> void:
 ## Each agent is a Dictionary: [code]id[/code], [code]name[/code], [code]summary[/code] and
 ## [code]is_stuck[/code]. The one with the id [param watched] is selected.
 func show_agents(agents: Array, watched: String) -> void:
+	if agents.size() < _agents.size():
+		forget_widths()
 	_agents = agents
 	_watched = watched
 	_refresh()
@@ -45,3 +44,4 @@ func _refresh() -> void:
 		if agent.id == _watched:
 			selected = row
 	_select_quietly(selected)
+	_fit_columns()

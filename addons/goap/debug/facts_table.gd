@@ -1,5 +1,5 @@
 @tool
-extends "table.gd"
+extends "column_table.gd"
 ## Shows facts by their holder, highlights those that have changed, and lets them be edited.
 
 ## A value has been typed in. The table shows it only once it is given the new facts.
@@ -18,13 +18,8 @@ var _rows_by_key: Dictionary[String, TreeItem] = {}
 
 
 func _init() -> void:
-	super()
-	columns = 2
+	super(2)
 	select_mode = SELECT_SINGLE
-	set_column_clip_content(0, true)
-	set_column_clip_content(1, true)
-	set_column_expand_ratio(0, 4)
-	set_column_expand_ratio(1, 3)
 	item_edited.connect(_on_item_edited)
 
 
@@ -61,6 +56,7 @@ func _refresh() -> void:
 	for key: String in unused:
 		if is_instance_valid(unused[key]):
 			unused[key].free()
+	_fit_columns()
 
 
 func _take_row(unused: Dictionary, key: String, parent: TreeItem, after: TreeItem) -> TreeItem:

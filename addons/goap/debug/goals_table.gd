@@ -1,5 +1,5 @@
 @tool
-extends "table.gd"
+extends "column_table.gd"
 ## Shows an agent's goals, each with its utility and how it stands.
 
 ## A goal has been clicked.
@@ -18,11 +18,9 @@ var _picked := ""
 
 
 func _init() -> void:
-	super()
-	columns = 3
+	super(3)
 	hide_folding = true
 	allow_reselect = true
-	set_column_clip_content(0, true)
 	set_column_expand(1, false)
 	set_column_expand(2, false)
 	item_selected.connect(
@@ -40,8 +38,6 @@ func show_goals(goals: Array, picked: String) -> void:
 
 func _refresh() -> void:
 	var selected: TreeItem = null
-	set_column_custom_minimum_width(1, int(46 * Palette.scale_of(self)))
-	set_column_custom_minimum_width(2, int(90 * Palette.scale_of(self)))
 	var rows := _rows(get_root(), _goals.size())
 	for index: int in rows.size():
 		var row := rows[index]
@@ -57,3 +53,4 @@ func _refresh() -> void:
 		if goal.name == _picked:
 			selected = row
 	_select_quietly(selected)
+	_fit_columns()

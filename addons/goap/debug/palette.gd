@@ -75,6 +75,14 @@ static func clock(seconds: float) -> String:
 	return "%.2f s" % seconds
 
 
+## How to trim a text so that a cut one ends in an ellipsis. Godot's usual way leaves it out when
+## fewer than six letters remain, and in Godot 4.5 the forced way adds it to a whole text too.
+static func trimming(text_width: float, room: float) -> TextServer.OverrunBehavior:
+	if text_width > room:
+		return TextServer.OVERRUN_TRIM_ELLIPSIS_FORCE
+	return TextServer.OVERRUN_TRIM_ELLIPSIS
+
+
 ## Text cut to a length and broken into lines, since a tooltip does neither.
 static func tip(text: String) -> String:
 	var lines := PackedStringArray()

@@ -33,7 +33,7 @@ func _init(feed: Feed) -> void:
 	_forth.pressed.connect(func() -> void: _pick(_place() + 1))
 	_live.pressed.connect(func() -> void: _pick(_numbers.size() - int(_cursor < 0)))
 	_slider.value_changed.connect(func(value: float) -> void: _pick(int(value)))
-	theme_changed.connect(_set_icons)
+	theme_changed.connect(_follow_theme)
 
 
 ## [param cursor] is the number of the shown decision, or -1 for the present.
@@ -70,7 +70,8 @@ func _pick(place: int) -> void:
 	decision_picked.emit(_numbers[place] if place >= 0 and place < _numbers.size() else -1)
 
 
-func _set_icons() -> void:
+func _follow_theme() -> void:
+	_slider.custom_minimum_size.x = 48 * Palette.scale_of(self)
 	_back.icon = Palette.icon(self, Palette.Icon.BACK)
 	_forth.icon = Palette.icon(self, Palette.Icon.PLAY)
 	var plain := Palette.color(self, Palette.Tone.PLAIN)

@@ -1,5 +1,5 @@
 @tool
-extends "table.gd"
+extends "column_table.gd"
 ## Lists an agent's decisions with their triggers, and what happened between them.
 
 ## A decision has been clicked.
@@ -14,11 +14,9 @@ var _shown := []
 
 
 func _init() -> void:
-	super()
-	columns = 2
+	super(2)
 	hide_folding = true
 	set_column_expand(0, false)
-	set_column_clip_content(1, true)
 	item_selected.connect(
 		func() -> void: decision_picked.emit.call_deferred(get_selected().get_metadata(0))
 	)
@@ -50,13 +48,13 @@ func _refresh() -> void:
 		end = clampi(_cursor - int(_headings[0].number) + (_MOST_ROWS >> 1), 0, end)
 	var rows := _rows(get_root(), mini(end, _MOST_ROWS))
 	var selected: TreeItem = null
-	set_column_custom_minimum_width(0, int(48 * Palette.scale_of(self)))
 	for index: int in rows.size():
 		var heading := _headings[end - 1 - index]
 		_fill(rows[index], heading)
 		if heading.number == _cursor:
 			selected = rows[index]
 	_select_quietly(selected)
+	_fit_columns()
 	if selected != null and has_cursor_moved:
 		_reveal(selected)
 

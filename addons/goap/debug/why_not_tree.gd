@@ -3,11 +3,15 @@ extends "table.gd"
 ## Shows why a goal has no plan: the goal, its conditions, the actions that could meet each, their
 ## conditions, and so on. The lines where the cause lies are red.
 
+## The width that the deepest line would keep, at a text size of 14.
+const _LEAST_TEXT := 240.0
+
 var _causes: Array = []
 
 
 func _init() -> void:
 	super()
+	set_column_clip_content(0, true)
 	resized.connect(_fit_indent)
 
 
@@ -59,7 +63,9 @@ func _fit_indent() -> void:
 	var depth := 1.0
 	for cause: Dictionary in _causes:
 		depth = maxf(depth, cause.depth)
-	var indent := clampi(int(size.x * 0.45 / depth), 1, int(16 * Palette.scale_of(self)))
+	var unit := Palette.scale_of(self)
+	var room := clampf(size.x - _LEAST_TEXT * unit, size.x * 0.15, size.x * 0.45)
+	var indent := clampi(int(room / depth), 1, int(16 * unit))
 	if indent != get_theme_constant(&"item_margin"):
 		add_theme_constant_override(&"item_margin", indent)
 		add_theme_constant_override(&"draw_relationship_lines", int(indent > 8))

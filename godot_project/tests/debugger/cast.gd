@@ -114,6 +114,28 @@ static func row(tree, start):
 	return null
 
 
+## The texts in a tree's column that are wider than the room which the tree draws them in.
+static func cut_texts(tree, column):
+	var constant = tree.get_theme_constant
+	var cut = []
+	for item in rows(tree).values():
+		var room = tree.get_column_width(column)
+		room -= constant.call("inner_item_margin_left") + constant.call("inner_item_margin_right")
+		if column > 0 or tree.hide_folding:
+			room -= constant.call("h_separation")
+		else:
+			room -= constant.call("item_margin") * (1 if item.get_parent() == tree.get_root() else 2)
+		if item.get_icon(column) != null:
+			room -= item.get_icon(column).get_width() + constant.call("icon_h_separation")
+		if item.get_expand_right(column):
+			room += tree.get_column_width(column + 1)
+		var text = item.get_text(column)
+		var font_size = tree.get_theme_font_size("font_size")
+		if tree.get_theme_font("font").get_string_size(text, 0, -1, font_size).x > room:
+			cut.append(text)
+	return cut
+
+
 ## Types a value into a facts table, as a user would.
 static func type_fact(table, fact, text):
 	row(table, fact + "|").select(1)

@@ -75,7 +75,8 @@ func test_ten_thousand_agents_make_a_short_list_that_holds_the_stuck_one():
 	for number in 10000:
 		Cast.new_agent(self, "Extra%d" % number, Node.new(), {})
 	Cast.cook(self, "Ann", false)
-	await _shows("200 of 10001, 1 stuck")
+	await _shows("1 stuck")
+	check_contains(Cast.words(_panel), "200 of 10001")
 	check_eq(Cast.rows(_view("agent_table")).keys().back(), "Ann|Dinner has no plan")
 
 

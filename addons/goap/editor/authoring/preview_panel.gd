@@ -98,6 +98,8 @@ func _follow_selection() -> void:
 		_agent = agent
 		_goal = ""
 		_supposed.clear()
+		_goals.forget_widths()
+		_facts.forget_widths()
 	if agent != null and not is_same(node, _selected):
 		_goal = String(node.name) if node is GoapGoal else ("" if node == agent else _goal)
 	_selected = node
