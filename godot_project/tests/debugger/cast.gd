@@ -124,7 +124,9 @@ static func cut_texts(tree, column):
 		if column > 0 or tree.hide_folding:
 			room -= constant.call("h_separation")
 		else:
-			room -= constant.call("item_margin") * (1 if item.get_parent() == tree.get_root() else 2)
+			room -= (
+				constant.call("item_margin") * (1 if item.get_parent() == tree.get_root() else 2)
+			)
 		if item.get_icon(column) != null:
 			room -= item.get_icon(column).get_width() + constant.call("icon_h_separation")
 		if item.get_expand_right(column):

@@ -68,6 +68,8 @@ func _watch_a_goblin():
 	var decisions = func(): return _tab._feed.headings.filter(func(it): return it.is_decision)
 	await _expect("its decisions stream", func(): return decisions.call().size() >= 3)
 	await _shoot("mailroom")
+	if DisplayServer.get_name() != "headless":
+		await _read_on_each_screen()
 	_view("timeline_list").show()
 	_view("scrubber").get_child(1).value = 1
 	await _expect("a past decision has its trigger", _shows("Trigger: "))
@@ -81,6 +83,25 @@ func _watch_a_goblin():
 	var is_same = planned.plan == actions and is_equal_approx(planned.cost, shown.cost)
 	await _expect("its export gives the same plan", func(): return is_same)
 	_view("agent_list").show()
+
+
+func _read_on_each_screen():
+	var window = _tab.get_window()
+	var before = window.size
+	var dock = EditorInterface.get_inspector()
+	var dock_width = dock.size.x
+	var cut = func(table): return Cast.cut_texts(_view(table), 0)
+	var tables = ["agent_table", "goals_table", "facts_table"]
+	var are_whole = func(): return tables.all(func(table): return cut.call(table).is_empty())
+	for width in [1366, 1600, before.x]:
+		window.size = Vector2i(width, before.y)
+		var base = EditorInterface.get_base_control()
+		await _expect("the editor is %d wide" % width, func(): return base.size.x == width)
+		await _expect("names are whole", are_whole)
+		var is_in_place = func(): return dock.get_global_rect().end.x <= width
+		await _expect(
+			"the docks stay", func(): return is_in_place.call() and dock.size.x == dock_width
+		)
 
 
 func _help_a_stuck_agent():
