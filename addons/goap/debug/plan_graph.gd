@@ -132,6 +132,8 @@ func _add_card(title: String) -> GraphNode:
 	card.add_theme_constant_override(&"separation", 0)
 	var label: Label = card.get_titlebar_hbox().get_child(0)
 	label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	# The editor's shadow smears dark text.
+	label.add_theme_color_override(&"font_shadow_color", Color.TRANSPARENT)
 	add_child(card)
 	_cards.append(card)
 	_measure(label)

@@ -13,6 +13,7 @@ func run():
 	_panel = view("preview_panel")
 	await _suppose_facts()
 	await _follow_edits()
+	await _show_long_names()
 	await _show_sixty_actions()
 	await close()
 	await expect("a closed scene leaves the hint", words, "Select a GoapAgent")
@@ -95,6 +96,24 @@ func _follow_edits():
 	edit(AGENT + "/Cook", "requires", ["is_lit()"])
 	await expect("script is named", words, "so these have no answer: is_lit().")
 	get_history().undo()
+
+
+func _show_long_names():
+	var facts = {"initial_facts": {"is_fully_restocked": false}}
+	var agent = add(add(at("."), Node2D, "Quinn"), GoapAgent, "Agent", facts)
+	add(agent, GoapGoal, "RestockTheShelves", {"conditions": ["is_fully_restocked"]})
+	add(agent, GoapAction, "Stock", {"effects": ["is_fully_restocked = true"]})
+	await select("Quinn/Agent")
+	await expect("a long name is planned for", words, "RestockTheShelves would be pursued")
+	for table in ["goals_table", "facts_table"]:
+		await expect("and is whole in the " + table, Cast.cut_texts.bind(part(table), 0), [])
+	var row = view("fact_row")
+	var field = row.get_child(0)
+	var needed = field.get_theme_font("font").get_string_size(
+		field.text, 0, -1, field.get_theme_font_size("font_size")
+	)
+	needed += field.get_theme_stylebox("normal").get_minimum_size()
+	await expect("a fact's name is whole in its row", func(): return field.size.x >= needed.x)
 
 
 func _show_sixty_actions():

@@ -60,7 +60,7 @@ func _arrange() -> void:
 	var unit := Palette.scale_of(self)
 	var gap := _GAP * unit
 	var room := size.x - gap.y * 3.0 + gap.x
-	var across := maxi(int(room / (_LEAST_WIDTH * unit + gap.x)), 2)
+	var across := maxi(int(room / (_get_least_width() + gap.x)), 2)
 	var height := _HEIGHT * unit + gap.y
 	_layout = Layout.new(_cards, across, maxi(int(size.y / height), 4))
 	var extent := Vector2.ONE
@@ -73,6 +73,18 @@ func _arrange() -> void:
 		_rects.append(Rect2((cell * pitch + Vector2(gap.y, gap.y)).floor(), card.floor()))
 	_canvas.custom_minimum_size.y = extent.y * height + gap.y
 	_canvas.queue_redraw()
+
+
+## The width at which every card's name is whole beside its badge, within bounds.
+func _get_least_width() -> float:
+	var unit := Palette.scale_of(self)
+	var font := get_theme_font(&"font", &"Label")
+	var width := _LEAST_WIDTH * unit
+	for card: Dictionary in _cards:
+		var text := "%s %s" % [card.name, _get_badge(card)]
+		var extent := font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, roundi(13 * unit))
+		width = maxf(width, extent.x + 18.0 * unit)
+	return minf(width, _MOST_WIDTH * unit)
 
 
 func _draw_graph() -> void:
@@ -153,6 +165,7 @@ func _draw_text(
 	var width := line.get_size().x
 	line.width = area.size.x
 	line.alignment = alignment
+	line.text_overrun_behavior = Palette.trimming(width, area.size.x)
 	line.draw(_canvas.get_canvas_item(), area.position, Palette.color(self, tone))
 	return width
 

@@ -59,6 +59,7 @@ func show_fact(fact_key: Variant, value: Variant, is_read_only: bool) -> void:
 	if _name.text != str(key) and not (is_same_fact and _name.is_editing()):
 		_name.text = str(key)
 	_name.tooltip_text = str(key)
+	_name.size_flags_stretch_ratio = 0.7 if _is_vector() else 1.7
 	_name.editable = not is_read_only
 	_menu.disabled = is_read_only
 	_menu.icon = _get_icon(_TYPES.get(typeof(value), [null, type_string(typeof(value))])[1])

@@ -8,6 +8,7 @@ extends VBoxContainer
 signal agent_selected
 
 const BehaviorGraph := preload("behavior_graph.gd")
+const Caption := preload("../../debug/caption.gd")
 const FactsTable := preload("../../debug/facts_table.gd")
 const GoalView := preload("../../debug/goal_view.gd")
 const GoalsTable := preload("../../debug/goals_table.gd")
@@ -29,9 +30,9 @@ var _goal := ""
 var _supposed: Array[PackedStringArray] = []
 var _refusal := ""
 
-var _title := Label.new()
+var _title := Caption.new()
 var _reset := Button.new()
-var _notes := Label.new()
+var _notes := Caption.new()
 var _body := HSplitContainer.new()
 var _goals := GoalsTable.new()
 var _facts := FactsTable.new()
@@ -60,12 +61,9 @@ func _lay_out() -> void:
 	_reset.text = "Reset Facts"
 	_reset.tooltip_text = "Go back to the scene's initial facts."
 	_reset.size_flags_vertical = SIZE_SHRINK_BEGIN
-	for label: Label in [_title, _notes]:
-		label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-		label.max_lines_visible = 3
-		# A label that wraps asks for a line for each letter until it has been given a width.
-		label.custom_minimum_size.x = 300 * EditorInterface.get_editor_scale()
-		label.mouse_filter = MOUSE_FILTER_PASS
+	var small := roundi(Palette.scale_of(EditorInterface.get_base_control()) * 12)
+	_notes.add_theme_font_size_override(&"font_size", small)
+	_notes.add_theme_constant_override(&"line_spacing", 0)
 	var bar := HBoxContainer.new()
 	bar.add_child(_title)
 	bar.add_child(_reset)
@@ -117,7 +115,7 @@ func _refresh() -> void:
 	for part: Control in [_body, _reset, _notes]:
 		part.visible = not answer.is_empty()
 	if answer.is_empty():
-		_title.text = _HINT
+		_title.say(_HINT)
 	elif not answer.refused.is_empty():
 		_refusal = answer.refused[-1][1]
 		_supposed.remove_at(int(answer.refused[-1][0]))
@@ -131,8 +129,7 @@ func _show(answer: Dictionary) -> void:
 	var plan: Dictionary = {} if answer.plan == null else answer.plan
 	var caption := _describe(goal, plan)
 	var root := EditorInterface.get_edited_scene_root()
-	_title.text = "%s: %s" % [(_agent if _agent == root else _agent.get_parent()).name, caption]
-	_title.tooltip_text = Palette.tip(_title.text)
+	_title.say("%s: %s" % [(_agent if _agent == root else _agent.get_parent()).name, caption])
 	_reset.disabled = _supposed.is_empty()
 	_goals.show_goals(answer.goals, goal.get("name", ""))
 	var rows := clampi(answer.goals.size(), 1, _MOST_GOAL_ROWS)
@@ -141,11 +138,9 @@ func _show(answer: Dictionary) -> void:
 	_plan.show_goal("", plan, goal.get("why_not", []))
 	var selected := str(_selected.get_instance_id()) if is_instance_valid(_selected) else ""
 	_graph.show_cards(answer.cards, plan, selected)
-	_notes.text = _refusal if _refusal != "" else " ".join(answer.caveats)
+	_notes.say(_refusal if _refusal != "" else " ".join(answer.caveats))
 	var tone := Palette.Tone.BAD if _refusal != "" else Palette.Tone.FAINT
 	_notes.add_theme_color_override(&"font_color", Palette.color(self, tone))
-	_notes.tooltip_text = Palette.tip(_notes.text)
-	_notes.visible = _notes.text != ""
 	_refusal = ""
 
 
