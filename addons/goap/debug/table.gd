@@ -64,6 +64,11 @@ func _reveal(row: TreeItem) -> void:
 	queue_redraw()
 
 
+## Scrolling draws more rows, which may push the row out of sight again.
 func _scroll_to_revealed() -> void:
-	if is_instance_valid(_revealed):
-		scroll_to_item(_revealed)
+	if not is_instance_valid(_revealed):
+		return
+	var before := get_scroll()
+	scroll_to_item(_revealed)
+	if get_scroll() != before:
+		_reveal(_revealed)

@@ -123,3 +123,18 @@ func test_the_time_of_a_late_decision_is_whole():
 		await frames(2)
 		check_eq(Cast.rows(timeline).keys()[0], "%.1f|Dinner" % time)
 		check_eq(Cast.cut_texts(timeline, 0), [])
+
+
+func test_a_picked_decision_comes_into_sight_among_rows_that_wrap():
+	var timeline = TimelineList.new()
+	timeline.size = Vector2(180, 300)
+	add_child(timeline)
+	var headings: Array[Dictionary] = []
+	for number in 30:
+		var title = "SortLoot: PickUp, Rinse, Shelve"
+		var heading = {"number": number, "time": number, "title": title, "trigger": ""}
+		headings.append(heading.merged({"is_trouble": false, "is_decision": true}))
+	timeline.show_headings(headings, 1)
+	await frames(30)
+	var row = timeline.get_item_area_rect(timeline.get_selected())
+	check(row.position.y >= 0 and row.end.y <= timeline.size.y, "the row is at %s" % row)
