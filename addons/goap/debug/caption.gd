@@ -8,9 +8,11 @@ const Palette := preload("palette.gd")
 func _init() -> void:
 	autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	vertical_alignment = VERTICAL_ALIGNMENT_CENTER
 	mouse_filter = MOUSE_FILTER_PASS
 	max_lines_visible = 3
-	resized.connect(_fit)
+	# The signal comes before the label has broken its lines anew.
+	resized.connect(_fit, CONNECT_DEFERRED)
 	theme_changed.connect(_fit, CONNECT_DEFERRED)
 
 

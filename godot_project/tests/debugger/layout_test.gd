@@ -2,6 +2,7 @@ extends TestCase
 ## What can be read of the views, at the widths that the editor and the overlay give them.
 
 const AgentPanel := preload("res://addons/goap/debug/agent_panel.gd")
+const Caption := preload("res://addons/goap/debug/caption.gd")
 const Cast := preload("cast.gd")
 const Feed := preload("res://addons/goap/debug/feed.gd")
 const TimelineList := preload("res://addons/goap/debug/timeline_list.gd")
@@ -138,3 +139,14 @@ func test_a_picked_decision_comes_into_sight_among_rows_that_wrap():
 	await frames(30)
 	var row = timeline.get_item_area_rect(timeline.get_selected())
 	check(row.position.y >= 0 and row.end.y <= timeline.size.y, "the row is at %s" % row)
+
+
+func test_a_caption_is_as_high_as_its_lines_once_it_is_widened():
+	var caption = Caption.new()
+	add_child(caption)
+	caption.say("Dinner has a plan of 3 steps that costs 4.")
+	await frames(2)
+	check_eq(caption.get_visible_line_count(), 3)
+	caption.size.x = 600
+	await frames(2)
+	check(caption.get_combined_minimum_size().y < 2 * caption.get_line_height())
