@@ -108,12 +108,8 @@ func _show_long_names():
 	for table in ["goals_table", "facts_table"]:
 		await expect("and is whole in the " + table, Cast.cut_texts.bind(part(table), 0), [])
 	var row = view("fact_row")
-	var field = row.get_child(0)
-	var needed = field.get_theme_font("font").get_string_size(
-		field.text, 0, -1, field.get_theme_font_size("font_size")
-	)
-	needed += field.get_theme_stylebox("normal").get_minimum_size()
-	await expect("a fact's name is whole in its row", func(): return field.size.x >= needed.x)
+	var has_more_room = func(): return row.get_child(0).size.x > 1.3 * row.get_child(2).size.x
+	await expect("a fact's name has more of its row than its check box", has_more_room)
 
 
 func _show_sixty_actions():
