@@ -177,6 +177,9 @@ func test_a_link_carries_a_falling_body_over_a_gap():
 		check_near(
 			(await trip(capsule(kind.new()), Vector3(-8, 0, 0), Vector3(8, 1, 0))).y, 1.0, 0.2
 		)
+	var steered = capsule(Falling.new())
+	add(steered, NavigationAgent3D.new(), "Steering")
+	check_near((await trip(steered, Vector3(-4, 0, -2), Vector3(4, 1, 2))).y, 1.0, 0.2)
 
 
 func test_a_body_that_falls_off_the_level_gives_up_its_walk():

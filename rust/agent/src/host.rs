@@ -43,6 +43,8 @@ pub enum Terrain {
         key: MapKey,
         /// No path costs less than this times its straight line.
         least_per_unit: f64,
+        /// Whether the actor has a navigation agent.
+        is_steered: bool,
     },
     /// A graph that may change unannounced.
     Graph,
@@ -81,7 +83,7 @@ pub struct Stride {
     pub corner: Position,
     /// The end of its path.
     pub end: Position,
-    /// Whether a navigation agent may steer it: the path lies on a mesh, and it has not been held up.
+    /// Whether the actor's navigation agent has a say.
     pub may_steer: bool,
     /// Whether the way to the corner leaves the ground.
     pub is_leap: bool,

@@ -18,6 +18,12 @@ pub(super) fn between(from: Position, to: Position, share: f64) -> Position {
     Position { x: mix(from.x, to.x), y: mix(from.y, to.y), z: mix(from.z, to.z), ..from }
 }
 
+pub(super) fn distance_to_stretch(point: Position, from: Position, to: Position) -> f64 {
+    let way = offset(from, to);
+    let share = dot(way, offset(from, point)) / dot(way, way).max(f64::MIN_POSITIVE);
+    point.distance_to(between(from, to, share.clamp(0.0, 1.0)))
+}
+
 /// `point` at the height of `level`, unless the height between them is over `headroom`.
 pub(super) fn levelled(point: Position, level: Position, headroom: f64) -> Position {
     let is_level = point.is_3d && f64::from((point.y - level.y).abs()) <= headroom;

@@ -2,11 +2,14 @@
 
 use goap_planner::embed::Position;
 
-use super::geometry::{HEADROOM, dot, levelled, offset};
+use super::geometry::{HEADROOM, distance_to_stretch, dot, levelled, offset};
 use crate::settings::default_reach;
 
 /// A walker that is this many metres below its path on a mesh has fallen off it.
 const FALL: f32 = 4.0;
+
+/// How many corners in a row a navigation agent is taken to cut at most.
+const MOST_CUT: usize = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Route {
@@ -17,6 +20,8 @@ pub(super) struct Route {
     pub target: Position,
     pub age: f64,
     pub is_on_graph: bool,
+    /// Whether a navigation agent steers the walker, by a path of its own that is much the same.
+    pub is_steered: bool,
 }
 
 impl Route {
@@ -40,6 +45,9 @@ impl Route {
     /// Skips the corners that the walker is at, or has just gone by. On the ground its height does
     /// not count, since that is up to its shape and the floor, which a path only roughly follows.
     pub fn pass_corners(&mut self, here: Position, stride: f64) {
+        if self.is_steered {
+            self.catch_up(here);
+        }
         let near = default_reach(here.is_3d);
         while let Some(&corner) = self.points.get(self.next) {
             let headroom = match self.next {
@@ -56,6 +64,36 @@ impl Route {
                 break;
             }
             self.next += 1;
+        }
+    }
+
+    /// Goes on to the nearest stretch, for a walker that cuts corners.
+    fn catch_up(&mut self, here: Position) {
+        let stretches = self.points.windows(2).zip(1..).skip(self.next.saturating_sub(1));
+        let gaps = stretches
+            .take(MOST_CUT)
+            .map(|(ends, end)| (distance_to_stretch(here, ends[0], ends[1]), end));
+        if let Some((_, end)) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            self.next = end;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_steered_walker_passes_a_corner_that_it_has_cut() {
+        let points =
+            [(0.0, 0.0), (200.0, 0.0), (200.0, 200.0)].map(|(x, y)| Position::new_2d(x, y));
+        for (is_steered, (x, y), next) in
+            [(true, (160.0, 20.0), 1), (true, (180.0, 40.0), 2), (false, (180.0, 40.0), 1)]
+        {
+            let mut route =
+                Route { points: points.into(), next: 1, is_steered, ..Route::default() };
+            route.pass_corners(Position::new_2d(x, y), 2.0);
+            assert_eq!(route.next, next, "at {x}, {y}");
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::settings::default_reach;
 const STUCK_AFTER: f64 = 2.0;
 const PROGRESS: f64 = 0.1;
 
-/// After this many such seconds on a mesh it takes a new path, and follows that to the letter, since
+/// After this many such seconds it takes a new path, and follows that to the letter, since
 /// a navigation agent cuts corners.
 const HELD_UP_AFTER: f64 = 0.5;
 
@@ -78,12 +78,15 @@ impl Walk {
     /// Follows a path from now on, or with `None` the straight line.
     pub fn follow(&mut self, path: Option<Path>, target: Position, terrain: Terrain) {
         let is_on_graph = terrain == Terrain::Graph;
+        let is_steered =
+            matches!(terrain, Terrain::Mesh { is_steered: true, .. }) && !self.was_held_up;
         let path = path.filter(|path| !path.points.is_empty());
         let route = path.map(|Path { points, landings, .. }| Route {
             points,
             landings,
             target,
             is_on_graph,
+            is_steered,
             ..Route::default()
         });
         (self.route, self.wants_route) = (route.map(Box::new), false);
@@ -136,7 +139,7 @@ impl Walk {
             || has_moved && route.age >= LEAST_ROUTE_AGE
             || route.is_on_graph && route.age >= MOST_GRAPH_ROUTE_AGE;
         (stride.corner, stride.end) = (*route.points.get(route.next)?, *route.points.last()?);
-        stride.may_steer = !route.is_on_graph && !self.was_held_up;
+        stride.may_steer = route.is_steered;
         stride.is_leap = route.is_leap(route.next);
         let (mut left, mut next) = (speed * delta, route.next);
         while let Some(&corner) = route.points.get(next) {
@@ -190,7 +193,7 @@ impl Walk {
         } else {
             self.idle += stride.delta;
         }
-        if stride.may_steer && self.idle >= HELD_UP_AFTER {
+        if self.idle >= HELD_UP_AFTER && !self.was_held_up && self.is_on_map() {
             (self.was_held_up, self.wants_route) = (true, true);
         }
         self.idle >= STUCK_AFTER

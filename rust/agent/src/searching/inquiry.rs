@@ -115,7 +115,9 @@ impl Session<'_> {
         let (travel, map) = match if play.walks { game.terrain(id) } else { Terrain::Open } {
             Terrain::Pending => return None,
             Terrain::Open => (Travel::Straight, None),
-            Terrain::Mesh { key, least_per_unit } => (Travel::Paths { least_per_unit }, Some(key)),
+            Terrain::Mesh { key, least_per_unit, .. } => {
+                (Travel::Paths { least_per_unit }, Some(key))
+            }
             Terrain::Graph => (Travel::Paths { least_per_unit: 0.0 }, None),
         };
         let (here, is_at_target) = self.planning_position(id, game);

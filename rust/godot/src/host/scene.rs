@@ -104,8 +104,12 @@ impl Scene for Runtime {
         if puppet.graph.is_some() {
             return Terrain::Graph;
         }
-        match puppet.rig().and_then(|rig| rig.map).filter(|_| !self.is_editor) {
-            Some(map) => self.maps.borrow_mut().terrain(map, puppet.body.is_3d(), puppet.layers),
+        let (is_3d, layers) = (puppet.body.is_3d(), puppet.layers);
+        let rig = puppet.rig().filter(|_| !self.is_editor);
+        match rig.and_then(|rig| Some((rig.map?, rig.steering.is_some()))) {
+            Some((map, is_steered)) => {
+                self.maps.borrow_mut().terrain(map, is_3d, layers, is_steered)
+            }
             None => Terrain::Open,
         }
     }

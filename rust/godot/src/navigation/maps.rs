@@ -80,14 +80,16 @@ impl Maps {
         self.versions != before
     }
 
-    pub fn terrain(&mut self, rid: Rid, is_3d: bool, layers: u32) -> Terrain {
+    pub fn terrain(&mut self, rid: Rid, is_3d: bool, layers: u32, is_steered: bool) -> Terrain {
         let known = self.maps.iter().position(|map| map.rid == rid && map.is_3d == is_3d);
         let Some(index) = known.or_else(|| self.watch(rid, is_3d)) else { return Terrain::Open };
         let Map { status, version, least_per_unit, .. } = self.maps[index];
         match status {
             Status::NoRegions => Terrain::Open,
             Status::Pending(_) => Terrain::Pending,
-            Status::Ready(_) => Terrain::Mesh { key: MapKey { version, layers }, least_per_unit },
+            Status::Ready(_) => {
+                Terrain::Mesh { key: MapKey { version, layers }, least_per_unit, is_steered }
+            }
         }
     }
 

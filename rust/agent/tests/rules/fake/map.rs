@@ -38,7 +38,7 @@ impl Map {
             _ if self.is_pending => Terrain::Pending,
             None => Terrain::Open,
             Some(_) if self.is_graph => Terrain::Graph,
-            Some(_) => Terrain::Mesh { key, least_per_unit: 1.0 },
+            Some(_) => Terrain::Mesh { key, least_per_unit: 1.0, is_steered: false },
         }
     }
 
