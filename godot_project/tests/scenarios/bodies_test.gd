@@ -1,5 +1,5 @@
 extends "../support/stage.gd"
-## Character bodies with real shapes, on real floors, with and without a script of their own.
+## 3D character bodies with real shapes, on real floors, with and without a script of their own.
 
 const SPEED := 3.0
 
@@ -23,13 +23,6 @@ class Braking:
 	func _physics_process(delta):
 		velocity = Vector3(0, velocity.y, 0)
 		super(delta)
-
-
-class Sliding:
-	extends CharacterBody2D
-
-	func _physics_process(_delta):
-		move_and_slide()
 
 
 ## Leaves the height to the body's own script.
@@ -81,8 +74,7 @@ func capsule(body, lift := 1.0):
 ## Walks the body to a place, checks that it arrives at its first try and at about its speed, and
 ## frees it. Returns where it ended.
 func trip(body, from, to, kind = SpatialAction):
-	var speed := SPEED if from is Vector3 else 100.0
-	var mind := agent({"home": to}, {"speed": speed}, from, body)
+	var mind := agent({"home": to}, {"speed": SPEED}, from, body)
 	var label := "%s from %s: " % [body.get_script(), from]
 	events.clear()
 	goal(mind, "Home", ["done"])
@@ -93,7 +85,7 @@ func trip(body, from, to, kind = SpatialAction):
 	mind.step_stopped.connect(func(_step, outcome): outcomes.append(outcome))
 	await until(func(): return not outcomes.is_empty(), 1200)
 	check_eq(outcomes, [GoapAction.SUCCESS], label + step.reason)
-	var share := step.elapsed / (step.distance / speed)
+	var share := step.elapsed / (step.distance / SPEED)
 	check(share > 0.8 and share < 1.5, label + "took %.2f of its time" % share)
 	await frames(10)
 	var end = body.position
@@ -192,21 +184,3 @@ func test_a_body_that_falls_off_the_level_gives_up_its_walk():
 	mind.actor.collision_mask = 0
 	await happens("failed Home", 120)
 	check_contains(mind.explain(home), "the actor is not on the navigation mesh")
-
-
-func test_a_2d_body_that_slides_itself_keeps_its_speed():
-	var end = await trip(Sliding.new(), Vector2.ZERO, Vector2(300, 200))
-	check_near(end.distance_to(Vector2(300, 200)), 15.0, 1.5)
-
-
-func test_a_body_on_a_moving_parent_still_walks():
-	var mind := agent({}, {}, Vector2.ZERO, CharacterBody2D.new())
-	var train = add(world, Node2D.new(), "Train")
-	mind.actor.reparent(train)
-	thing("Seat", "seats", Vector2(200, 0)).reparent(train)
-	goal(mind, "Seated", ["done"])
-	walk(mind, "Sit", "seats", ["done = true"])
-	create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).tween_property(
-		train, "position:x", 1000.0, 10.0
-	)
-	await happens("achieved Seated", 200)

@@ -64,3 +64,15 @@ func test_an_urgent_goal_does_not_wait_for_a_hopeless_search():
 	mind.facts.danger = true
 	await happens("achieved Safe", 60)
 	check_eq(events, ["start Flee", "stop Flee 2", "achieved Safe"])
+
+
+func test_an_edit_of_a_goals_curve_wakes_an_idle_agent():
+	var curve := Curve.new()
+	curve.add_point(Vector2(1, 0))
+	var mind := agent()
+	goal(mind, "Fed", ["fed"], {"curve": curve})
+	action(mind, "Eat", [], ["fed = true"])
+	await frames(10)
+	check_eq(events, [])
+	curve.set_point_value(0, 1.0)
+	await happens("achieved Fed", 30)

@@ -163,6 +163,7 @@ pub(crate) fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<St
     let name = &scores.repertoire.goals[other].name;
     let [own, theirs] = figures([index, other].map(|it| scores.goals[it].utility));
     let is_tie = lead(other).abs() <= TOLERANCE;
+    let is_retried = agent.memory.setback(scores.repertoire.goals[other].node).is_some();
     let step = agent.run.as_ref().map_or("", |run| &run.action.name);
     Some(match obstacle {
         Obstacle::Outscored if is_tie => {
@@ -171,6 +172,9 @@ pub(crate) fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<St
         Obstacle::Margin if is_tie => {
             format!("is outscored: it ties at {own} with {name}, which is already being pursued")
         }
+        Obstacle::Outscored if is_retried => format!(
+            "is outscored: its utility is {own}, and that of {name} is {theirs}. It waits while {name}, which had no plan, is searched again"
+        ),
         Obstacle::Outscored => {
             format!("is outscored: its utility is {own}, and that of {name} is {theirs}")
         }

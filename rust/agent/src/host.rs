@@ -72,6 +72,17 @@ pub struct Path {
     pub cost: f64,
 }
 
+/// What a stretch of a walk goes along.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    /// A straight line, or a graph's connection.
+    Line,
+    /// A navigation mesh.
+    Mesh,
+    /// Something that leaves the ground.
+    Leap,
+}
+
 /// One frame of a walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stride {
@@ -85,8 +96,8 @@ pub struct Stride {
     pub end: Position,
     /// Whether the actor's navigation agent has a say.
     pub may_steer: bool,
-    /// Whether the way to the corner leaves the ground.
-    pub is_leap: bool,
+    /// What leads to the corner.
+    pub way: Way,
     /// How fast it walks.
     pub speed: f64,
     /// The frame's length in seconds.
@@ -167,6 +178,11 @@ pub trait Scene {
 
     /// What the agent walks on.
     fn terrain(&self, agent: AgentId) -> Terrain;
+
+    /// Whether the actor's last stride ran into something that held it back.
+    fn is_blocked(&self, _agent: AgentId) -> bool {
+        false
+    }
 
     /// Whether paths can begin where the agent's actor stands.
     fn mesh_contact(&self, _agent: AgentId) -> MeshContact {

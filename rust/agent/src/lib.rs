@@ -42,13 +42,13 @@ pub use behavior::{
 };
 pub use footprint::Footprint;
 pub use host::{
-    Event, Game, Level, MapKey, MeshContact, Message, Path, Performed, Scene, Stride, Terrain,
+    Event, Game, Level, MapKey, MeshContact, Message, Path, Performed, Scene, Stride, Terrain, Way,
     Whereabouts,
 };
 pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
 pub use plan::{Ending, Plan, Step};
 pub use prefetch::{guess_slot, prefetch};
-pub use run::is_within_reach;
+pub use run::{is_within_reach, nearest_on_stretch};
 pub use save::{LoadError, Tree};
 pub use session::{Minds, Session};
 pub use settings::{AgentSettings, Settings, default_reach, default_speed};

@@ -18,10 +18,11 @@ pub(super) fn between(from: Position, to: Position, share: f64) -> Position {
     Position { x: mix(from.x, to.x), y: mix(from.y, to.y), z: mix(from.z, to.z), ..from }
 }
 
-pub(super) fn distance_to_stretch(point: Position, from: Position, to: Position) -> f64 {
+/// The point between `from` and `to` that is nearest to `point`.
+pub fn nearest_on_stretch(point: Position, from: Position, to: Position) -> Position {
     let way = offset(from, to);
     let share = dot(way, offset(from, point)) / dot(way, way).max(f64::MIN_POSITIVE);
-    point.distance_to(between(from, to, share.clamp(0.0, 1.0)))
+    between(from, to, share.clamp(0.0, 1.0))
 }
 
 /// `point` at the height of `level`, unless the height between them is over `headroom`.

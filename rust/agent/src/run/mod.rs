@@ -20,7 +20,7 @@ use goap_planner::embed::Position;
 use crate::behavior::ActionDef;
 use crate::plan::{Ending, Step};
 use crate::store::Grave;
-pub use geometry::is_within_reach;
+pub use geometry::{is_within_reach, nearest_on_stretch};
 pub(crate) use glide::Glide;
 pub(crate) use progress::Progress;
 pub(crate) use sensors::SensorClock;

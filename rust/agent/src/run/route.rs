@@ -2,7 +2,8 @@
 
 use goap_planner::embed::Position;
 
-use super::geometry::{HEADROOM, distance_to_stretch, dot, levelled, offset};
+use super::geometry::{HEADROOM, dot, levelled, nearest_on_stretch, offset};
+use crate::host::Way;
 use crate::settings::default_reach;
 
 /// A walker that is this many metres below its path on a mesh has fallen off it.
@@ -25,8 +26,16 @@ pub(super) struct Route {
 }
 
 impl Route {
+    pub fn way(&self) -> Way {
+        match (self.is_leap(self.next), self.is_on_graph) {
+            (true, _) => Way::Leap,
+            (_, true) => Way::Line,
+            _ => Way::Mesh,
+        }
+    }
+
     /// Whether the way to the point at `index` is a link, or too steep and high to be walked.
-    pub fn is_leap(&self, index: usize) -> bool {
+    fn is_leap(&self, index: usize) -> bool {
         let Some(&[from, to]) = self.points.get(index.saturating_sub(1)..=index) else {
             return false;
         };
@@ -67,12 +76,38 @@ impl Route {
         }
     }
 
+    /// Leaves out the points at which a 2D path does not turn. A tile map has one for each cell.
+    pub fn straighten(&mut self) {
+        let mut kept = 0;
+        for index in 1..self.points.len() {
+            let (before, point) = (self.points[kept], self.points[index]);
+            let is_on_the_way =
+                |&after| nearest_on_stretch(point, before, after).distance_to(point) < 0.01;
+            if !self.points.get(index + 1).is_some_and(is_on_the_way) {
+                kept += 1;
+                self.points[kept] = point;
+            }
+        }
+        self.points.truncate(kept + 1);
+        self.landings.clear();
+    }
+
+    /// Passes the next corner if it is near. A 2D mesh, such as a tile map's, may reach right up to
+    /// the walls, and then a body comes no nearer to a corner than its own width allows.
+    pub fn brush_corner(&mut self, here: Position) -> bool {
+        let is_corner = !here.is_3d && !self.is_on_graph && self.next + 1 < self.points.len();
+        let is_near =
+            is_corner && self.points[self.next].distance_to(here) <= 2.0 * default_reach(false);
+        self.next += usize::from(is_near);
+        is_near
+    }
+
     /// Goes on to the nearest stretch, for a walker that cuts corners.
     fn catch_up(&mut self, here: Position) {
         let stretches = self.points.windows(2).zip(1..).skip(self.next.saturating_sub(1));
         let gaps = stretches
             .take(MOST_CUT)
-            .map(|(ends, end)| (distance_to_stretch(here, ends[0], ends[1]), end));
+            .map(|(ends, end)| (nearest_on_stretch(here, ends[0], ends[1]).distance_to(here), end));
         if let Some((_, end)) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)) {
             self.next = end;
         }

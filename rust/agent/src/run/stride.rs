@@ -36,6 +36,9 @@ impl Session<'_> {
         if walk.has_arrived(here, target) {
             return self.arrive(id, Some((here, target)), delta, delta);
         }
+        if game.is_blocked(id) {
+            walk.bump(here);
+        }
         let custom = action.settings.hooks.walk.then(|| step.clone());
         let stride = walk.stride((here, target), (agent.settings.speed, delta), custom.is_none());
         if stride.is_none() && walk.has_arrived(here, target) {

@@ -4,7 +4,7 @@ use goap_planner::embed::Position;
 
 use super::geometry::{between, dot, entry, is_within_reach, offset};
 use super::route::Route;
-use crate::host::{Path, Stride, Terrain};
+use crate::host::{Path, Stride, Terrain, Way};
 use crate::settings::default_reach;
 
 /// A walker is stuck if for this many seconds it has not got `PROGRESS` seconds' travel away.
@@ -38,6 +38,8 @@ pub(super) struct Walk {
     /// Whether its next path must begin on the map, as its first does.
     pub has_fallen: bool,
     was_held_up: bool,
+    /// Whether it has brushed a corner since it last made progress.
+    has_brushed: bool,
 }
 
 impl Walk {
@@ -53,6 +55,7 @@ impl Walk {
             has_moved: false,
             has_fallen: false,
             was_held_up: false,
+            has_brushed: false,
         }
     }
 
@@ -64,7 +67,7 @@ impl Walk {
 
     /// The same walk, with no path yet.
     pub fn resumed(&self) -> Self {
-        Self { route: None, ..*self }
+        Self { route: None, has_brushed: false, ..*self }
     }
 
     pub fn is_on_map(&self) -> bool {
@@ -81,7 +84,7 @@ impl Walk {
         let is_steered =
             matches!(terrain, Terrain::Mesh { is_steered: true, .. }) && !self.was_held_up;
         let path = path.filter(|path| !path.points.is_empty());
-        let route = path.map(|Path { points, landings, .. }| Route {
+        let mut route = path.map(|Path { points, landings, .. }| Route {
             points,
             landings,
             target,
@@ -89,6 +92,9 @@ impl Walk {
             is_steered,
             ..Route::default()
         });
+        if let Some(route) = route.as_mut().filter(|_| !is_on_graph && !target.is_3d) {
+            route.straighten();
+        }
         (self.route, self.wants_route) = (route.map(Box::new), false);
     }
 
@@ -102,6 +108,13 @@ impl Walk {
     fn is_as_near_as_can_be(&self, here: Position, target: Position) -> bool {
         let is_at_end = self.route.as_ref().is_some_and(|route| route.next >= route.points.len());
         (is_at_end || self.idle >= BLOCKED_AFTER) && is_within_reach(here, target, self.reach)
+    }
+
+    /// The walker has run into something, which may be the corner that it heads for.
+    pub fn bump(&mut self, here: Position) {
+        if let Some(route) = self.route.as_mut().filter(|_| !self.has_brushed) {
+            self.has_brushed = route.brush_corner(here);
+        }
     }
 
     /// This frame's walking; `None` if the path has run out. `is_exact` says that the walker goes
@@ -120,7 +133,7 @@ impl Walk {
             corner: target,
             end: target,
             may_steer: false,
-            is_leap: false,
+            way: Way::Line,
             speed,
             delta,
         };
@@ -140,7 +153,7 @@ impl Walk {
             || route.is_on_graph && route.age >= MOST_GRAPH_ROUTE_AGE;
         (stride.corner, stride.end) = (*route.points.get(route.next)?, *route.points.last()?);
         stride.may_steer = route.is_steered;
-        stride.is_leap = route.is_leap(route.next);
+        stride.way = route.way();
         let (mut left, mut next) = (speed * delta, route.next);
         while let Some(&corner) = route.points.get(next) {
             let length = stride.to.distance_to(corner);
@@ -189,7 +202,7 @@ impl Walk {
         let (way, progress) = (offset(self.anchor, here), stride.speed * PROGRESS);
         self.has_moved = true;
         if dot(way, way) > progress * progress {
-            (self.anchor, self.idle) = (here, 0.0);
+            (self.anchor, self.idle, self.has_brushed) = (here, 0.0, false);
         } else {
             self.idle += stride.delta;
         }

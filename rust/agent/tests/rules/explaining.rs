@@ -54,6 +54,20 @@ fn outscored_or_within_the_margin() {
 }
 
 #[test]
+fn outscored_by_a_goal_whose_retry_is_due() {
+    let (ann, dinner, dine) = hungry();
+    chore(ann, "Work", "2").1.requires("tools");
+    dine.requires("stew");
+    frames(1);
+    ann.pause(true);
+    ann.replan();
+    dine.requires("");
+    let sentence = "Dinner is outscored: its utility is 1, and that of Work is 2. It waits while \
+        Work, which had no plan, is searched again.";
+    assert_eq!(ann.explain(dinner), sentence);
+}
+
+#[test]
 fn outscored_by_a_hair() {
     let (ann, dinner, _) = hungry();
     chore(ann, "Work", "1.0001");

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use goap_agent::{AgentId, Plan, Step, StepId};
+use goap_agent::{AgentId, Plan, Step, StepId, Way};
 use goap_planner::embed::Position;
 use godot::classes::CanvasItem;
 use godot::prelude::*;
@@ -24,8 +24,8 @@ pub struct Puppet {
     pub rig: Option<Rig>,
     pub safe_velocity: Option<Position>,
     pub last_slide: Option<Slide>,
-    /// Whether the stride that is being taken leaves the ground.
-    pub is_leaping: bool,
+    /// What the stride that is being taken goes along.
+    pub way: Way,
     pub node: Gd<GoapAgent>,
     pub layers: u32,
     pub graph: Option<Graph>,
@@ -49,7 +49,7 @@ impl Puppet {
             rig: None,
             safe_velocity: None,
             last_slide: None,
-            is_leaping: false,
+            way: Way::Line,
             node,
             layers: 1,
             graph: None,

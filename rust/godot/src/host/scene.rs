@@ -28,7 +28,11 @@ impl Scene for Runtime {
         match self.bodies.borrow_mut().get(object, node) {
             None => Whereabouts::Gone,
             Some(body) if is_leaving(body.node()) => Whereabouts::Absent,
-            Some(body) => body.position().map_or(Whereabouts::Nowhere, Whereabouts::At),
+            Some(body) => match body.position() {
+                Some(at) if (at.x + at.y + at.z).is_finite() => Whereabouts::At(at),
+                Some(_) => Whereabouts::Absent,
+                None => Whereabouts::Nowhere,
+            },
         }
     }
 
@@ -112,6 +116,12 @@ impl Scene for Runtime {
             }
             None => Terrain::Open,
         }
+    }
+
+    fn is_blocked(&self, agent: AgentId) -> bool {
+        let puppets = self.puppets.borrow();
+        let puppet = puppets.get(agent).filter(|puppet| puppet.in_tree);
+        puppet.is_some_and(|it| it.last_slide.is_some_and(|slide| slide.was_blocked(&it.body)))
     }
 
     fn mesh_contact(&self, agent: AgentId) -> MeshContact {

@@ -3,10 +3,13 @@
 //! The usual script adds gravity and calls `move_and_slide` each frame, and many bodies have no
 //! script. Which it is shows in what has become of the body since its last stride.
 
+use goap_agent::Way;
+use godot::classes::KinematicCollision2D;
 use godot::classes::character_body_3d::MotionMode;
 use godot::prelude::*;
 
 use super::Body;
+use crate::values::{from_2d, to_3d};
 
 /// Heights and speeds that differ by less are the same.
 const NOISE: f32 = 1e-3;
@@ -14,15 +17,31 @@ const NOISE: f32 = 1e-3;
 /// The highest stair that a body is helped up, in metres. By default a baked mesh leads up 0.25.
 const STAIR: f32 = 0.3;
 
+/// How far a 2D body steps aside at most, to get round what blocks it, in pixels.
+const WIDEST_SIDESTEP: f32 = 24.0;
+
 /// How a stride left a body.
 #[derive(Clone, Copy)]
 pub struct Slide {
+    from: Vector3,
+    /// How far it was meant to go.
+    length: f32,
     at: Vector3,
     velocity: Vector3,
     /// Where the body's last `move_and_slide` began, whoever called it.
     start: Vector3,
     /// Whether the path set its height.
     pub is_carried: bool,
+    is_sidestep: bool,
+}
+
+impl Slide {
+    /// Whether a 2D body has run into something since, and gone less than half of its way.
+    pub fn was_blocked(&self, body: &Body) -> bool {
+        let Body::FlatCharacter(node) = body else { return false };
+        let moved = to_3d(from_2d(node.get_global_position())).distance_to(self.from);
+        moved < self.length / 2.0 && node.get_slide_collision_count() > 0
+    }
 }
 
 /// One stride of a character body.
@@ -32,6 +51,7 @@ pub struct Slider<'a> {
     last: Option<Slide>,
     /// Its upward speed, if its height is up to the floor and the game, and not to the path.
     lift: Option<f32>,
+    is_sidestep: bool,
 }
 
 fn flat(vector: Vector3) -> Vector3 {
@@ -41,14 +61,14 @@ fn flat(vector: Vector3) -> Vector3 {
 impl<'a> Slider<'a> {
     pub fn new(body: &'a mut Body, here: Vector3, last: Option<Slide>) -> Self {
         let lift = own_lift(body, last);
-        Self { body, here, last, lift }
+        Self { body, here, last, lift, is_sidestep: false }
     }
 
     /// Where the stride takes it: `to`, or on the ground `length` further towards `heading`. It
-    /// leaves the ground for a leap, and to get up a stair.
-    pub fn aim(&mut self, to: Vector3, heading: Vector3, length: f32, is_leap: bool) -> Vector3 {
+    /// leaves the ground for a leap and to get up a stair, and on a 2D mesh steps aside from a corner.
+    pub fn aim(&mut self, to: Vector3, heading: Vector3, length: f32, way: Way) -> Vector3 {
         let here = self.here;
-        if is_leap {
+        if way == Way::Leap {
             self.lift = None;
             return to;
         }
@@ -57,6 +77,13 @@ impl<'a> Slider<'a> {
         {
             self.lift = None;
             return here + (ahead + Vector3::UP).normalized() * length.min(STAIR);
+        }
+        if way == Way::Mesh
+            && self.last.is_some_and(|last| last.is_sidestep || last.was_blocked(self.body))
+            && let Some(aside) = sidestep(self.body, heading - here)
+        {
+            self.is_sidestep = true;
+            return here + aside.limit_length(Some(length));
         }
         match self.lift {
             Some(_) if (to.y - here.y).abs() > NOISE => {
@@ -69,6 +96,7 @@ impl<'a> Slider<'a> {
     /// Sets its velocity, and slides it unless the game does. `None` if that has freed it.
     pub fn slide(self, velocity: Vector3, delta: f32) -> Option<Slide> {
         let velocity = Vector3 { y: self.lift.unwrap_or(velocity.y), ..velocity };
+        let length = velocity.length() * delta;
         if self.is_slid_by_game(delta) {
             self.body.set_velocity(velocity);
         } else {
@@ -85,7 +113,15 @@ impl<'a> Slider<'a> {
         }
         let (at, start) = self.body.last_slide();
         let (velocity, is_carried) = (self.body.velocity(), self.lift.is_none());
-        Some(Slide { at, velocity, start, is_carried })
+        Some(Slide {
+            from: self.here,
+            length,
+            at,
+            velocity,
+            start,
+            is_carried,
+            is_sidestep: self.is_sidestep,
+        })
     }
 
     /// Whether the game has slid it since the last stride, and by most of the velocity that it got.
@@ -119,4 +155,27 @@ fn is_at_stair(body: &mut Body, ahead: Vector3) -> bool {
         node.test_move(place, probe)
             && !node.test_move(place.translated(Vector3::UP * STAIR), probe)
     }
+}
+
+/// The least move along an obstacle that frees the way ahead of a 2D body, if one is in it.
+fn sidestep(body: &mut Body, way: Vector3) -> Option<Vector3> {
+    let Body::FlatCharacter(node) = body else { return None };
+    let (place, ahead) =
+        (node.get_global_transform(), Vector2::new(way.x, way.y).try_normalized()?);
+    let contact = KinematicCollision2D::new_gd();
+    node.test_move_ex(place, ahead * WIDEST_SIDESTEP / 8.0)
+        .collision(&contact)
+        .done()
+        .then_some(())?;
+    let along = contact.get_normal().orthogonal();
+    let rooms = [along, -along].map(|side| {
+        let is_hemmed = node.test_move_ex(place, side * WIDEST_SIDESTEP).collision(&contact).done();
+        (side, if is_hemmed { contact.get_travel().length() } else { WIDEST_SIDESTEP })
+    });
+    let lengths = [16.0, 8.0, 4.0, 2.0, 1.0].map(|part| WIDEST_SIDESTEP / part);
+    let mut moves =
+        lengths.into_iter().flat_map(|length| rooms.map(|(side, room)| side * length.min(room)));
+    let aside =
+        moves.find(|&it| !node.test_move(place.translated(it), ahead * WIDEST_SIDESTEP / 2.0))?;
+    Some(Vector3::new(aside.x, aside.y, 0.0))
 }

@@ -100,7 +100,7 @@ impl Runtime {
     /// Begins a stride. Returns where the actor's navigation agent would have it head, if it has
     /// one with a say.
     pub(super) fn steer(&self, agent: AgentId, stride: &Stride) -> Option<Position> {
-        self.puppets.borrow_mut().get_mut(agent)?.is_leaping = stride.is_leap;
+        self.puppets.borrow_mut().get_mut(agent)?.way = stride.way;
         self.gear(agent)?.1.filter(|_| stride.may_steer)?.next_position(stride)
     }
 
@@ -119,10 +119,9 @@ impl Runtime {
         let pace = |to: Vector3| self.avoid(agent, steering, (to - from) / delta, here.is_3d);
         // A body that has been disabled is out of the physics space, and cannot slide.
         if body.is_character() && body.node().can_process() {
-            let (last, is_leap) =
-                self.puppets.borrow().get(agent).map(|it| (it.last_slide, it.is_leaping))?;
+            let (last, way) = self.puppets.borrow().get(agent).map(|it| (it.last_slide, it.way))?;
             let mut slider = Slider::new(&mut body, from, last);
-            let velocity = pace(slider.aim(to_3d(to), to_3d(heading), length, is_leap));
+            let velocity = pace(slider.aim(to_3d(to), to_3d(heading), length, way));
             let slide = slider.slide(velocity, delta);
             self.puppets.borrow_mut().get_mut(agent)?.last_slide = slide;
         } else {
@@ -144,6 +143,17 @@ impl Runtime {
         let safe = self.puppets.borrow_mut().get_mut(agent).and_then(|it| it.safe_velocity.take());
         let safe = safe.map_or(wanted, to_3d);
         if is_3d { Vector3 { y: wanted.y, ..safe } } else { safe }
+    }
+
+    /// The agent's time has stopped. A body that goes on, and slides itself, must not run away.
+    pub fn halt_actor(&self, agent: AgentId) {
+        let puppets = self.puppets.borrow();
+        let puppet = puppets.get(agent).filter(|it| it.in_tree && it.last_slide.is_some());
+        let goes_on = puppet.is_some_and(|it| it.body.node().can_process());
+        drop(puppets);
+        if goes_on {
+            self.stand_actor(agent);
+        }
     }
 
     /// Stops the actor, but not a fall that is the game's.

@@ -10,6 +10,7 @@ use goap_planner::embed::{Leg, Position};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::links::Links;
 use super::server::{Flat, Server, Solid, Toll};
 
 /// How many regions are looked for in a map. A tile map has one for each cell.
@@ -36,8 +37,7 @@ struct Map {
     version: u32,
     /// The tolls of its regions and links; empty if all are free.
     tolls: FxHashMap<Rid, Toll>,
-    /// The ends of its links.
-    links: FxHashMap<Rid, [Position; 2]>,
+    links: Links,
     least_per_unit: f64,
 }
 
@@ -107,7 +107,7 @@ impl Maps {
             status: Status::NoRegions,
             version: self.versions,
             tolls: FxHashMap::default(),
-            links: FxHashMap::default(),
+            links: Links::default(),
             least_per_unit: 1.0,
         };
         map.refresh(&**server, true);
@@ -128,16 +128,44 @@ impl Maps {
         }
     }
 
-    /// The server snaps both ends to the mesh without a word, so both are checked here.
+    /// A walker that was stopped part of the way along a link goes on to its better end.
     pub fn path(&mut self, rid: Rid, layers: u32, leg: &Leg) -> Option<Path> {
         let is_3d = leg.from.is_3d;
         let map = self
             .maps
             .iter()
             .find(|map| map.rid == rid && map.is_3d == is_3d && map.iteration > 0)?;
-        let server = self.servers[usize::from(is_3d)].as_mut()?;
+        let server = &mut **self.servers[usize::from(is_3d)].as_mut()?;
+        let exits = map.exits(server, leg.from);
+        if exits.is_empty() {
+            return map.path(server, layers, leg);
+        }
+        let by_exit = |from: Position| {
+            let mut path = map.path(server, layers, &Leg { from, ..*leg })?;
+            path.points.insert(0, leg.from);
+            path.landings = [0].iter().chain(&path.landings).map(|index| index + 1).collect();
+            path.cost += leg.from.distance_to(from);
+            Some(path)
+        };
+        exits.into_iter().filter_map(by_exit).min_by(|a, b| a.cost.total_cmp(&b.cost))
+    }
+}
+
+impl Map {
+    /// The ways off a link, for a walker that is clear of the mesh and much nearer to the link.
+    fn exits(&self, server: &dyn Server, at: Position) -> Vec<Position> {
+        if self.links.exits(at, leeway(at.is_3d)).is_empty() {
+            return Vec::new();
+        }
+        let gap = server.nearest(self.rid, at).0.distance_to(at);
+        if gap > default_reach(at.is_3d) { self.links.exits(at, gap / 2.0) } else { Vec::new() }
+    }
+
+    /// The server snaps both ends to the mesh without a word, so both are checked here.
+    fn path(&self, server: &mut dyn Server, layers: u32, leg: &Leg) -> Option<Path> {
+        let is_3d = leg.from.is_3d;
         let (mut points, owners) =
-            server.query(rid, layers, [leg.from, leg.to], !map.links.is_empty());
+            server.query(self.rid, layers, [leg.from, leg.to], !self.links.is_empty());
         let (&first, &last) = (points.first()?, points.last()?);
         let is_on_mesh = is_within_reach(first, leg.from, leg.reach.max(leeway(is_3d)));
         if leg.is_first && !is_on_mesh || !is_within_reach(last, leg.to, leg.reach.max(1e-3)) {
@@ -148,17 +176,15 @@ impl Maps {
             |on: Position, off: Position| if is_3d { Position { y: on.y, ..off } } else { off };
         let gaps =
             first.distance_to(level(first, leg.from)) + last.distance_to(level(last, leg.to));
-        let least = map.least_per_unit * leg.from.distance_to(leg.to);
-        let crossings = map.crossings(&points, &owners);
-        let cost = (map.price(&**server, &points, &crossings) + gaps).max(least);
+        let least = self.least_per_unit * leg.from.distance_to(leg.to);
+        let crossings = self.links.crossings(&points, &owners);
+        let cost = (self.price(server, &points, &crossings) + gaps).max(least);
         if is_3d {
             points.iter_mut().for_each(|point| point.y += leg.from.y - first.y);
         }
         Some(Path { points, landings: crossings.iter().map(|it| it.0).collect(), cost })
     }
-}
 
-impl Map {
     /// Says whether it has changed.
     fn refresh(&mut self, server: &dyn Server, is_doubted: bool) -> bool {
         let iteration = server.iteration(self.rid);
@@ -200,27 +226,11 @@ impl Map {
 
     fn read_tolls(&mut self, server: &dyn Server, regions: &[Rid]) {
         let links = server.links(self.rid);
-        self.links = links.iter().map(|link| (link.rid, link.ends)).collect();
-        let links = links.iter().map(|link| (link.rid, link.toll));
+        let link_tolls = links.iter().map(|link| (link.rid, link.toll));
         let regions = regions.iter().map(|&region| (region, server.region_toll(region)));
-        self.tolls = regions.chain(links).filter(|(_, toll)| *toll != FREE).collect();
+        self.tolls = regions.chain(link_tolls).filter(|(_, toll)| *toll != FREE).collect();
+        self.links = Links::new(links);
         self.least_per_unit = self.tolls.values().map(|toll| toll.travel).fold(1.0, f64::min);
-    }
-
-    /// The links of a path, each with the index of the point that it leads to. The server credits
-    /// a link with either of its ends or with both, so the stretch that fits it best is taken.
-    fn crossings(&self, points: &[Position], owners: &[Rid]) -> Vec<(usize, Rid)> {
-        let crossing = |(index, &owner): (usize, &Rid)| {
-            let &[start, end] = self.links.get(&owner)?;
-            let misfit = |&landing: &usize| {
-                let (a, b) = (points[landing - 1], points[landing]);
-                let forwards = a.distance_to(start) + b.distance_to(end);
-                forwards.min(a.distance_to(end) + b.distance_to(start))
-            };
-            let landings = (index.max(1)..=index + 1).filter(|&it| it < points.len());
-            Some((landings.min_by(|a, b| misfit(a).total_cmp(&misfit(b)))?, owner))
-        };
-        owners.iter().enumerate().filter_map(crossing).collect()
     }
 
     /// The cost of walking through the points.

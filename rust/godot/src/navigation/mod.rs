@@ -2,6 +2,7 @@
 
 mod either;
 mod graph;
+mod links;
 mod maps;
 mod server;
 mod steering;

@@ -21,6 +21,7 @@ pub struct Toll {
 pub struct Link {
     pub rid: Rid,
     pub ends: [Position; 2],
+    pub is_two_way: bool,
     pub toll: Toll,
 }
 
@@ -118,7 +119,8 @@ macro_rules! server {
                         [server.link_get_start_position(rid), server.link_get_end_position(rid)];
                     let enter = server.link_get_enter_cost(rid).into();
                     let toll = Toll { enter, travel: server.link_get_travel_cost(rid).into() };
-                    Link { rid, ends: ends.map($from), toll }
+                    let is_two_way = server.link_is_bidirectional(rid);
+                    Link { rid, ends: ends.map($from), is_two_way, toll }
                 };
                 server.map_get_links(map).iter_shared().map(link).collect()
             }

@@ -2,11 +2,12 @@
 
 use goap_agent::Stride;
 use goap_planner::embed::Position;
-use godot::classes::{NavigationAgent2D, NavigationAgent3D};
+use godot::classes::{
+    NavigationAgent2D, NavigationAgent3D, NavigationServer2D, NavigationServer3D,
+};
 use godot::prelude::*;
 
 use super::either::{Either, either};
-use crate::values::from_3d;
 
 pub type Steering = Either<Gd<NavigationAgent2D>, Gd<NavigationAgent3D>>;
 
@@ -60,15 +61,32 @@ impl Steering {
 
     /// Asks for a velocity near this one that avoids the others. The answer goes to `listener`.
     pub fn propose(&mut self, velocity: Vector3, listener: &Callable) {
-        either!(self, node, _, to => {
+        either!(&mut *self, node, _, _ => {
             if !node.is_connected("velocity_computed", listener) {
                 node.connect("velocity_computed", listener);
             }
-            node.set_velocity(to(from_3d(velocity)));
         });
+        self.submit(velocity);
     }
 
     pub fn rest(&mut self) {
-        either!(self, node, _, to => node.set_velocity(to(Position::default())));
+        self.submit(Vector3::ZERO);
+    }
+
+    /// The node passes a velocity on only while it follows a path of its own, so the server is told too.
+    fn submit(&mut self, velocity: Vector3) {
+        match self {
+            Self::Flat(node) => {
+                let velocity = Vector2::new(velocity.x, velocity.y);
+                node.set_velocity(velocity);
+                NavigationServer2D::singleton().agent_set_velocity(node.get_rid(), velocity);
+            }
+            Self::Solid(node) => {
+                node.set_velocity(velocity);
+                let y = if node.get_use_3d_avoidance() { velocity.y } else { 0.0 };
+                let velocity = Vector3 { y, ..velocity };
+                NavigationServer3D::singleton().agent_set_velocity(node.get_rid(), velocity);
+            }
+        }
     }
 }

@@ -103,7 +103,11 @@ impl GoapAgent {
 
     fn pace(&self, id: AgentId) {
         if self.base().is_inside_tree() {
-            runtime().state().set_paused(id, !self.base().can_process());
+            let (runtime, is_paused) = (runtime(), !self.base().can_process());
+            runtime.state().set_paused(id, is_paused);
+            if is_paused {
+                runtime.halt_actor(id);
+            }
         }
     }
 
@@ -143,7 +147,11 @@ impl GoapAgent {
 
     pub(super) fn configure(&self) {
         if let Some((id, _)) = self.link.get() {
-            runtime().state().configure(id, self.settings());
+            let runtime = runtime();
+            runtime.state().configure(id, self.settings());
+            if self.manual {
+                runtime.halt_actor(id);
+            }
         }
     }
 

@@ -95,6 +95,25 @@ impl GoapGoal {
     fn scripted_utility(this: Gd<Self>, agent: Gd<GoapAgent>) -> Variant {
         Variant::nil()
     }
+
+    #[func]
+    fn set_curve(&mut self, value: Option<Gd<Curve>>) {
+        let listener = self.base().callable("_curve_changed");
+        if let Some(old) = self.curve.as_mut().filter(|old| old.is_connected("changed", &listener))
+        {
+            old.disconnect("changed", &listener);
+        }
+        self.curve = value;
+        if let Some(new) = &mut self.curve {
+            new.connect("changed", &listener);
+        }
+        behavior::changed(self);
+    }
+
+    #[func]
+    fn _curve_changed(&self) {
+        behavior::changed(self);
+    }
 }
 
 setters! {
@@ -102,7 +121,6 @@ setters! {
     set_conditions(conditions: PackedStringArray),
     set_valid_when(valid_when: PackedStringArray),
     set_utility(utility: GString),
-    set_curve(curve: Option<Gd<Curve>>),
     set_enabled(enabled: bool),
     set_cooldown(cooldown: f64, 0.0),
     set_max_steps(max_steps: i32, 0.0),
