@@ -14,12 +14,13 @@ use godot::prelude::*;
 use godot::sys;
 
 /// The classes that lose methods along with a feature, and that the addon has no use for.
-const UNUSED: [&str; 13] = [
+const UNUSED: [&str; 14] = [
     "ArrayMesh",
     "CSGShape3D",
     "Camera3D",
     "GridMap",
     "LineEdit",
+    "Mesh",
     "MeshInstance3D",
     "MeshLibrary",
     "RenderingServer",

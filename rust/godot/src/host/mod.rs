@@ -3,6 +3,7 @@
 mod awaits;
 mod body;
 mod game;
+mod obstacles;
 mod puppet;
 mod scene;
 mod script_errors;

@@ -4,21 +4,15 @@
 //! script. Which it is shows in what has become of the body since its last stride.
 
 use goap_agent::Way;
-use godot::classes::KinematicCollision2D;
 use godot::classes::character_body_3d::MotionMode;
 use godot::prelude::*;
 
 use super::Body;
+use super::obstacles::{STAIR, is_at_stair, sidestep};
 use crate::values::{from_2d, to_3d};
 
 /// Heights and speeds that differ by less are the same.
 const NOISE: f32 = 1e-3;
-
-/// The highest stair that a body is helped up, in metres. By default a baked mesh leads up 0.25.
-const STAIR: f32 = 0.3;
-
-/// How far a 2D body steps aside at most, to get round what blocks it, in pixels.
-const WIDEST_SIDESTEP: f32 = 24.0;
 
 /// How a stride left a body.
 #[derive(Clone, Copy)]
@@ -145,37 +139,4 @@ fn own_lift(body: &Body, last: Option<Slide>) -> Option<f32> {
         Some(last) => (is_on_floor || lift < last.velocity.y.min(0.0) - NOISE).then_some(0.0),
         None => (is_on_floor || lift != 0.0).then_some(lift),
     }
-}
-
-/// Whether a 3D body is up against something that it would clear from a stair's height.
-fn is_at_stair(body: &mut Body, ahead: Vector3) -> bool {
-    let Body::SolidCharacter(node) = body else { return false };
-    node.is_on_wall() && {
-        let (place, probe) = (node.get_global_transform(), ahead * STAIR / 2.0);
-        node.test_move(place, probe)
-            && !node.test_move(place.translated(Vector3::UP * STAIR), probe)
-    }
-}
-
-/// The least move along an obstacle that frees the way ahead of a 2D body, if one is in it.
-fn sidestep(body: &mut Body, way: Vector3) -> Option<Vector3> {
-    let Body::FlatCharacter(node) = body else { return None };
-    let (place, ahead) =
-        (node.get_global_transform(), Vector2::new(way.x, way.y).try_normalized()?);
-    let contact = KinematicCollision2D::new_gd();
-    node.test_move_ex(place, ahead * WIDEST_SIDESTEP / 8.0)
-        .collision(&contact)
-        .done()
-        .then_some(())?;
-    let along = contact.get_normal().orthogonal();
-    let rooms = [along, -along].map(|side| {
-        let is_hemmed = node.test_move_ex(place, side * WIDEST_SIDESTEP).collision(&contact).done();
-        (side, if is_hemmed { contact.get_travel().length() } else { WIDEST_SIDESTEP })
-    });
-    let lengths = [16.0, 8.0, 4.0, 2.0, 1.0].map(|part| WIDEST_SIDESTEP / part);
-    let mut moves =
-        lengths.into_iter().flat_map(|length| rooms.map(|(side, room)| side * length.min(room)));
-    let aside =
-        moves.find(|&it| !node.test_move(place.translated(it), ahead * WIDEST_SIDESTEP / 2.0))?;
-    Some(Vector3::new(aside.x, aside.y, 0.0))
 }
