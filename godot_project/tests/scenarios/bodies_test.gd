@@ -174,6 +174,32 @@ func test_a_link_carries_a_falling_body_over_a_gap():
 	check_near((await trip(steered, Vector3(-4, 0, -2), Vector3(4, 1, 2))).y, 1.0, 0.2)
 
 
+func test_a_walk_does_not_end_in_the_middle_of_a_link():
+	box(Vector3(-6, -0.5, 0), Vector3(8, 1, 6))
+	box(Vector3(6, -0.5, 0), Vector3(8, 1, 6))
+	var ends := {"start_position": Vector3(-2.6, 0.5, 0), "end_position": Vector3(2.6, 0.5, 0)}
+	add(world, NavigationLink3D.new(), "Link", ends)
+	bake()
+	var end = await trip(capsule(Falling.new()), Vector3(-8, 0, 0), Vector3(2.6, 0, 0))
+	check_near(end, Vector3(2.6, 0, 0), 0.1)
+
+
+func test_low_bodies_that_meet_do_not_climb_each_other():
+	box(Vector3(0, -0.5, 0), Vector3(20, 1, 12))
+	bake()
+	var rats := []
+	for side in [-1, 1]:
+		var rat := Falling.new()
+		add(rat, CollisionShape3D.new(), "Shape", {"shape": BoxShape3D.new()}).shape.size /= 5
+		var mind := agent({"home": Vector3(-8 * side, 0, 0)}, {}, Vector3(2 * side, 0.1, 0), rat)
+		goal(mind, "Home", ["done"])
+		walk(mind, "Go", "", ["done = true"], {"target_fact": "home"})
+		rats.append(rat)
+	await happens("failed Home", 5000)
+	for rat in rats:
+		check_near(rat.position, Vector3(0, 0.1, 0), 0.3)
+
+
 func test_a_body_that_falls_off_the_level_gives_up_its_walk():
 	box(Vector3(0, -0.5, 0), Vector3(40, 1, 12))
 	bake()

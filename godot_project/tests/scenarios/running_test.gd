@@ -210,3 +210,14 @@ func test_a_step_that_is_ended_on_arrival_does_not_perform():
 	var chop = walk(mind, "Chop", "trees", ["wood = true"])
 	await happens("stop Chop(Tree) 0")
 	check_eq(chop.gaps, [])
+
+
+func test_a_step_that_had_arrived_arrives_again_after_a_load():
+	var mind := agent()
+	var arrivals := []
+	mind.step_arrived.connect(arrivals.append)
+	goal(mind, "Wood", ["wood"])
+	action(mind, "Chop", [], ["wood = true"], {"duration": -1.0})
+	await happens("start Chop")
+	check_eq(GoapServer.load_state(world, GoapServer.save_state(world)), OK)
+	check_eq(arrivals.map(func(step): return step.is_active()), [false, true])

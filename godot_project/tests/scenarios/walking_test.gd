@@ -136,3 +136,16 @@ func test_a_walk_in_3d_rounds_a_wall_and_keeps_its_height_below_the_mesh():
 		)
 		check_near(deepest[0], 2.0, 0.1)
 		check_near(body.position.y, 0.0, 0.01)
+
+
+func test_one_step_follows_a_position_that_changes_every_frame():
+	var mind := agent({"lead": Vector2(100, 0)})
+	goal(mind, "There", ["at != null"])
+	var go = walk(mind, "Go", "", ["at = target"], {"target_fact": "lead"})
+	var flee := func(): mind.facts.lead += Vector2(0, 0.5)
+	get_tree().physics_frame.connect(flee)
+	await happens("achieved There", 200)
+	get_tree().physics_frame.disconnect(flee)
+	check_eq(go.outcomes, [GoapAction.SUCCESS])
+	check(go.gaps[0] <= 16.0 and mind.facts.at.y > 20.0, "%s from %s" % [go.gaps, mind.facts.at])
+	check_near(mind.facts.at, mind.facts.lead, 1.5)

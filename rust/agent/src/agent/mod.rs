@@ -200,6 +200,18 @@ impl Agent {
         }
     }
 
+    /// Makes a step that still walks follow its plan, whose target may be a position that has moved.
+    pub fn retarget_walk(&mut self) {
+        let course = self.intent.as_ref().and_then(|intent| intent.course.as_ref());
+        if let Some(planned) = course.and_then(|course| course.plan.steps.get(course.next))
+            && let Some(run) = self.run.as_mut().filter(|run| run.is_walking())
+            && run.step.id == planned.id
+            && run.step.target != planned.target
+        {
+            (run.step.target, self.glide) = (planned.target.clone(), None);
+        }
+    }
+
     /// Makes it think at its next turn.
     #[inline]
     pub fn mark(&mut self, trigger: Trigger) {

@@ -79,6 +79,10 @@ impl Session<'_> {
         }
         let Some(run) = &agent.run else { return };
         let (step, hook) = (run.step.clone(), run.action.settings.hooks.start && !run.is_mute);
+        let has_arrived = !run.is_walking();
         self.outside(|game| game.start(id, &step, hook));
+        if has_arrived && self.agents[id].is_live() {
+            _ = self.announce_arrival(id);
+        }
     }
 }

@@ -35,7 +35,7 @@ impl Route {
     }
 
     /// Whether the way to the point at `index` is a link, or too steep and high to be walked.
-    fn is_leap(&self, index: usize) -> bool {
+    pub fn is_leap(&self, index: usize) -> bool {
         let Some(&[from, to]) = self.points.get(index.saturating_sub(1)..=index) else {
             return false;
         };

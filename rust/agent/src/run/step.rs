@@ -43,7 +43,11 @@ impl Session<'_> {
         {
             return self.turn_back(id, fault.why);
         }
-        let Departure { step, action, from, distance, walk } = departure;
+        let Departure { mut step, action, from, distance, walk } = departure;
+        let planned = self.agents[id].course().and_then(|it| it.plan.steps.get(it.next));
+        if let Some(planned) = planned.filter(|planned| planned.id == step.id) {
+            step.target = planned.target.clone();
+        }
         let (agent, hook) = (&mut self.agents[id], action.settings.hooks.start);
         let began = agent.clock - delta;
         agent.rejections = 0;

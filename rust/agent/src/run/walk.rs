@@ -98,11 +98,13 @@ impl Walk {
         (self.route, self.wants_route) = (route.map(Box::new), false);
     }
 
+    /// No walk ends in the air.
     #[inline]
     pub fn has_arrived(&self, here: Position, target: Position) -> bool {
         let way = offset(here, target);
-        dot(way, way) <= self.reach * self.reach
-            || here.is_3d && self.is_as_near_as_can_be(here, target)
+        let is_near = dot(way, way) <= self.reach * self.reach
+            || here.is_3d && self.is_as_near_as_can_be(here, target);
+        is_near && !self.route.as_ref().is_some_and(|route| route.is_leap(route.next))
     }
 
     fn is_as_near_as_can_be(&self, here: Position, target: Position) -> bool {
@@ -159,7 +161,9 @@ impl Walk {
             let length = stride.to.distance_to(corner);
             let end =
                 if length <= left { corner } else { between(stride.to, corner, left / length) };
-            if let Some(share) = entry(stride.to, end, target, stop) {
+            if let Some(share) =
+                entry(stride.to, end, target, stop).filter(|_| !route.is_leap(next))
+            {
                 stride.to = between(stride.to, end, share);
                 break;
             }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use goap_planner::embed::{Context, Outcome, Position, Simulation, Status, TOLERANCE};
+use goap_planner::embed::{Context, Outcome, Position, Simulation, Status, TOLERANCE, Value};
 use smallvec::SmallVec;
 
 use super::check::Remainder;
@@ -14,6 +14,7 @@ use crate::host::{Event, Level};
 use crate::ids::{AgentId, NodeId, StepId};
 use crate::memory::has_come;
 use crate::plan::{Ending, Fault, Plan, Step};
+use crate::run::Run;
 use crate::searching::{Asker, Finding};
 use crate::session::{Flow, Session};
 use crate::state::State;
@@ -186,6 +187,7 @@ impl Session<'_> {
         let (play, course) = (play.clone(), Some(course));
         agent.intent = Some(Intent { goal, play, initial, course, wants_plan: false });
         (agent.planned, agent.detours) = (claims, 0);
+        agent.retarget_walk();
         agent.memory.take_setback(goal);
         self.settle_claims(id);
         self.trace(id, Sign::Adopted);
@@ -201,8 +203,11 @@ impl Session<'_> {
     fn carry_step_over(&mut self, id: AgentId, course: &mut Course, initial: &Initial) -> bool {
         let first = &course.plan.steps[0];
         let run = self.agents[id].run.as_ref();
-        let Some(run) =
-            run.filter(|it| it.step.action == first.action && it.step.target == first.target)
+        let has_same_target = |run: &Run| match (&run.step.target, &first.target) {
+            (Value::Position(_), Value::Position(_)) if run.is_walking() => true,
+            (old, new) => old == new,
+        };
+        let Some(run) = run.filter(|it| it.step.action == first.action && has_same_target(it))
         else {
             return false;
         };

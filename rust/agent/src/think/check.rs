@@ -21,6 +21,8 @@ use crate::session::{Flow, Session};
 pub(super) struct Reliance {
     pub objects: SmallVec<[ObjectId; 4]>,
     pub any_object: bool,
+    /// The steps, by index, whose `target_fact` now holds another position.
+    moved: Vec<(usize, Value)>,
 }
 
 impl Reliance {
@@ -45,6 +47,9 @@ impl Reliance {
 impl Course {
     pub(super) fn rely_on(&mut self, reliance: Reliance) {
         (self.objects, self.any_object) = (reliance.objects, reliance.any_object);
+        for (index, target) in reliance.moved {
+            Rc::make_mut(&mut self.plan).steps[index].target = target;
+        }
     }
 }
 
@@ -101,13 +106,15 @@ impl Session<'_> {
         let verdict = self.verify(id, Remainder { course: &course, is_performing }, here, None);
         self.still(id)?;
         Ok(verdict.map(|mut reliance| {
-            let Some(course) = self.agents[id].course_mut() else { return };
+            let agent = &mut self.agents[id];
+            let Some(course) = agent.course_mut() else { return };
             if is_performing {
                 // What the step has freed is no longer read, yet its effects may need the remains.
                 course.objects.iter().for_each(|&object| reliance.add(&Value::Object(object)));
             }
             course.is_broken = false;
             course.rely_on(reliance);
+            agent.retarget_walk();
         }))
     }
 
@@ -170,6 +177,20 @@ impl Session<'_> {
     }
 }
 
+/// Where a step's target is now, if it is a position that its fact has since replaced with another.
+fn moved_target(
+    action: &Action,
+    state: &Simulation<'_>,
+    context: Context<'_>,
+    asker: &mut Asker<'_>,
+) -> Option<Value> {
+    let (Targeting::Fact(fact), Value::Position(_)) = (&action.targeting, context.target) else {
+        return None;
+    };
+    let held = state.evaluate(&fact.root, context, asker).ok()?;
+    (matches!(held, Value::Position(_)) && held != *context.target).then_some(held)
+}
+
 struct Replay<'a> {
     repertoire: &'a Repertoire,
     goal: Option<usize>,
@@ -186,9 +207,14 @@ impl Replay<'_> {
             let (target, distance) = (&plan.steps[next + at].target, distances[next + at]);
             let slot = &self.repertoire.actions[index];
             let (action, asker) = (&*slot.action, &mut self.asker);
+            let is_performing = at == 0 && remainder.is_performing;
+            let context = Context::step(index, target, distance);
+            let moved = moved_target(action, &state, context, asker).filter(|_| !is_performing);
+            reliance.moved.extend(moved.clone().map(|target| (next + at, target)));
+            let target = moved.as_ref().unwrap_or(target);
             reliance.add(target);
             reliance.note(&slot.rules.reads, &state, Context::step(index, target, distance), asker);
-            let taken = if at == 0 && remainder.is_performing {
+            let taken = if is_performing {
                 if state.apply(index, action, target, distance, asker).is_err() {
                     // Only the step's end can tell what it will come to.
                     return Ok(reliance);

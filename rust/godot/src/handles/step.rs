@@ -75,8 +75,8 @@ impl GoapStep {
         })
     }
 
-    pub fn note_ending(&mut self, ending: &Ending, elapsed: f64) {
-        self.ran_for = elapsed;
+    pub fn note_ending(&mut self, step: &Step, ending: &Ending, elapsed: f64) {
+        (self.aim, self.ran_for) = (step.target.clone(), elapsed);
         if let Ending::Failure(reason) | Ending::Aborted(reason) = ending {
             self.reason = reason.into();
         }
@@ -143,7 +143,10 @@ impl GoapStep {
 
     #[func]
     fn get_target(&self) -> Variant {
-        to_variant(&runtime().state(), &self.aim)
+        let runtime = runtime();
+        let state = runtime.state();
+        let running = state.current_step(self.owner).filter(|step| step.id == self.id);
+        to_variant(&state, running.map_or(&self.aim, |step| &step.target))
     }
 
     #[func]

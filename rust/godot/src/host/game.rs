@@ -236,7 +236,7 @@ impl Game for Runtime {
             is_heard.then(|| GoapStep::of(self, agent, step))
         });
         let Some(mut handle) = handle else { return };
-        handle.bind_mut().note_ending(ending, elapsed);
+        handle.bind_mut().note_ending(step, ending, elapsed);
         let outcome = match ending {
             Ending::Success => GoapAction::SUCCESS,
             Ending::Failure(_) => GoapAction::FAILURE,

@@ -1,24 +1,33 @@
 //! Small obstacles that a path leads a character body into: stairs in 3D, and corners in 2D.
 
-use godot::classes::KinematicCollision2D;
+use godot::classes::{KinematicCollision2D, KinematicCollision3D};
 use godot::prelude::*;
 
 use super::Body;
 
-/// The highest stair that a body is helped up, in metres. By default a baked mesh leads up 0.25.
-pub const STAIR: f32 = 0.3;
+/// The highest stair that a body is helped up, in metres. A mesh that is baked with the default
+/// settings leads up 0.25, and rounds heights by as much again.
+pub const STAIR: f32 = 0.5;
+/// How far ahead it looks for one.
+const TREAD: f32 = 0.15;
 
 /// How far a 2D body steps aside at most, to get round what blocks it, in pixels.
 const WIDEST_SIDESTEP: f32 = 24.0;
 
-/// Whether a 3D body is up against something that it would clear from a stair's height.
+/// Whether a 3D body is up against a part of the level that it would clear from a stair's height.
 pub fn is_at_stair(body: &mut Body, ahead: Vector3) -> bool {
     let Body::SolidCharacter(node) = body else { return false };
-    node.is_on_wall() && {
-        let (place, probe) = (node.get_global_transform(), ahead * STAIR / 2.0);
-        node.test_move(place, probe)
-            && !node.test_move(place.translated(Vector3::UP * STAIR), probe)
+    if !node.is_on_wall() {
+        return false;
     }
+    let (place, probe, contact) =
+        (node.get_global_transform(), ahead * TREAD, KinematicCollision3D::new_gd());
+    let moves = |it: Gd<Object>| it.is_class("CharacterBody3D") || it.is_class("RigidBody3D");
+    node.test_move_ex(place, probe).collision(&contact).done()
+        && !contact.get_collider().is_some_and(moves)
+        && [STAIR / 2.0, STAIR]
+            .into_iter()
+            .any(|it| !node.test_move(place.translated(Vector3::UP * it), probe))
 }
 
 /// The least move along an obstacle that frees the way ahead of a 2D body, if one is in it.

@@ -117,8 +117,11 @@ impl Maps {
 
     /// How a point stands to a map that is ready.
     pub fn mesh_contact(&self, rid: Rid, at: Position) -> MeshContact {
-        let is_built = self.maps.iter().any(|map| map.rid == rid && map.iteration > 0);
-        let server = self.servers[usize::from(at.is_3d)].as_ref().filter(|_| is_built);
+        let map = self.maps.iter().find(|map| map.rid == rid && map.iteration > 0);
+        if map.is_some_and(|map| !map.links.exits(at, leeway(at.is_3d)).is_empty()) {
+            return MeshContact::OnMesh;
+        }
+        let server = self.servers[usize::from(at.is_3d)].as_ref().filter(|_| map.is_some());
         match server.map(|server| server.nearest(rid, at)).filter(|(_, owner)| owner.is_valid()) {
             Some((nearest, _)) if is_within_reach(nearest, at, leeway(at.is_3d)) => {
                 MeshContact::OnMesh
