@@ -47,10 +47,11 @@ func run(script: GDScript, method: String) -> PackedStringArray:
 
 func _call_in_time(test: TestCase, method: String, failures: PackedStringArray) -> void:
 	var started := Time.get_ticks_msec()
+	var slowdown := maxf(OS.get_environment("GOAP_SLOWDOWN").to_float(), 1.0)
 	_call(test, method)
 	while not _has_returned and is_instance_valid(test):
-		if Time.get_ticks_msec() - started > test.timeout_seconds * 1000.0:
-			failures.append("timed out after %s s" % test.timeout_seconds)
+		if Time.get_ticks_msec() - started > test.timeout_seconds * slowdown * 1000.0:
+			failures.append("timed out after %s s" % (test.timeout_seconds * slowdown))
 			return
 		await _tree.process_frame
 	if not is_instance_valid(test):

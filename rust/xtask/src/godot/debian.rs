@@ -38,6 +38,7 @@ pub fn emulated_arm64() -> Result<PathBuf> {
     let prefix = cache::ensure("godot-debian-arm64", |prefix| {
         unpack(prefix, &["-oAPT::Architecture=arm64", "-oAPT::Architectures=arm64"], &["godot"])?;
         let script = r#"#!/bin/sh
+export GOAP_SLOWDOWN=5
 root=$(dirname "$0")/usr
 libraries=$root/lib/aarch64-linux-gnu
 exec qemu-aarch64 -L "$root" -E LD_LIBRARY_PATH="$libraries:$libraries/pulseaudio" "$root/bin/godot" "$@"
