@@ -72,6 +72,8 @@ func test_the_list_marks_the_stuck_and_can_be_searched():
 
 
 func test_ten_thousand_agents_make_a_short_list_that_holds_the_stuck_one():
+	# Or the frames that it takes them all to think would depend on the machine.
+	GoapServer.deterministic = true
 	for number in 10000:
 		Cast.new_agent(self, "Extra%d" % number, Node.new(), {})
 	Cast.cook(self, "Ann", false)
