@@ -1,40 +1,16 @@
-extends TestCase
+extends "fed_panel.gd"
 ## What can be read of the views, at the widths that the editor and the overlay give them.
 
-const AgentPanel := preload("res://addons/goap/debug/agent_panel.gd")
 const Caption := preload("res://addons/goap/debug/caption.gd")
-const Cast := preload("cast.gd")
-const Feed := preload("res://addons/goap/debug/feed.gd")
 const TimelineList := preload("res://addons/goap/debug/timeline_list.gd")
 ## The tab's width between the default docks, on screens 1366, 1600 and 1920 wide.
 const TAB_WIDTHS := [784, 1018, 1338]
 const OVERLAY_WIDTH := 404
 const TABLES := ["agent_table", "goals_table", "facts_table"]
 
-var _feed
-var _panel
-
-
-func after_each():
-	if _feed != null:
-		_feed.unwatch()
-	await frames(2)
-
-
-func _process(delta):
-	if _feed != null:
-		_feed.poll(delta)
-
-
-func _serve(request):
-	for report in _GoapTrace.serve(get_instance_id(), request):
-		_feed.receive(report)
-
 
 func _open(is_stacked, width):
-	_feed = Feed.new()
-	_feed.requested.connect(_serve)
-	_panel = AgentPanel.new(_feed, is_stacked)
+	_make_panel(is_stacked)
 	_panel.theme = Theme.new()
 	_panel.theme.default_font_size = 14
 	add_child(_panel)
@@ -54,10 +30,6 @@ func _watch(title, goal, fact):
 func _resize(width):
 	_panel.size = Vector2(width, 500)
 	await frames(4)
-
-
-func _view(script_name):
-	return Cast.view(_panel, script_name)
 
 
 func test_ordinary_names_are_whole_on_each_common_screen():

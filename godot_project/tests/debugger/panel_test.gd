@@ -1,43 +1,21 @@
-extends TestCase
+extends "fed_panel.gd"
 ## The views, fed by real agents.
 
-const AgentPanel := preload("res://addons/goap/debug/agent_panel.gd")
-const Cast := preload("cast.gd")
-const Feed := preload("res://addons/goap/debug/feed.gd")
 const PATH := "user://panel_test.goaptrace"
 
-var _feed
-var _panel
 var _saved = {}
 
 
 func before_each():
-	_feed = Feed.new()
-	_feed.requested.connect(_serve)
-	_panel = AgentPanel.new(_feed, false)
+	_make_panel(false)
 	_panel.size = Vector2(1300, 400)
 	_panel.save_requested.connect(func(file_name, text): _saved[file_name] = text)
 	add_child(_panel)
 
 
 func after_each():
-	_feed.unwatch()
 	DirAccess.remove_absolute(PATH)
-	await frames(2)
-
-
-func _process(delta):
-	if _feed != null:
-		_feed.poll(delta)
-
-
-func _serve(request):
-	for report in _GoapTrace.serve(get_instance_id(), request):
-		_feed.receive(report)
-
-
-func _view(script_name):
-	return Cast.view(_panel, script_name)
+	await super()
 
 
 func _shows(text):
@@ -78,7 +56,8 @@ func test_ten_thousand_agents_make_a_short_list_that_holds_the_stuck_one():
 		Cast.new_agent(self, "Extra%d" % number, Node.new(), {})
 	Cast.cook(self, "Ann", false)
 	await _shows("1 stuck")
-	check_contains(Cast.words(_panel), "200 of 10001")
+	# A narrow pane breaks the line at its comma.
+	check_contains(Cast.words(_panel).replace("\n", ", "), "200 of 10001, 1 stuck")
 	check_eq(Cast.rows(_view("agent_table")).keys().back(), "Ann|Dinner has no plan")
 
 
