@@ -27,6 +27,10 @@ pub fn to_3d(position: Position) -> Vector3 {
     Vector3::new(position.x, position.y, position.z)
 }
 
+pub fn is_finite(position: Position) -> bool {
+    to_3d(position).is_finite()
+}
+
 /// Any kind of 2D or 3D vector, as a position.
 pub fn position(variant: &Variant) -> Option<Position> {
     match variant.get_type() {
@@ -83,7 +87,6 @@ impl Runtime {
 
     /// What script gave, as a value. The error is a phrase: "an Array".
     pub fn to_value(&self, variant: &Variant) -> Result<Value, String> {
-        let is_finite = |it: &Position| [it.x, it.y, it.z].iter().all(|part| part.is_finite());
         match variant.get_type() {
             VariantType::NIL => Ok(Value::Null),
             VariantType::BOOL => Ok(Value::Bool(variant.booleanize())),
@@ -99,7 +102,7 @@ impl Runtime {
                 Err(_) => Err("an object that is no node".into()),
             },
             _ => match position(variant) {
-                Some(position) if is_finite(&position) => Ok(Value::Position(position)),
+                Some(position) if is_finite(position) => Ok(Value::Position(position)),
                 Some(_) => Err(format!("{variant}, which is not a finite position")),
                 None => Err(format!("a value of type {}", type_name(variant))),
             },

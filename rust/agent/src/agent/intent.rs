@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::behavior::Play;
 use crate::ids::NodeId;
-use crate::plan::Plan;
+use crate::plan::{Plan, Step};
 
 /// The fixed values of `initial(x)`, by the key of `x`.
 pub(crate) type Initial = SmallVec<[(Text, Value); 1]>;
@@ -45,6 +45,11 @@ pub(crate) struct Course {
 }
 
 impl Course {
+    /// The step that runs, or is to run next.
+    pub fn next_step(&self) -> Option<&Step> {
+        self.plan.steps.get(self.next)
+    }
+
     pub fn new(plan: Plan, adopted_at: f64) -> Self {
         Self {
             distances: plan.steps.iter().map(|step| step.distance).collect(),

@@ -203,7 +203,7 @@ impl Agent {
     /// Makes a step that still walks follow its plan, whose target may be a position that has moved.
     pub fn retarget_walk(&mut self) {
         let course = self.intent.as_ref().and_then(|intent| intent.course.as_ref());
-        if let Some(planned) = course.and_then(|course| course.plan.steps.get(course.next))
+        if let Some(planned) = course.and_then(Course::next_step)
             && let Some(run) = self.run.as_mut().filter(|run| run.is_walking())
             && run.step.id == planned.id
             && run.step.target != planned.target

@@ -1,6 +1,7 @@
 //! A step's frames, from its start until something ends it.
 
 use super::{Departure, Phase, Run};
+use crate::agent::Course;
 use crate::behavior::Repertoire;
 use crate::host::{Event, Performed, Whereabouts};
 use crate::ids::{AgentId, NodeId};
@@ -44,7 +45,7 @@ impl Session<'_> {
             return self.turn_back(id, fault.why);
         }
         let Departure { mut step, action, from, distance, walk } = departure;
-        let planned = self.agents[id].course().and_then(|it| it.plan.steps.get(it.next));
+        let planned = self.agents[id].course().and_then(Course::next_step);
         if let Some(planned) = planned.filter(|planned| planned.id == step.id) {
             step.target = planned.target.clone();
         }

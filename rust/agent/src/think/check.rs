@@ -209,7 +209,8 @@ impl Replay<'_> {
             let (action, asker) = (&*slot.action, &mut self.asker);
             let is_performing = at == 0 && remainder.is_performing;
             let context = Context::step(index, target, distance);
-            let moved = moved_target(action, &state, context, asker).filter(|_| !is_performing);
+            let moved =
+                if is_performing { None } else { moved_target(action, &state, context, asker) };
             reliance.moved.extend(moved.clone().map(|target| (next + at, target)));
             let target = moved.as_ref().unwrap_or(target);
             reliance.add(target);

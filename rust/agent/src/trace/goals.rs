@@ -6,8 +6,7 @@ use goap_planner::embed::{WhyNot, WhyNotKind};
 
 use super::{Cause, CauseKind, GoalState, Standing};
 use crate::behavior::{GoalDef, Repertoire};
-use crate::explain::contest;
-use crate::explain::sentence;
+use crate::explain::{contest, sentence};
 use crate::ids::AgentId;
 use crate::session::Session;
 use crate::think::{Obstacle, Rating, Scores};

@@ -1,7 +1,7 @@
 //! The list of agents, and which of them are stuck.
 
 use super::{Listing, Roster};
-use crate::agent::Agent;
+use crate::agent::{Agent, Course};
 use crate::ids::{AgentId, NodeId};
 use crate::session::Session;
 use crate::state::State;
@@ -61,7 +61,7 @@ impl Session<'_> {
     /// What the agent is doing, in a few words.
     pub(super) fn summary(&self, id: AgentId) -> String {
         let agent = &self.agents[id];
-        let step = agent.course().and_then(|course| course.plan.steps.get(course.next));
+        let step = agent.course().and_then(Course::next_step);
         let doing = match (self.goal_name(id), step, agent.hopeless_goal()) {
             _ if !agent.in_game => "Outside the scene tree".into(),
             _ if !agent.is_active => "Not active".into(),

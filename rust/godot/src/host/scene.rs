@@ -12,6 +12,7 @@ use super::scripts::Gait;
 use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
 use crate::runtime::Runtime;
 use crate::tree::{ancestors, find, id_of};
+use crate::values::is_finite;
 
 pub const BUILT_IN_FUNCTIONS: [&str; 8] =
     ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
@@ -29,7 +30,7 @@ impl Scene for Runtime {
             None => Whereabouts::Gone,
             Some(body) if is_leaving(body.node()) => Whereabouts::Absent,
             Some(body) => match body.position() {
-                Some(at) if (at.x + at.y + at.z).is_finite() => Whereabouts::At(at),
+                Some(at) if is_finite(at) => Whereabouts::At(at),
                 Some(_) => Whereabouts::Absent,
                 None => Whereabouts::Nowhere,
             },

@@ -52,12 +52,12 @@ impl Graph {
                 }
             }
         }
-        let Path { points, cost, landings } = best?;
+        let Path { points, cost, .. } = best?;
         let points = std::iter::once(start.at).chain(points).chain([end.at]);
         let points = points.map(|point| Position { is_3d: leg.from.is_3d, ..point }).collect();
         Some(Path {
             points,
-            landings,
+            landings: Vec::new(),
             cost: cost + leg.from.distance_to(start.at) + end.at.distance_to(leg.to),
         })
     }

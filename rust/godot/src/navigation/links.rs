@@ -42,17 +42,11 @@ impl Links {
         owners.iter().enumerate().filter_map(crossing).collect()
     }
 
-    /// The ends by which a walker at `at` may leave the link that is within `range` of it, each as
-    /// high above the link as the walker is.
-    pub fn exits(&self, at: Position, range: f64) -> Vec<Position> {
+    /// The link that is nearest to `at`, with its nearest point, if that is within `range`.
+    pub fn nearest(&self, at: Position, range: f64) -> Option<(&Link, Position)> {
         let spots =
             self.0.iter().map(|link| (link, nearest_on_stretch(at, link.ends[0], link.ends[1])));
         let nearest = spots.min_by(|a, b| a.1.distance_to(at).total_cmp(&b.1.distance_to(at)));
-        let Some((link, spot)) = nearest.filter(|(_, spot)| spot.distance_to(at) <= range) else {
-            return Vec::new();
-        };
-        let lift = if at.is_3d { at.y - spot.y } else { 0.0 };
-        let ends = link.ends.iter().skip(usize::from(!link.is_two_way));
-        ends.map(|&end| Position { y: end.y + lift, ..end }).collect()
+        nearest.filter(|(_, spot)| spot.distance_to(at) <= range)
     }
 }

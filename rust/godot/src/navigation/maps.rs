@@ -118,7 +118,7 @@ impl Maps {
     /// How a point stands to a map that is ready.
     pub fn mesh_contact(&self, rid: Rid, at: Position) -> MeshContact {
         let map = self.maps.iter().find(|map| map.rid == rid && map.iteration > 0);
-        if map.is_some_and(|map| !map.links.exits(at, leeway(at.is_3d)).is_empty()) {
+        if map.is_some_and(|map| map.links.nearest(at, leeway(at.is_3d)).is_some()) {
             return MeshContact::OnMesh;
         }
         let server = self.servers[usize::from(at.is_3d)].as_ref().filter(|_| map.is_some());
@@ -155,13 +155,19 @@ impl Maps {
 }
 
 impl Map {
-    /// The ways off a link, for a walker that is clear of the mesh and much nearer to the link.
+    /// The ends by which a walker may leave a link, if it is clear of the mesh and much nearer to
+    /// the link. Each is as high above the link as the walker is.
     fn exits(&self, server: &dyn Server, at: Position) -> Vec<Position> {
-        if self.links.exits(at, leeway(at.is_3d)).is_empty() {
+        let is_along = |(_, spot): &(_, Position)| {
+            let gap = server.nearest(self.rid, at).0.distance_to(at);
+            gap > default_reach(at.is_3d) && spot.distance_to(at) <= gap / 2.0
+        };
+        let Some((link, spot)) = self.links.nearest(at, leeway(at.is_3d)).filter(is_along) else {
             return Vec::new();
-        }
-        let gap = server.nearest(self.rid, at).0.distance_to(at);
-        if gap > default_reach(at.is_3d) { self.links.exits(at, gap / 2.0) } else { Vec::new() }
+        };
+        let lift = if at.is_3d { at.y - spot.y } else { 0.0 };
+        let ends = link.ends.iter().skip(usize::from(!link.is_two_way));
+        ends.map(|&end| Position { y: end.y + lift, ..end }).collect()
     }
 
     /// The server snaps both ends to the mesh without a word, so both are checked here.
