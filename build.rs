@@ -5,7 +5,7 @@ use std::{env, fs};
 
 const MANIFEST: &str = "addons/goap/goap.gdextension";
 const CARGO_MANIFEST: &str = "Cargo.toml";
-const ENTRY_SOURCE: &str = "rust/godot/src/entry.rs";
+const ENTRY_SOURCE: &str = "rust/godot/src/entry/mod.rs";
 
 fn main() {
     let version = env!("CARGO_PKG_VERSION");

@@ -7,7 +7,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 const MANIFEST: &str = "addons/goap/goap.gdextension";
-const ENTRY_SOURCE: &str = "rust/godot/src/entry.rs";
+const ENTRY_SOURCE: &str = "rust/godot/src/entry/mod.rs";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[test]

@@ -1,11 +1,11 @@
-//! The entry point, which lets the library load into a Godot that was built without some features.
+//! Lets the library load into a Godot that was built without some features.
 //!
 //! gdext looks up every method of every class as it starts, and gives up at the first that is
 //! missing, though a game's own export template often leaves out 3D, XR or whole modules. So its
 //! lookups pass through here, and get a stand-in for what the addon can do without. On a standard
 //! build none fails, and each gets the engine's own answer.
 
-use std::ffi::{CStr, c_char};
+use std::mem::transmute;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -35,37 +35,16 @@ type Name = sys::GDExtensionConstStringNamePtr;
 type FindMethod =
     unsafe extern "C" fn(Name, Name, sys::GDExtensionInt) -> sys::GDExtensionMethodBindPtr;
 
-static GET_FUNCTION: OnceLock<sys::GDExtensionInterfaceGetProcAddress> = OnceLock::new();
 static FIND_METHOD: OnceLock<FindMethod> = OnceLock::new();
 /// Whether a lookup has failed. The engine logs each that does, so from then on few are made.
 static IS_TRIMMED: AtomicBool = AtomicBool::new(false);
 
-/// # Safety
-///
-/// Only Godot may call it, as it loads the library.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn goap_library_init(
-    get_function: sys::GDExtensionInterfaceGetProcAddress,
-    library: sys::GDExtensionClassLibraryPtr,
-    initialization: *mut sys::GDExtensionInitialization,
-) -> sys::GDExtensionBool {
-    GET_FUNCTION.get_or_init(|| get_function);
-    // SAFETY: these are the engine's arguments, and `get_engine_function` keeps its contract.
-    unsafe { crate::goap_gdext_init(Some(get_engine_function), library, initialization) }
-}
-
-unsafe extern "C" fn get_engine_function(
-    name: *const c_char,
-) -> sys::GDExtensionInterfaceFunctionPtr {
-    // SAFETY: `name` is a C string, and the function of that name has the type `FindMethod`.
+/// `function` must be the engine's `classdb_get_method_bind`.
+pub unsafe fn wrap(function: unsafe extern "C" fn()) -> unsafe extern "C" fn() {
+    // SAFETY: that function has the type `FindMethod`.
     unsafe {
-        let function = (*GET_FUNCTION.get()?)?(name)?;
-        if CStr::from_ptr(name) != c"classdb_get_method_bind" {
-            return Some(function);
-        }
-        FIND_METHOD
-            .get_or_init(|| std::mem::transmute::<unsafe extern "C" fn(), FindMethod>(function));
-        Some(std::mem::transmute::<FindMethod, unsafe extern "C" fn()>(find_method))
+        FIND_METHOD.get_or_init(|| transmute::<unsafe extern "C" fn(), FindMethod>(function));
+        transmute::<FindMethod, unsafe extern "C" fn()>(find_method)
     }
 }
 
