@@ -22,7 +22,12 @@ const _FONT_SIZE := 13
 const _LEAST_ROOM := Vector2(900.0, 600.0)
 
 ## The key that shows and hides the overlay. With [constant KEY_NONE], no key does.
-@export var toggle_key := KEY_F3
+## The default works only in a debug build, since the overlay can edit facts. A key that the game
+## sets works in a release export too.
+@export var toggle_key := KEY_F3:
+	set(value):
+		toggle_key = value
+		_is_key_enabled = true
 
 ## The agent that is shown, or [code]null[/code]. A click sets it, and so may script.
 var agent: GoapAgent = null:
@@ -37,6 +42,7 @@ var _frame: PanelContainer
 var _marks: _WorldMarks
 var _polled_at := 0
 var _is_on_left := false
+var _is_key_enabled := OS.is_debug_build()
 
 
 func _init() -> void:
@@ -74,7 +80,7 @@ func _input(event: InputEvent) -> void:
 	var key := event as InputEventKey
 	var click := event as InputEventMouseButton
 	if key != null and key.pressed and not key.echo:
-		if toggle_key != KEY_NONE and key.keycode == toggle_key:
+		if _is_key_enabled and toggle_key != KEY_NONE and key.keycode == toggle_key:
 			visible = not visible
 			get_viewport().set_input_as_handled()
 	elif click != null and click.pressed and click.button_index == MOUSE_BUTTON_LEFT:

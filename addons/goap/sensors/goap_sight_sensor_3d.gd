@@ -34,7 +34,11 @@ func _sees(actor: Node3D, object: Node3D) -> bool:
 	var aim := object.global_position + Vector3.UP * target_height
 	if eyes.origin.is_equal_approx(aim):
 		return true
-	var angle := eyes.basis.z.angle_to(eyes.origin - aim)
+	# The object is taken to be as tall as the actor, or one close ahead would be beneath the cone.
+	var top := maxf(aim.y, object.global_position.y + eyes.origin.y - actor.global_position.y)
+	var level := Vector3(aim.x, clampf(eyes.origin.y, aim.y, top), aim.z)
+	var back := eyes.basis.z
+	var angle := minf(back.angle_to(eyes.origin - aim), back.angle_to(eyes.origin - level))
 	if cone_degrees < 360.0 and rad_to_deg(angle) > cone_degrees / 2.0:
 		return false
 	var space := actor.get_world_3d().direct_space_state

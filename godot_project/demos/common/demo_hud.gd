@@ -45,7 +45,10 @@ func _init() -> void:
 	_root.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	_root.set_anchors_preset(Control.PRESET_FULL_RECT)
 	add_child(_root)
-	add_child(GoapOverlay.new())
+	var overlay := GoapOverlay.new()
+	# A key that is set works in a release export too.
+	overlay.toggle_key = KEY_F3
+	add_child(overlay)
 
 	_title.add_theme_font_override("font", DemoLook.bold_font())
 	_title.add_theme_font_size_override("font_size", 22)

@@ -192,3 +192,13 @@ func test_a_walk_goes_on_from_wherever_the_game_or_a_parent_moves_the_actor():
 	check_near(mind.actor.global_position, Vector2(150, 0), 0.1)
 	await happens("achieved Fed")
 	check(eat.gaps[0] <= 16.0)
+
+
+func test_a_step_that_fails_with_no_reason_is_given_one():
+	var mind := worker()
+	var reasons := []
+	mind.step_arrived.connect(func(step): step.fail())
+	mind.step_stopped.connect(func(step, _outcome): reasons.append(step.reason))
+	action(mind, "Toil", [], ["done += 1"], {"duration": 1.0})
+	await frames(5)
+	check_eq(reasons, ["script called fail()"])

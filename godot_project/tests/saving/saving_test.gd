@@ -216,3 +216,15 @@ func test_a_bad_save_is_refused_with_its_cause_and_changes_nothing():
 	check_eq(GoapServer.save_state(null), {})
 	check_eq(GoapServer.save_state(world), before)
 	endless.clear()
+
+
+func test_a_key_of_the_games_own_is_not_read():
+	var mind := agent({"gold": 7})
+	var saved := through_json()
+	var shared := [0]
+	for level in 12:
+		shared = [shared, shared, shared, shared, shared, shared, shared, shared]
+	saved.level = shared
+	mind.facts.gold = 0
+	check_eq(GoapServer.load_state(world, saved), OK)
+	check_eq(mind.facts.gold, 7)

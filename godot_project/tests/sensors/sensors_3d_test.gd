@@ -26,3 +26,14 @@ func test_the_cone_is_limited_upwards_too():
 	thing.position.y = 20.0
 	await sense(agent)
 	check(not agent.has_noticed(thing))
+
+
+func test_a_narrow_cone_holds_what_is_close_ahead_and_not_what_is_close_behind():
+	var sensor = stage.sight()
+	sensor.cone_degrees = 60.0
+	var agent := stage.watcher([sensor])
+	var ahead = stage.thing(Vector2(0.5, 0))
+	var behind = stage.thing(Vector2(-0.5, 0))
+	await sense(agent)
+	check(agent.has_noticed(ahead))
+	check(not agent.has_noticed(behind))

@@ -49,7 +49,7 @@ pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
 pub use plan::{Ending, Plan, Step};
 pub use prefetch::{guess_slot, prefetch};
 pub use run::{is_within_reach, nearest_on_stretch};
-pub use save::{LoadError, Tree};
+pub use save::{LoadError, SAVE_KEYS, Tree};
 pub use session::{Minds, Session};
 pub use settings::{AgentSettings, Settings, default_reach, default_speed};
 pub use state::{State, Stats};

@@ -1,6 +1,6 @@
 //! `save_state` and `load_state`: Godot's tree and dictionaries, in the rules' terms.
 
-use goap_agent::{LoadError, NodeId, Tree, WorldId};
+use goap_agent::{LoadError, NodeId, SAVE_KEYS, Tree, WorldId};
 use godot::global::Error;
 use godot::prelude::*;
 use serde_json::Value as Json;
@@ -92,8 +92,8 @@ fn to_variant(json: &Json) -> Variant {
     }
 }
 
-/// The save as JSON. A game may keep anything beside the save's own keys, so an entry that JSON
-/// cannot hold is left out, and listed by its key with the reason.
+/// The save as JSON. Only its own keys are read, since a game may keep anything beside them. An
+/// entry that JSON cannot hold is left out, and listed by its key with the reason.
 fn read(data: &Variant) -> Result<(Json, Vec<(String, String)>), LoadError> {
     let data = data.try_to::<AnyDictionary>().map_err(|_| {
         let hint =
@@ -101,7 +101,8 @@ fn read(data: &Variant) -> Result<(Json, Vec<(String, String)>), LoadError> {
         LoadError::Damaged(format!("its type is {}, not Dictionary{hint}", type_name(data)))
     })?;
     let (mut entries, mut faults) = (serde_json::Map::new(), Vec::new());
-    for (key, value) in data.iter_shared().filter_map(|(key, value)| Some((text(&key)?, value))) {
+    let named = data.iter_shared().filter_map(|(key, value)| Some((text(&key)?, value)));
+    for (key, value) in named.filter(|(key, _)| SAVE_KEYS.contains(&key.as_str())) {
         match to_json(&value, 1) {
             Ok(json) => _ = entries.insert(key, json),
             Err(fault) => faults.push((format!("`{key}`"), format!("{key}{fault}"))),

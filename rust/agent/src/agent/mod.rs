@@ -102,6 +102,8 @@ pub(crate) struct Agent {
     pub phase: f64,
     pub claims: SmallVec<[ObjectId; 2]>,
     pub planned: SmallVec<[Claim; 2]>,
+    /// Its facts that an effect has put a claimed object in. Only these keep a claim past the plan.
+    pub carried: Vec<(Name, ObjectId)>,
     /// A place that is kept for it until it has thought.
     pub offer: Option<ObjectId>,
     pub waiting_since: Option<u64>,
@@ -151,6 +153,7 @@ impl Agent {
             phase: 1.0,
             claims: SmallVec::new(),
             planned: SmallVec::new(),
+            carried: Vec::new(),
             offer: None,
             waiting_since: None,
             footing: None,

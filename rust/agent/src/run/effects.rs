@@ -1,6 +1,10 @@
 //! A step's effects on the real facts.
 
-use goap_planner::embed::{Assign, Context, Effect, Expr, NoAnswer, Simulation, Snapshot, Value};
+use std::cmp::Ordering;
+
+use goap_planner::embed::{
+    Action, Assign, Context, Effect, NoAnswer, Simulation, Snapshot, Targeting, Value,
+};
 
 use super::Run;
 use crate::ids::{AgentId, Holder};
@@ -8,35 +12,62 @@ use crate::searching::Asker;
 use crate::session::Session;
 
 impl Session<'_> {
-    /// Writes all the effects, or none if one has no answer.
+    /// Writes all the effects that still apply, or none if one has no answer.
     pub(super) fn apply_effects(&mut self, id: AgentId, run: &Run) -> Result<(), NoAnswer> {
-        let changes = self.with_effects(id, run, |state, effects, context, asker| {
-            state.effects(effects, context, asker)
+        let changes = self.with_effects(id, run, |state, action, context, asker| {
+            let mut is_outdated = |(at, effect): (usize, &Effect)| {
+                let has_passed = run.sides.get(at).copied().flatten().is_some_and(|began| {
+                    compare(state, effect, context, asker) == Some(began.reverse())
+                });
+                has_passed || has_new_target(state, (action, effect), context, asker)
+            };
+            let effects = action.effects.iter().enumerate();
+            let outdated: Vec<_> = effects.clone().filter(|it| is_outdated(*it)).collect();
+            if outdated.is_empty() {
+                return state.effects(&action.effects, context, asker);
+            }
+            let kept = effects.filter(|it| !outdated.contains(it)).map(|it| it.1.clone());
+            state.effects(&kept.collect::<Vec<_>>(), context, asker)
         });
-        let world = self.agents[id].world;
-        changes.transpose().map(|changes| self.apply_changes(world, changes.into_iter().flatten()))
+        let Some(changes) = changes.transpose()? else { return Ok(()) };
+        let (world, actor) = (self.agents[id].world, Holder::Object(self.agents[id].actor));
+        for change in changes.iter().filter(|it| Holder::of(it.owner, world) == actor) {
+            self.carry(id, change.name, &change.value);
+        }
+        self.apply_changes(world, changes);
+        Ok(())
     }
 
-    /// Whether the running step has `=` effects, and the facts are already as they say.
+    /// Whether the running step has `=` effects, and each fact has reached or passed its value.
     pub(super) fn assignments_hold(&mut self, id: AgentId) -> bool {
         let Some(run) = self.agents[id].run.as_ref().map(Run::outline) else { return false };
-        let hold = self.with_effects(id, &run, |state, effects, context, asker| {
-            let mut assignments = effects.iter().filter(|it| it.assign == Assign::Set).peekable();
-            assignments.peek().is_some()
-                && assignments.all(|effect| {
-                    let mut value = |side: &Expr| state.evaluate(&side.root, context, asker);
-                    matches!((value(&effect.fact), value(&effect.value)), (Ok(a), Ok(b)) if a.equals(&b))
-                })
+        let sides = self.with_effects(id, &run, |state, action, context, asker| {
+            let effects = action.effects.iter();
+            effects.map(|effect| compare(state, effect, context, asker)).collect::<Vec<_>>()
         });
-        hold == Some(true)
+        let (Some(sides), Ok(rules), Some(running)) =
+            (sides, &run.action.rules, &mut self.agents[id].run)
+        else {
+            return false;
+        };
+        if running.sides.len() != sides.len() {
+            running.sides.clone_from(&sides);
+        }
+        let mut assignments = (rules.action.effects.iter().zip(sides.iter().zip(&running.sides)))
+            .filter(|(effect, _)| effect.assign == Assign::Set)
+            .peekable();
+        assignments.peek().is_some()
+            && assignments.all(|(_, (&now, began))| {
+                now.is_some_and(|now| now.is_eq() || *began == Some(now.reverse()))
+            })
     }
 
-    /// Evaluates something of the step's effects on the present facts; `None` if it has none.
-    fn with_effects<T>(
+    /// Evaluates something of the step's action on the present facts; `None` if it has no effects.
+    pub(super) fn with_effects<T>(
         &mut self,
         id: AgentId,
         run: &Run,
-        work: impl FnOnce(&Simulation<'_>, &[Effect], Context<'_>, &mut Asker<'_>) -> T,
+        work: impl FnOnce(&Simulation<'_>, &Action, Context<'_>, &mut Asker<'_>) -> T,
     ) -> Option<T> {
         let game = self.game;
         let rules = run.action.rules.as_ref().ok().filter(|it| !it.action.effects.is_empty())?;
@@ -50,9 +81,39 @@ impl Session<'_> {
         let context = Context { target: &run.step.target, distance: run.distance, ..Context::GOAL };
         Some(self.outside(|game| {
             let mut asker = Asker::new(game, &repertoire, run.step.action);
-            work(&Simulation::new(&snapshot), &rules.action.effects, context, &mut asker)
+            work(&Simulation::new(&snapshot), &rules.action, context, &mut asker)
         }))
     }
+}
+
+/// How the fact of an `=` effect stands to its value. Only numbers can be less or greater.
+fn compare(
+    state: &Simulation<'_>,
+    effect: &Effect,
+    context: Context<'_>,
+    asker: &mut Asker<'_>,
+) -> Option<Ordering> {
+    if effect.assign != Assign::Set {
+        return None;
+    }
+    let fact = state.evaluate(&effect.fact.root, context, asker).ok()?;
+    match (fact, state.evaluate(&effect.value.root, context, asker).ok()?) {
+        (fact, value) if fact.equals(&value) => Some(Ordering::Equal),
+        (Value::Number(fact), Value::Number(value)) => fact.partial_cmp(&value),
+        _ => None,
+    }
+}
+
+/// Whether the effect writes the action's `target_fact`, which by now holds another target.
+fn has_new_target(
+    state: &Simulation<'_>,
+    (action, effect): (&Action, &Effect),
+    context: Context<'_>,
+    asker: &mut Asker<'_>,
+) -> bool {
+    matches!(&action.targeting, Targeting::Fact(fact) if fact.root == effect.fact.root)
+        && (state.evaluate(&effect.fact.root, context, asker))
+            .is_ok_and(|held| held != Value::Null && held != *context.target)
 }
 
 /// Puts back what the step has freed, with the facts that held it, so that effects can read them.

@@ -39,10 +39,22 @@ impl Session<'_> {
             self.outside(|game| game.stand(id));
         }
         if ending == Ending::Success
+            && let Some(why) = self.shortage(id, &run)
+        {
+            ending = Ending::Aborted(why);
+            self.agents[id].drop_course();
+            self.agents[id].mark(Trigger::StepEnded);
+        }
+        if ending == Ending::Success
             && run.action.settings.apply_effects
             && let Err(cause) = self.apply_effects(id, &run)
         {
             ending = Ending::Failure(format!("an effect has no answer: {cause}"));
+        }
+        if !run.action.settings.apply_effects
+            && let Ok(rules) = &run.action.rules
+        {
+            self.carry_as_written(id, &rules.action);
         }
         self.trace(id, Sign::StepEnded(&run, &ending));
         match &ending {

@@ -9,10 +9,12 @@ mod progress;
 mod route;
 mod routing;
 mod sensors;
+mod spending;
 mod step;
 mod stride;
 mod walk;
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use goap_planner::embed::Position;
@@ -66,6 +68,12 @@ pub(crate) struct Run {
     head_start: f64,
     /// What has been freed while it performs.
     remains: Vec<Grave>,
+    /// The requirements that its own hooks or the agent's sensors have made false.
+    waived: spending::Lines,
+    /// How far from its target it may end up. Set when it begins to wait out its duration.
+    leeway: Option<f64>,
+    /// For each effect of a step that waits for the game: on which side of its value the number began.
+    sides: Vec<Option<Ordering>>,
 }
 
 impl Run {
@@ -101,7 +109,12 @@ impl Run {
     fn outline(&self) -> Self {
         let (step, action, remains) =
             (self.step.clone(), self.action.clone(), self.remains.clone());
-        Self { phase: Phase::Awaiting, step, action, verdict: None, remains, ..*self }
+        let (waived, sides) = (self.waived.clone(), self.sides.clone());
+        let phase = match self.phase {
+            Phase::Performing(time) => Phase::Performing(time),
+            Phase::Walking(_) | Phase::Awaiting => Phase::Awaiting,
+        };
+        Self { phase, step, action, verdict: None, remains, waived, sides, ..*self }
     }
 
     pub fn resume(&mut self) {

@@ -68,6 +68,9 @@ impl Session<'_> {
             is_mute: it.has_doomed_target,
             head_start: it.performed,
             remains: it.remains,
+            waived: Default::default(),
+            leeway: None,
+            sides: Vec::new(),
         });
     }
 
@@ -80,7 +83,14 @@ impl Session<'_> {
         let Some(run) = &agent.run else { return };
         let (step, hook) = (run.step.clone(), run.action.settings.hooks.start && !run.is_mute);
         let has_arrived = !run.is_walking();
+        let hooks = run.action.settings.hooks;
         self.outside(|game| game.start(id, &step, hook));
+        // A save does not say who made a requirement false.
+        let has_sensors =
+            self.agents[id].repertoire.as_ref().is_some_and(|it| !it.sensors.is_empty());
+        if hooks.start || hooks.perform || has_sensors {
+            self.waive_own_spending(id);
+        }
         if has_arrived && self.agents[id].is_live() {
             _ = self.announce_arrival(id);
         }

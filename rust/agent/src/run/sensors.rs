@@ -68,6 +68,7 @@ impl Session<'_> {
     pub(crate) fn sense(&mut self, id: AgentId) -> Flow {
         self.take_news(id);
         let repertoire = self.refresh_repertoire(id);
+        self.guard_spending(id)?;
         for index in 0..self.agents[id].sensors.len() {
             for run in 1..=MOST_RUNS {
                 let agent = &mut self.agents[id];
@@ -82,6 +83,7 @@ impl Session<'_> {
                 self.still(id)?;
             }
         }
+        self.waive_own_spending(id);
         self.agents[id].find_next_sensor();
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! A step's frames, from its start until something ends it.
 
-use super::{Departure, Phase, Run};
+use goap_planner::embed::Position;
+
+use super::{Departure, Phase, Run, is_within_reach};
 use crate::agent::Course;
 use crate::behavior::Repertoire;
 use crate::host::{Event, Performed, Whereabouts};
@@ -68,10 +70,14 @@ impl Session<'_> {
             is_mute: false,
             head_start: 0.0,
             remains: Vec::new(),
+            waived: Default::default(),
+            leeway: None,
+            sides: Vec::new(),
         });
         self.outside(|game| game.start(id, &step, hook));
         if hook && stays {
             self.note_doom(id);
+            self.waive_own_spending(id);
         }
         self.still(id)?;
         if stays { self.announce_arrival(id) } else { Ok(()) }
@@ -102,7 +108,12 @@ impl Session<'_> {
             return self.turn_back(id, TARGET_GONE.into());
         }
         let performed = if manner.hooks.perform {
+            self.guard_spending(id)?;
+            if self.agents[id].run.is_none() {
+                return Ok(());
+            }
             let performed = self.outside(|game| game.perform(id, &step, delta));
+            self.waive_own_spending(id);
             if !matches!(performed, Performed::Ended(_)) {
                 self.note_doom(id);
             }
@@ -114,18 +125,45 @@ impl Session<'_> {
         };
         let agent = &mut self.agents[id];
         let Some(run) = &mut agent.run else { return Ok(()) };
+        if matches!(performed, Performed::Awaiting) {
+            // What follows an `await` is part of the hook, and its writes look like anyone else's.
+            let lines = run.guarded_lines();
+            run.waived.extend(lines);
+        }
         match (performed, &mut run.phase) {
             (Performed::Ended(ending), _) => agent.decide(ending),
             (Performed::Awaiting, phase) => *phase = Phase::Awaiting,
             (Performed::Running, Phase::Performing(time)) if !manner.hooks.perform => {
                 *time += spare;
-                if manner.duration >= 0.0 && has_come(manner.duration, *time) {
-                    agent.decide(Ending::Success);
+                let is_over = manner.duration >= 0.0 && has_come(manner.duration, *time);
+                if manner.duration > 0.0
+                    && (is_over || run.leeway.is_none())
+                    && let Whereabouts::At(target) = whereabouts
+                    && self.has_strayed(id, target)
+                {
+                    return self.turn_back(id, "its target is out of reach".into());
+                }
+                if is_over {
+                    self.agents[id].decide(Ending::Success);
                 }
             }
             (Performed::Running, _) => {}
         }
         Ok(())
+    }
+
+    /// Whether a walking step is over twice its reach from its target. The first call is on arrival,
+    /// and allows more where the walk has ended farther off than its reach.
+    fn has_strayed(&mut self, id: AgentId, target: Position) -> bool {
+        let reach = self.agents[id].run.as_ref().and_then(|run| self.reach_of(id, &run.action));
+        let Some(reach) = reach else { return false };
+        let here = self.game.position(id);
+        let (Some(here), Some(run)) = (here, &mut self.agents[id].run) else { return false };
+        let leeway = *run.leeway.get_or_insert_with(|| {
+            let is_close = is_within_reach(here, target, reach);
+            reach + if is_close { reach } else { here.distance_to(target) }
+        });
+        !is_within_reach(here, target, leeway)
     }
 
     fn node_of_target(&self, id: AgentId) -> Option<NodeId> {

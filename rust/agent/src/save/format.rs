@@ -10,6 +10,9 @@ use super::scalars::{Amount, Path, Point, Stored};
 
 pub(super) const FORMAT: u64 = 1;
 
+/// The keys of a save. Any other beside them is the game's, and need not be read.
+pub const SAVE_KEYS: [&str; 5] = ["format", "world", "worlds", "objects", "agents"];
+
 pub(super) type Facts = BTreeMap<String, Stored>;
 
 /// A game may add keys of its own beside these.

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use crate::host::Game;
 use crate::ids::{NodeId, WorldId};
 use crate::session::Minds;
+pub use format::SAVE_KEYS;
 use format::{FORMAT, Save};
 
 /// The nodes around the root of a save. Its methods run no script.

@@ -148,6 +148,16 @@ impl Session<'_> {
                 self.reclaim(id, it);
             }
         }
+        // A save does not say what wrote a fact. A claim that no step needs can only be carried.
+        for slot in &repertoire.actions {
+            self.carry_as_written(id, &slot.action);
+        }
+        let facts = self.facts(Holder::Object(self.agents[id].actor)).cloned().unwrap_or_default();
+        for (name, value) in facts.iter() {
+            if self.agents[id].planned.iter().all(|it| Some(it.object) != value.as_object()) {
+                self.carry(id, *name, value);
+            }
+        }
         self.settle_claims(id);
         let now = self.agents[id].clock;
         for bar in &mind.bars {

@@ -2,7 +2,7 @@
 
 use std::ops::Bound;
 
-use goap_planner::embed::{ObjectId, Value};
+use goap_planner::embed::{Action, Name, Node, ObjectId, Value};
 use smallvec::SmallVec;
 
 use crate::agent::Trigger;
@@ -30,6 +30,7 @@ impl State {
         let agent = &mut self.agents[agent];
         agent.claims.retain(|claimed| *claimed != id);
         agent.planned.retain(|claim| claim.object != id);
+        agent.carried.retain(|carried| carried.1 != id);
         agent.doubt(Trigger::ClaimLost);
     }
 
@@ -60,7 +61,33 @@ impl State {
         }
     }
 
-    /// Frees the agent's places that no step still needs and no fact of its own holds.
+    /// Notes that an effect puts the value in a fact of the agent's, which then keeps its claim.
+    pub(crate) fn carry(&mut self, id: AgentId, name: Name, value: &Value) {
+        let agent = &mut self.agents[id];
+        // An object that is freed takes its claims with it.
+        agent.carried.retain(|carried| agent.claims.contains(&carried.1));
+        if let Some(object) = value.as_object()
+            && agent.claims.contains(&object)
+            && !agent.carried.contains(&(name, object))
+        {
+            agent.carried.push((name, object));
+        }
+    }
+
+    /// Takes what is now in the facts that the action writes as put there by its effects.
+    pub(crate) fn carry_as_written(&mut self, id: AgentId, action: &Action) {
+        for effect in &action.effects {
+            let actor = self.objects.get(self.agents[id].actor);
+            if let Node::Fact(name) = effect.fact.root
+                && !matches!(effect.value.root, Node::Constant(_))
+                && let Some(value) = actor.and_then(|it| it.facts.get(name)).cloned()
+            {
+                self.carry(id, name, &value);
+            }
+        }
+    }
+
+    /// Frees the agent's places that no step still needs and that it does not carry.
     pub(crate) fn settle_claims(&mut self, id: AgentId) {
         let agent = &self.agents[id];
         if agent.claims.is_empty() {
@@ -70,7 +97,10 @@ impl State {
         let is_needed = |object: ObjectId| {
             agent.offer == Some(object)
                 || agent.planned.iter().any(|claim| claim.object == object)
-                || facts.is_some_and(|it| it.iter().any(|fact| fact.1 == Value::Object(object)))
+                || agent.carried.iter().any(|&(name, carried)| {
+                    carried == object
+                        && facts.and_then(|it| it.get(name)) == Some(&Value::Object(object))
+                })
         };
         let freed: SmallVec<[_; 2]> =
             agent.claims.iter().copied().filter(|&object| !is_needed(object)).collect();
@@ -90,6 +120,7 @@ impl State {
     /// Frees a place, and offers it to the waiters who came after `after`.
     fn release(&mut self, agent: AgentId, id: ObjectId, after: u64) {
         self.agents[agent].claims.retain(|claimed| *claimed != id);
+        self.agents[agent].carried.retain(|carried| carried.1 != id);
         if let Some(record) = self.records.get_mut(id) {
             record.claims.retain(|holder| *holder != agent);
         }

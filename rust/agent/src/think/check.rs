@@ -62,6 +62,9 @@ pub(super) struct Remainder<'a> {
 impl Session<'_> {
     /// Checks the plan if it is in doubt, and gives it up if it does not work.
     pub(crate) fn review_course(&mut self, id: AgentId) -> Flow {
+        if self.agents[id].course().is_some_and(|course| course.in_doubt) {
+            self.guard_spending(id)?;
+        }
         let agent = &mut self.agents[id];
         let uses_script = agent.intent.as_ref().is_some_and(|intent| intent.play.uses_script);
         let is_unfathomable = agent.run.as_ref().is_some_and(|run| run.writes_facts_itself());

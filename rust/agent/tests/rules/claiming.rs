@@ -118,6 +118,35 @@ fn a_claim_lasts_while_a_fact_holds_the_object_and_ends_with_either_party() {
 }
 
 #[test]
+fn a_fact_that_no_effect_wrote_keeps_no_claim() {
+    begin();
+    let shop = object("Shop", "shops", 50.0);
+    let [clerk, customer] = ["Clerk", "Customer"].map(agent);
+    clerk.set("job", shop);
+    for shopper in [clerk, customer] {
+        shopper.goal("Eat", "fed");
+        shopper.action("Buy", "fed = true").walks_to("shops").claims().lasts(1.0);
+        run(3.0);
+    }
+    assert!(clerk.is("fed") && customer.is("fed"));
+    assert_eq!(shop.claimants(), 0);
+}
+
+#[test]
+fn a_claim_is_kept_when_script_writes_the_fact_for_the_effect() {
+    begin();
+    let (ann, axe) = (agent("Ann"), object("Axe", "axes", 50.0));
+    ann.goal("Armed", "holding != null");
+    let take = ann.action("Take", "holding = target").walks_to("axes").claims();
+    take.edit_action(|it| it.manner.apply_effects = false).on_perform(move |step| {
+        step.actor.set("holding", axe);
+        goap_agent::Performed::Ended(goap_agent::Ending::Success)
+    });
+    run(2.0);
+    assert_eq!(ann.held(), ["Axe"]);
+}
+
+#[test]
 fn a_freed_place_wakes_the_longest_waiter_alone() {
     begin();
     let night = sleeping();

@@ -13,6 +13,7 @@ mod refusing;
 mod running;
 mod saving;
 mod scenarios;
+mod spending;
 mod surroundings;
 mod time;
 mod tracing;

@@ -118,7 +118,9 @@ impl GoapStep {
     /// Does nothing unless it is active.
     #[func]
     fn fail(&self, #[opt(default = "")] reason: GString) {
-        runtime().state().conclude(self.owner, self.id, Ending::Failure(reason.to_string()));
+        let reason =
+            if reason.is_empty() { "script called fail()".into() } else { reason.to_string() };
+        runtime().state().conclude(self.owner, self.id, Ending::Failure(reason));
     }
 
     #[func(rename = set_data)]

@@ -57,7 +57,9 @@ impl Runtime {
         let code = (result.get_type() == VariantType::INT).then(|| result.to::<i64>());
         match code {
             Some(GoapAction::SUCCESS) => Performed::Ended(Ending::Success),
-            Some(GoapAction::FAILURE) => Performed::Ended(Ending::Failure(String::new())),
+            Some(GoapAction::FAILURE) => {
+                Performed::Ended(Ending::Failure("its _perform returned FAILURE".into()))
+            }
             Some(GoapAction::RUNNING) => Performed::Running,
             _ => {
                 let hint = match code {

@@ -21,7 +21,8 @@ use crate::values::position;
 #[class(base = Node, init, tool)]
 pub struct GoapAction {
     /// Expressions that must all hold, such as `holding == null`. They are checked until the step
-    /// begins to perform.
+    /// begins to perform. One on a fact that the step writes must hold until the step ends or
+    /// `_perform` awaits, unless the agent's own hooks or sensors make it false.
     #[export]
     #[var(set)]
     requires: PackedStringArray,
@@ -60,7 +61,8 @@ pub struct GoapAction {
     claims_target: bool,
 
     /// The seconds that it takes when it has no [method _perform]. With -1 it waits for
-    /// `step.succeed()` or `step.fail()`, or until its `=` effects hold.
+    /// `step.succeed()` or `step.fail()`, or until its `=` effects hold. A number may also pass its
+    /// value.
     #[export_group(name = "Running")]
     #[export(range = (-1.0, 10.0, 0.01, or_greater, suffix = "s"))]
     #[var(set)]

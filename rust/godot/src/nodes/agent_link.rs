@@ -5,7 +5,7 @@ use goap_planner::embed::{ALGORITHMS, ObjectId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{Existing, apply};
+use super::initial_facts::{Existing, apply, follow_paths};
 use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::host::{Body, Puppet};
@@ -85,7 +85,11 @@ impl GoapAgent {
 
     fn enter(&mut self) {
         let runtime = runtime();
+        let early = self.link.get().filter(|_| !self.has_been_in_tree);
         let id = self.attach(&runtime);
+        if let Some((_, actor)) = early {
+            follow_paths(&runtime, &self.base(), &self.initial_facts, Holder::Object(actor));
+        }
         let world = GoapWorld::around(&runtime, &self.base());
         self.has_been_in_tree = true;
         if let Some((_, actor)) = self.link.get() {

@@ -30,14 +30,26 @@ pub fn apply(
         if existing == Existing::Keep && is_present() {
             continue;
         }
-        let written =
-            resolve(node, &name, value).and_then(|it| runtime.write_fact(holder, &name, &it));
+        let written = match resolve(node, &name, value) {
+            // `follow_paths` tries it again.
+            Err(_) if !node.is_inside_tree() => continue,
+            resolved => resolved.and_then(|it| runtime.write_fact(holder, &name, &it)),
+        };
         if let Err(cause) = written
             && !runtime.is_editor
         {
             report::error_at(node, &format!("initial_facts: {cause}"));
         }
     }
+}
+
+/// Writes the paths that led nowhere while `node` was outside the tree.
+pub fn follow_paths(runtime: &Runtime, node: &Node, facts: &AnyDictionary, holder: Holder) {
+    let mut paths = VarDictionary::new();
+    for (key, value) in facts.iter_shared().filter(|it| it.1.get_type() == VariantType::NODE_PATH) {
+        paths.set(&key, &value);
+    }
+    apply(runtime, node, &paths, holder, Existing::Keep);
 }
 
 /// Takes in a new declaration. In the editor, a fact that is no longer declared is gone. In a game

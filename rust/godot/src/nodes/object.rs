@@ -7,7 +7,7 @@ use goap_planner::embed::ObjectId;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{Existing, apply, replace};
+use super::initial_facts::{Existing, apply, follow_paths, replace};
 use super::{GoapAgent, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::report;
@@ -40,6 +40,7 @@ pub struct GoapObject {
 
     id: Cell<Option<ObjectId>>,
     handle: OnceCell<Gd<GoapFacts>>,
+    has_been_in_tree: bool,
     base: Base<Node>,
 }
 
@@ -72,9 +73,14 @@ impl GoapObject {
         apply(runtime, &self.base(), &self.initial_facts, Holder::Object(id), Existing::Keep);
     }
 
-    fn enter(&self) {
+    fn enter(&mut self) {
         let runtime = runtime();
+        let is_first = !std::mem::replace(&mut self.has_been_in_tree, true);
+        let early = self.id.get().filter(|_| is_first);
         let id = self.attach(&runtime);
+        if early.is_some() {
+            follow_paths(&runtime, &self.base(), &self.initial_facts, Holder::Object(id));
+        }
         let world = GoapWorld::around(&runtime, &self.base());
         runtime.join(&self.base());
         runtime.state().enter_object(id, node_id(self), world);

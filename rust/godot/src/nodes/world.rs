@@ -6,7 +6,7 @@ use goap_agent::{Holder, WorldId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::initial_facts::{Existing, apply, replace};
+use super::initial_facts::{Existing, apply, follow_paths, replace};
 use super::warnings;
 use crate::handles::GoapFacts;
 use crate::report;
@@ -30,6 +30,7 @@ pub struct GoapWorld {
     facts: PhantomVar<Option<Gd<GoapFacts>>>,
 
     id: OnceCell<WorldId>,
+    has_been_in_tree: bool,
     base: Base<Node>,
 }
 
@@ -67,9 +68,16 @@ impl INode for GoapWorld {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        match (what, self.id.get()) {
-            (NodeNotification::ENTER_TREE, _) => _ = self.id(&runtime()),
-            (NodeNotification::PREDELETE, Some(&id)) => {
+        match (what, self.id.get().copied()) {
+            (NodeNotification::ENTER_TREE, early) => {
+                let (runtime, is_first) = (runtime(), !self.has_been_in_tree);
+                self.has_been_in_tree = true;
+                let holder = Holder::World(self.id(&runtime));
+                if is_first && early.is_some() {
+                    follow_paths(&runtime, &self.base(), &self.initial_facts, holder);
+                }
+            }
+            (NodeNotification::PREDELETE, Some(id)) => {
                 let runtime = runtime();
                 runtime.state().remove_world(id);
                 runtime.settle_soon();
