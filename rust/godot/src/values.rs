@@ -1,15 +1,12 @@
 //! Between Godot's values and those of the rules.
 
 use goap_agent::{Holder, State};
-use goap_planner::embed::{Name, ObjectId, Position, Value};
+use goap_planner::embed::{LARGEST_EXACT, Name, ObjectId, Position, Value};
 use godot::prelude::*;
 
 use crate::arguments::{is_freed, type_name};
 use crate::runtime::Runtime;
 use crate::tree::{find, id_of, subject};
-
-/// Whole numbers up to this are exact as floats.
-const LARGEST_EXACT: f64 = 9_007_199_254_740_992.0;
 
 pub fn from_2d(vector: Vector2) -> Position {
     Position::new_2d(vector.x, vector.y)
@@ -41,13 +38,19 @@ pub fn position(variant: &Variant) -> Option<Position> {
 }
 
 pub fn vector(position: Position) -> Variant {
-    if position.is_3d { to_3d(position).to_variant() } else { to_2d(position).to_variant() }
+    match (position.is_3d, position.is_cell) {
+        (false, false) => to_2d(position).to_variant(),
+        (false, true) => to_2d(position).cast_int().to_variant(),
+        (true, false) => to_3d(position).to_variant(),
+        (true, true) => to_3d(position).cast_int().to_variant(),
+    }
 }
 
 /// A value for script. Numbers are floats, and an object that is gone is null.
 pub fn to_variant(state: &State, value: &Value) -> Variant {
     match value {
-        Value::Null => Variant::nil(),
+        Value::Null | Value::Absent => Variant::nil(),
+        Value::LargeInt(whole) => whole.to_variant(),
         Value::Bool(flag) => flag.to_variant(),
         Value::Number(number) => number.to_variant(),
         Value::Text(text) => GString::from(&**text).to_variant(),
@@ -60,7 +63,9 @@ pub fn to_variant(state: &State, value: &Value) -> Variant {
 pub fn fact_to_variant(state: &State, holder: Holder, name: Name, value: &Value) -> Variant {
     match *value {
         Value::Number(it)
-            if it.fract() == 0.0 && it.abs() <= LARGEST_EXACT && !state.is_real(holder, name) =>
+            if it.fract() == 0.0
+                && it.abs() <= LARGEST_EXACT as f64
+                && !state.is_real(holder, name) =>
         {
             (it as i64).to_variant()
         }
@@ -90,7 +95,13 @@ impl Runtime {
         match variant.get_type() {
             VariantType::NIL => Ok(Value::Null),
             VariantType::BOOL => Ok(Value::Bool(variant.booleanize())),
-            VariantType::INT | VariantType::FLOAT => (variant.try_to_relaxed().ok())
+            VariantType::INT => Ok(Value::int(variant.to())),
+            VariantType::VECTOR2I | VariantType::VECTOR3I => position(variant)
+                .map(|it| Position { is_cell: true, ..it })
+                .filter(|&cell| vector(cell) == *variant)
+                .map(Value::Position)
+                .ok_or_else(|| format!("{variant}, which has a coordinate beyond 16,777,216")),
+            VariantType::FLOAT => (variant.try_to_relaxed().ok())
                 .and_then(|number| Value::finite(number).ok())
                 .ok_or_else(|| format!("{variant}, which is not a finite number")),
             VariantType::STRING | VariantType::STRING_NAME => {

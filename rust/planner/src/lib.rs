@@ -31,8 +31,8 @@ pub mod embed {
     };
     pub use crate::host::{Caller, Host, Later, Leg, NoHost};
     pub use crate::model::{
-        Action, Bar, Facts, Goal, Groups, Name, Object, ObjectId, Objects, Owner, Position,
-        Snapshot, TOLERANCE, Targeting, Text, Travel, Unavailable, Value,
+        Action, Bar, Facts, Goal, Groups, LARGEST_EXACT, Name, Object, ObjectId, Objects, Owner,
+        Position, Snapshot, TOLERANCE, Targeting, Text, Travel, Unavailable, Value,
     };
     pub use crate::options::{ALGORITHMS, Algorithm, Options};
     pub use crate::outcome::{Outcome, Progress, Status, Step, WhyNot, WhyNotKind};

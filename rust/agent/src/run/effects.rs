@@ -113,7 +113,7 @@ fn has_new_target(
 ) -> bool {
     matches!(&action.targeting, Targeting::Fact(fact) if fact.root == effect.fact.root)
         && (state.evaluate(&effect.fact.root, context, asker))
-            .is_ok_and(|held| held != Value::Null && held != *context.target)
+            .is_ok_and(|held| held.is_true() && held != *context.target)
 }
 
 /// Puts back what the step has freed, with the facts that held it, so that effects can read them.

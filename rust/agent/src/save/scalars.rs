@@ -59,6 +59,29 @@ impl From<Exact> for String {
     }
 }
 
+/// An integer, or a whole float that is too large to be one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(super) struct Whole(Value);
+
+impl TryFrom<String> for Whole {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let float = |text| Exact::try_from(text).map(|it| Value::Number(it.0));
+        text.parse().map(Value::int).or_else(|_| float(text)).map(Self)
+    }
+}
+
+impl From<Whole> for String {
+    fn from(Whole(value): Whole) -> Self {
+        match value {
+            Value::LargeInt(whole) => whole.to_string(),
+            float => Exact(float.as_number().unwrap_or_default()).into(),
+        }
+    }
+}
+
 /// A time, a distance or a cost: 0 or more. A cooldown may be endless.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -114,7 +137,7 @@ impl From<Point> for Vec<String> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 #[serde(expecting = "expected null, a boolean, a small whole number, text, or a dictionary with \
-    a valid \"int\", \"float\", \"position\" or \"node\"")]
+    a valid \"int\", \"float\", \"position\", \"cell\" or \"node\"")]
 pub(super) enum Stored {
     Null,
     Bool(bool),
@@ -126,9 +149,12 @@ pub(super) enum Stored {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Tagged {
-    Int(Exact),
+    Int(Whole),
     Float(Exact),
     Position(Point),
+    Cell(Point),
+    /// The `initial` value of a fact that was not there.
+    Absent(bool),
     Node(Path),
 }
 
@@ -142,7 +168,11 @@ impl Stored {
                 Self::Tagged(Tagged::Float(Exact(it)))
             }
             Value::Number(it) if f64::from(it as i32) == it => Self::Int(it as i32),
-            Value::Number(it) => Self::Tagged(Tagged::Int(Exact(it))),
+            Value::Number(_) | Value::LargeInt(_) => {
+                Self::Tagged(Tagged::Int(Whole(value.clone())))
+            }
+            Value::Absent => Self::Tagged(Tagged::Absent(true)),
+            Value::Position(cell) if cell.is_cell => Self::Tagged(Tagged::Cell(Point(cell))),
             Value::Text(ref text) => Self::Text(text.to_string()),
             Value::Position(position) => Self::Tagged(Tagged::Position(Point(position))),
             Value::Object(_) => path.map_or(Self::Null, |path| Self::Tagged(Tagged::Node(path))),
@@ -159,7 +189,10 @@ impl Stored {
             Self::Bool(flag) => Value::Bool(*flag),
             Self::Int(number) => Value::Number((*number).into()),
             Self::Text(text) => text.as_str().into(),
-            Self::Tagged(Tagged::Int(number) | Tagged::Float(number)) => Value::Number(number.0),
+            Self::Tagged(Tagged::Int(whole)) => whole.0.clone(),
+            Self::Tagged(Tagged::Float(number)) => Value::Number(number.0),
+            Self::Tagged(Tagged::Absent(_)) => Value::Absent,
+            Self::Tagged(Tagged::Cell(it)) => Value::Position(Position { is_cell: true, ..it.0 }),
             Self::Tagged(Tagged::Position(point)) => Value::Position(point.0),
             Self::Tagged(Tagged::Node(path)) => object_at(path),
         }

@@ -39,6 +39,9 @@ impl State {
 
     /// Writes a fact. An object that is gone is written as null.
     pub fn set_fact(&mut self, holder: Holder, name: Name, value: Value) {
+        if value == Value::Absent {
+            return self.erase_fact(holder, name);
+        }
         let is_gone = value.as_object().is_some_and(|id| self.records.get(id).is_none());
         self.write(holder, name, Some(if is_gone { Value::Null } else { value }));
     }

@@ -177,7 +177,7 @@ impl State {
     pub(crate) fn locate_target(&mut self, target: &Value, scene: &dyn Scene) -> Whereabouts {
         match target {
             Value::Object(id) => self.locate(*id, scene),
-            Value::Position(position) => Whereabouts::At(*position),
+            Value::Position(position) => Whereabouts::At(position.as_place()),
             _ => Whereabouts::Nowhere,
         }
     }

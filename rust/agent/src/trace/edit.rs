@@ -2,7 +2,7 @@
 
 use goap_planner::embed::{Name, Position, Value};
 
-use super::facts::{AGENT, WORLD};
+use super::facts::{AGENT, CUT, WORLD, is_shortened};
 use crate::ids::{AgentId, Holder, NodeId};
 use crate::state::State;
 
@@ -25,6 +25,7 @@ fn literal(text: &str) -> Option<Value> {
         "null" => Some(Value::Null),
         "true" | "false" => Some(Value::Bool(text == "true")),
         _ => (quoted('"').or(quoted('\'')).map(Value::from))
+            .or(text.parse().ok().map(Value::int))
             .or(text.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Number))
             .or(position(text).map(Value::Position)),
     }
@@ -49,10 +50,20 @@ impl State {
             return Err("it has no name".into());
         }
         let (name, text) = (Name::new(name), text.trim());
-        let value = match literal(text) {
-            Some(value) => value,
-            None if matches!(facts.get(name), Some(Value::Text(_))) => text.into(),
-            None => self.object_called(text)?,
+        let value = match (literal(text), facts.get(name)) {
+            (_, Some(Value::Text(old))) if is_shortened(old) && text.contains(CUT) => {
+                return Err(format!(
+                    "its text is too long to show, and ends at \"{CUT}\". Type a \
+                    whole new text, or change it from script"
+                ));
+            }
+            (Some(Value::Position(new)), Some(Value::Position(old))) => {
+                let is_whole = [new.x, new.y, new.z].iter().all(|it| it.fract() == 0.0);
+                Value::Position(Position { is_cell: old.is_cell && is_whole, ..new })
+            }
+            (Some(value), _) => value,
+            (None, Some(Value::Text(_))) => text.into(),
+            (None, _) => self.object_called(text)?,
         };
         if matches!(value, Value::Number(number) if number.fract() != 0.0 || text.contains('.')) {
             self.set_real(holder, name, true);

@@ -13,9 +13,17 @@ pub(super) const WORLD: &str = "world";
 const MOST_OBJECTS: usize = 16;
 const MOST_CHARACTERS: usize = 1000;
 
+/// What a value that is shown only in part ends with.
+pub(super) const CUT: &str = "...";
+
+/// Whether a text, in its quotes, is shown only in part.
+pub(super) fn is_shortened(text: &str) -> bool {
+    text.chars().nth(MOST_CHARACTERS - 2).is_some()
+}
+
 pub(super) fn shorten(text: String) -> String {
     match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}...", &text[..end]),
+        Some((end, _)) => format!("{}{CUT}", &text[..end]),
         None => text,
     }
 }

@@ -20,12 +20,14 @@ pub fn result(outlook: Outlook<'_>, op: &Op, write: &Write, word: usize, impatie
         }
         Assign::Add | Assign::Subtract => {
             let same_slot = |other: &&Write| matches!(other.place, Place::Slot(to) if to == word);
-            let change =
-                op.writes.iter().filter(same_slot).fold(Range::of(&Value::Null), |sum, part| {
+            let change = op.writes.iter().filter(same_slot).fold(
+                Range::of(&Value::Number(0.0)),
+                |sum, part| {
                     let sign =
                         if part.assign == Assign::Add { Operator::Add } else { Operator::Subtract };
                     sum.apply(sign, &outlook.range(&part.value))
-                });
+                },
+            );
             let mut from = Range { whole: before.whole && change.whole, ..before.clone() };
             from.low = if change.low < 0.0 { f64::NEG_INFINITY } else { from.low };
             from.high = if change.high > 0.0 { f64::INFINITY } else { from.high };

@@ -130,7 +130,7 @@ impl<'a> Outlook<'a> {
             _ => return Range::EMPTY,
         };
         let Some(object) = snapshot.objects.get(id) else { return Range::EMPTY };
-        let first = Range::of(object.facts.get(member.name).unwrap_or(&Value::Null));
+        let first = Range::of(object.facts.get(member.name).unwrap_or(&Value::Absent));
         match (member.index, self.bounds) {
             _ if id == snapshot.actor => member.own.map_or(first, |word| self.slot(word)),
             (None, _) => first,

@@ -16,33 +16,69 @@ pub enum Others {
     Many,
 }
 
-/// Null, false and true count as the numbers that they equal. An empty range means no answer.
+/// What the numbers of a range may stand for, which only `==` tells apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Kinds {
+    stored: bool,
+    null: bool,
+    absent: bool,
+}
+
+impl Kinds {
+    const NONE: Self = Self { stored: false, null: false, absent: false };
+    const STORED: Self = Self { stored: true, ..Self::NONE };
+    const ALL: Self = Self { stored: true, null: true, absent: true };
+}
+
+/// Null, false and true count as their worth in arithmetic. An empty range means no answer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
     pub low: f64,
     pub high: f64,
     /// Whether all its numbers are integers.
     pub whole: bool,
+    pub kinds: Kinds,
     pub others: Others,
 }
 
 impl Range {
-    pub const EMPTY: Self =
-        Self { low: INFINITY, high: -INFINITY, whole: true, others: Others::None };
+    pub const EMPTY: Self = Self {
+        low: INFINITY,
+        high: -INFINITY,
+        whole: true,
+        kinds: Kinds::NONE,
+        others: Others::None,
+    };
     pub const NUMBERS: Self = Self::between(-INFINITY, INFINITY);
-    pub const THINGS: Self =
-        Self { low: INFINITY, high: -INFINITY, whole: true, others: Others::Many };
-    pub const ANYTHING: Self =
-        Self { low: -INFINITY, high: INFINITY, whole: false, others: Others::Many };
+    pub const THINGS: Self = Self {
+        low: INFINITY,
+        high: -INFINITY,
+        whole: true,
+        kinds: Kinds::NONE,
+        others: Others::Many,
+    };
+    pub const ANYTHING: Self = Self {
+        low: -INFINITY,
+        high: INFINITY,
+        whole: false,
+        kinds: Kinds::ALL,
+        others: Others::Many,
+    };
 
     pub const fn between(low: f64, high: f64) -> Self {
-        Self { low, high, whole: false, others: Others::None }
+        Self { low, high, whole: false, kinds: Kinds::STORED, others: Others::None }
     }
 
     pub fn of(value: &Value) -> Self {
-        match value.as_number() {
-            Some(number) => Self { whole: number.fract() == 0.0, ..Self::between(number, number) },
-            None => Self { others: Others::One(value.clone()), ..Self::EMPTY },
+        let Some(number) = value.as_number() else {
+            return Self { others: Others::One(value.clone()), ..Self::EMPTY };
+        };
+        let exact = Self { whole: number.fract() == 0.0, ..Self::between(number, number) };
+        match value {
+            Value::Null => Self { kinds: Kinds { null: true, ..Kinds::NONE }, ..exact },
+            Value::Absent => Self { kinds: Kinds { absent: true, ..Kinds::NONE }, ..exact },
+            Value::LargeInt(_) => Self { low: number.next_down(), high: number.next_up(), ..exact },
+            _ => exact,
         }
     }
 
@@ -82,7 +118,13 @@ impl Range {
             _ => Others::Many,
         };
         let (low, high) = (self.low.min(other.low), self.high.max(other.high));
-        Self { low, high, whole: self.whole && other.whole, others }
+        let (a, b) = (self.kinds, other.kinds);
+        let kinds = Kinds {
+            stored: a.stored | b.stored,
+            null: a.null | b.null,
+            absent: a.absent | b.absent,
+        };
+        Self { low, high, whole: self.whole && other.whole, kinds, others }
     }
 
     /// Its numbers that lie in an interval.
@@ -144,7 +186,13 @@ impl Range {
         let mut may_be_out = excess.has_numbers() && (excess.low < low || excess.high > high);
         if matches!(operator, Operator::Equal | Operator::NotEqual) {
             let mixes = |a: &Self, b: &Self| a.has_numbers() && b.others != Others::None;
-            may_be_out |= mixes(self, right) || mixes(right, self);
+            let has_stored = |it: &Self| it.kinds.stored || it.low < it.high;
+            may_be_in &=
+                has_stored(self) && has_stored(right) || self.kinds.null && right.kinds.null;
+            for (a, b) in [(self, right), (right, self)] {
+                may_be_in |= a.kinds.absent && b.may_be(false);
+                may_be_out |= mixes(a, b) || a.kinds.null && has_stored(b);
+            }
             match (&self.others, &right.others) {
                 (Others::None, _) | (_, Others::None) => {}
                 (Others::One(a), Others::One(b)) if a.equals(b) => may_be_in = true,

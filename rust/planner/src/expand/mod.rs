@@ -183,7 +183,9 @@ impl Expander {
         let reach = op.action.reach.unwrap_or(scene.snapshot.default_reach);
         let radius = ((slack - floor) / slope).max(reach);
         let from = Frame::new(scene, &self.store, state).here();
-        let (mut query, mut taken) = (Query { from, count: most, after: None, radius }, 0);
+        let ranks = op.ranks_by_cost && most < members.len();
+        let count = if ranks { usize::MAX } else { most };
+        let (mut query, mut taken) = (Query { from, count, after: None, radius }, 0);
         // Script, costs and effects may still turn a target down, and then the next in line is tried.
         loop {
             self.targets.nearest(
@@ -193,6 +195,10 @@ impl Expander {
                 true,
                 &mut self.batch,
             );
+            if ranks {
+                let frame = Frame::new(scene, &self.store, state);
+                targets::sort_by_cost(&frame, position, &mut self.batch);
+            }
             for index in 0..self.batch.len() {
                 let target = Value::Object(members[self.batch[index].1]);
                 taken += usize::from(self.attempt(scene, state, position, &target, host)?);

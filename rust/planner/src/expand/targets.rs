@@ -1,12 +1,13 @@
-//! Picks the targets that qualify for an op, nearest first.
+//! Picks the targets that qualify for an op, those of least estimated cost first.
 
 use rustc_hash::FxHashMap;
 
 use super::roster::{Near, Query, Roster};
 use crate::analysis::candidates;
+use crate::host::NoHost;
 use crate::model::Value;
 use crate::state::{Cause, Frame, Scene};
-use crate::task::{Aim, Op, Stage};
+use crate::task::{Aim, Op, Price, Stage};
 
 /// What is known of a target whatever the state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +42,21 @@ pub fn obstacle(frame: &Frame<'_>, position: usize, target: &Value) -> Option<Ca
         .or_else(|| fails(Stage::Target))
         .or_else(|| fails(Stage::TargetInState))
         .or(unavailable)
+}
+
+/// Reorders members by what the op would cost after a straight walk. Ties keep their order.
+pub fn sort_by_cost(frame: &Frame<'_>, position: usize, members: &mut [Near]) {
+    let op = &frame.scene.task.ops[position];
+    let Price::Formula(cost) = &op.price else { return };
+    let reach = op.action.reach.unwrap_or(frame.scene.snapshot.default_reach);
+    frame.store.charge(members.len() * 60);
+    members.sort_by_cached_key(|&(straight, member)| {
+        let target = Value::Object(candidates(frame.scene, op)[member]);
+        let distance = if op.action.walks && straight <= reach { 0.0 } else { straight };
+        let cost = frame.step(position, &target, distance).number(cost, &mut NoHost);
+        // Floats of 0 or more order as their bits do.
+        cost.ok().filter(|cost| *cost >= 0.0).map_or(u64::MAX, |cost| (cost + 0.0).to_bits())
+    });
 }
 
 impl Targets {

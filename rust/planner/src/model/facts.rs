@@ -24,10 +24,10 @@ impl Facts {
         self.find(name).ok().map(|index| &self.0[index].1)
     }
 
-    /// The fact's value, or null.
+    /// The fact's value, or [`Value::Absent`].
     #[inline]
     pub fn value(&self, name: Name) -> Value {
-        self.get(name).cloned().unwrap_or_default()
+        self.get(name).cloned().unwrap_or(Value::Absent)
     }
 
     /// Writes a fact, and returns what it held.

@@ -13,4 +13,4 @@ pub use name::{Name, Text};
 pub use objects::{Groups, Object, ObjectId, Objects};
 pub use snapshot::{Bar, Snapshot, Travel, Unavailable};
 pub(crate) use value::Exact;
-pub use value::{Position, TOLERANCE, Value};
+pub use value::{LARGEST_EXACT, Position, TOLERANCE, Value};

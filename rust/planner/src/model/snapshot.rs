@@ -104,7 +104,7 @@ impl Snapshot {
     pub fn position_of(&self, target: &Value) -> Option<Position> {
         match target {
             Value::Object(id) => self.objects.get(*id)?.position,
-            Value::Position(position) => Some(*position),
+            Value::Position(position) => Some(position.as_place()),
             _ => None,
         }
     }
@@ -142,7 +142,8 @@ impl Snapshot {
     /// A value as an explanation writes it.
     pub fn describe(&self, value: &Value) -> String {
         match value {
-            Value::Null => "null".into(),
+            Value::Null | Value::Absent => "null".into(),
+            Value::LargeInt(whole) => whole.to_string(),
             Value::Bool(flag) => flag.to_string(),
             Value::Number(number) if number.abs() >= 1e12 => format!("{number:e}"),
             Value::Number(number) => ((number * 1e6).round() / 1e6 + 0.0).to_string(),

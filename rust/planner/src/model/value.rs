@@ -8,6 +8,9 @@ use super::{ObjectId, Text};
 /// The error that comparisons, `floor`, `ceil` and `%` allow.
 pub const TOLERANCE: f64 = 1e-6;
 
+/// Whole numbers up to this are exact as floats.
+pub const LARGEST_EXACT: u64 = 1 << 53;
+
 /// A point in a 2D or 3D world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
@@ -19,17 +22,25 @@ pub struct Position {
     pub z: f32,
     /// Whether the point lies in a 3D world.
     pub is_3d: bool,
+    /// Whether a game wrote it as a vector of integers, and so reads it back as one.
+    pub is_cell: bool,
 }
 
 impl Position {
     /// A point in 2D.
     pub const fn new_2d(x: f32, y: f32) -> Self {
-        Self { x, y, z: 0.0, is_3d: false }
+        Self { x, y, z: 0.0, is_3d: false, is_cell: false }
     }
 
     /// A point in 3D.
     pub const fn new_3d(x: f32, y: f32, z: f32) -> Self {
-        Self { x, y, z, is_3d: true }
+        Self { x, y, z, is_3d: true, is_cell: false }
+    }
+
+    /// The same point as somewhere to stand, whichever type it was written with.
+    #[inline]
+    pub const fn as_place(self) -> Self {
+        Self { is_cell: false, ..self }
     }
 
     /// The length of the straight line to `other`.
@@ -57,13 +68,18 @@ impl fmt::Display for Position {
 /// What a fact holds. `==` on it is exact; [`Value::equals`] is the expression language's.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
-    /// Nothing, which is also what an absent fact reads as.
+    /// Nothing.
     #[default]
     Null,
+    /// What a fact that is not there reads as. It equals null, false, 0 and empty text, and writing
+    /// it removes a fact.
+    Absent,
     /// True or false.
     Bool(bool),
     /// A finite number.
     Number(f64),
+    /// A whole number beyond [`LARGEST_EXACT`], such as an id. Arithmetic rounds it.
+    LargeInt(i64),
     /// Text.
     Text(Text),
     /// An object.
@@ -77,11 +93,11 @@ impl Value {
     #[inline]
     pub fn is_true(&self) -> bool {
         match self {
-            Self::Null => false,
+            Self::Null | Self::Absent => false,
             Self::Bool(flag) => *flag,
             Self::Number(number) => number.abs() > TOLERANCE,
             Self::Text(text) => !text.is_empty(),
-            Self::Object(_) | Self::Position(_) => true,
+            Self::LargeInt(_) | Self::Object(_) | Self::Position(_) => true,
         }
     }
 
@@ -89,11 +105,24 @@ impl Value {
     #[inline]
     pub fn as_number(&self) -> Option<f64> {
         match self {
-            Self::Null => Some(0.0),
+            Self::Null | Self::Absent => Some(0.0),
             Self::Bool(flag) => Some(f64::from(u8::from(*flag))),
             Self::Number(number) => Some(*number),
-            _ => None,
+            Self::LargeInt(whole) => Some(*whole as f64),
+            Self::Text(_) | Self::Object(_) | Self::Position(_) => None,
         }
+    }
+
+    /// The float that can stand in for it in `==` as well as in arithmetic, if there is one.
+    #[inline]
+    pub(crate) fn as_float(&self) -> Option<f64> {
+        self.as_number().filter(|_| matches!(self, Self::Bool(_) | Self::Number(_)))
+    }
+
+    /// The value as script sees it, where an absent fact is null.
+    #[inline]
+    pub fn or_null(self) -> Self {
+        if matches!(self, Self::Absent) { Self::Null } else { self }
     }
 
     /// The object that it holds, if any.
@@ -105,17 +134,30 @@ impl Value {
         }
     }
 
-    /// The expression language's `==`: null equals false and 0, and numbers have a tolerance.
+    /// The expression language's `==`. False and true are 0 and 1, and floats have a tolerance.
     #[inline]
     pub fn equals(&self, other: &Self) -> bool {
         match (self, other) {
+            (Self::Absent, any) | (any, Self::Absent) => !any.is_true(),
+            (Self::Null, Self::Null) => true,
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Object(a), Self::Object(b)) => a == b,
             (Self::Position(a), Self::Position(b)) => a.distance_to(*b) <= TOLERANCE,
-            _ => match (self.as_number(), other.as_number()) {
+            (Self::LargeInt(a), Self::LargeInt(b)) => a == b,
+            (&Self::LargeInt(whole), &Self::Number(float))
+            | (&Self::Number(float), &Self::LargeInt(whole)) => i128::from(whole) == float as i128,
+            _ => match (self.as_float(), other.as_float()) {
                 (Some(a), Some(b)) => (a - b).abs() <= TOLERANCE,
                 _ => false,
             },
+        }
+    }
+
+    /// An integer of any size, exactly.
+    pub fn int(whole: i64) -> Self {
+        match whole.unsigned_abs() {
+            ..=LARGEST_EXACT => Self::Number(whole as f64),
+            _ => Self::LargeInt(whole),
         }
     }
 }
@@ -147,7 +189,8 @@ impl Eq for Exact {}
 impl Hash for Exact {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match &self.0 {
-            Value::Null => {}
+            Value::Null | Value::Absent => {}
+            Value::LargeInt(whole) => whole.hash(state),
             Value::Bool(flag) => flag.hash(state),
             Value::Number(number) => (number + 0.0).to_bits().hash(state),
             Value::Text(text) => text.hash(state),

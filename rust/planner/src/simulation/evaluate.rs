@@ -95,8 +95,10 @@ impl Simulation<'_> {
                 }
             }
             Node::Script(function, arguments) => {
-                let arguments: SmallVec<[Value; 4]> =
-                    arguments.iter().map(value).collect::<Result<_, _>>()?;
+                let arguments: SmallVec<[Value; 4]> = arguments
+                    .iter()
+                    .map(|it| value(it).map(Value::or_null))
+                    .collect::<Result<_, _>>()?;
                 host.call(context.caller, *function, &arguments)?
                     .ok_or(NoAnswer::Script(*function))?
             }

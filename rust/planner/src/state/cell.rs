@@ -1,5 +1,5 @@
 //! A value in one word. A number is its own bits. Anything else is a NaN whose low half is the
-//! value's id: null, false and true have the first three, and the `Store` hands out the rest.
+//! value's id: null, false, true and absent have the first four, and the `Store` hands out the rest.
 
 use crate::model::Value;
 
@@ -8,8 +8,11 @@ const NAN: u64 = 0x7FF8 << 48;
 /// The id of null.
 pub const NULL: u32 = 0;
 
+/// The id of an absent fact.
+pub const ABSENT: u32 = 3;
+
 /// The first id that the store hands out.
-pub const FIRST_STORED: u32 = 3;
+pub const FIRST_STORED: u32 = 4;
 
 #[inline]
 pub const fn from_id(id: u32) -> u64 {
@@ -33,15 +36,18 @@ pub fn from_number(number: f64) -> u64 {
 pub fn immediate(value: &Value) -> Option<u64> {
     match value {
         Value::Null => Some(from_id(NULL)),
+        Value::Absent => Some(from_id(ABSENT)),
         Value::Bool(flag) => Some(from_id(1 + u32::from(*flag))),
         Value::Number(number) => Some(from_number(*number)),
         _ => None,
     }
 }
 
-/// Its worth in arithmetic, as [`Value::as_number`].
+/// The float that can stand in for it in arithmetic and against any constant number. Null has none,
+/// since it is not equal to 0.
 #[inline]
 pub fn number(cell: u64) -> Option<f64> {
     let number = f64::from_bits(cell);
-    if number.is_nan() { [0.0, 0.0, 1.0].get(id(cell) as usize).copied() } else { Some(number) }
+    let immediates = [None, Some(0.0), Some(1.0), Some(0.0)];
+    if number.is_nan() { *immediates.get(id(cell) as usize)? } else { Some(number) }
 }

@@ -57,7 +57,7 @@ impl Pending {
             let result = match write.place {
                 Place::Slot(word) if write.assign != Assign::Set && write.contested.is_none() => {
                     frame.number(&write.value, host).and_then(|operand| {
-                        let before = cell::number(next[word]).ok_or(NoAnswer::NotANumber)?;
+                        let before = frame.store.number(next[word]).ok_or(NoAnswer::NotANumber)?;
                         next[word] = cell::from_number(combine(write.assign, before, operand)?);
                         Ok(())
                     })
@@ -78,7 +78,7 @@ impl Pending {
         let actor = frame.scene.snapshot.actor;
         let (object, to, before) = match &write.place {
             Place::Slot(word) => {
-                (actor, Destination::Slot(*word), cell::number(frame.words[*word]))
+                (actor, Destination::Slot(*word), frame.store.number(frame.words[*word]))
             }
             Place::Unread(code) => {
                 (actor, Destination::Nowhere, frame.value(code, host)?.as_number())
@@ -138,7 +138,7 @@ impl Pending {
                     let name = task.layout.members[member as usize];
                     let first = snapshot.objects.get(id).and_then(|object| object.facts.get(name));
                     self.overlay.retain(|entry| (entry.0, entry.1) != (id, member));
-                    if *first.unwrap_or(&Value::Null) != value {
+                    if *first.unwrap_or(&Value::Absent) != value {
                         let at =
                             self.overlay.partition_point(|entry| (entry.0, entry.1) < (id, member));
                         self.overlay.insert(at, (id, member, store.pack(&value)));

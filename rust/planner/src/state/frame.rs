@@ -107,7 +107,7 @@ impl<'a> Frame<'a> {
     pub fn number(&self, code: &'a Code, host: &mut dyn Host) -> Answer<f64> {
         match code {
             Code::Constant(value) => value.number(),
-            Code::Slot(word) => cell::number(self.words[*word]).ok_or(NoAnswer::NotANumber),
+            Code::Slot(word) => self.store.number(self.words[*word]).ok_or(NoAnswer::NotANumber),
             _ => self.value(code, host)?.number(),
         }
     }
@@ -165,8 +165,9 @@ impl<'a> Frame<'a> {
                 Simulation::new(self.scene.snapshot).evaluate(node, self.context, host)?
             }
             Code::Script(function, arguments) => {
-                let values =
-                    arguments.iter().map(|argument| Ok(self.value(argument, host)?.into_owned()));
+                let values = arguments
+                    .iter()
+                    .map(|argument| Ok(self.value(argument, host)?.into_owned().or_null()));
                 let values = values.collect::<Answer<SmallVec<[Value; 4]>>>()?;
                 host.call(self.context.caller, *function, &values)?
                     .ok_or(NoAnswer::Script(*function))?
@@ -204,6 +205,6 @@ impl<'a> Frame<'a> {
             return Ok(self.store.unpack(cell));
         }
         let object = snapshot.objects.get(id).ok_or(NoAnswer::ThroughNull(member.name))?;
-        Ok(Cow::Borrowed(object.facts.get(member.name).unwrap_or(&Value::Null)))
+        Ok(Cow::Borrowed(object.facts.get(member.name).unwrap_or(&Value::Absent)))
     }
 }

@@ -50,7 +50,7 @@ fn look_up<'a>(facts: &'a [(Name, Value)], name: Name, hint: &mut usize) -> &'a 
     if !follows || facts.get(*hint).is_some_and(|fact| fact.0 < name) {
         *hint = facts.partition_point(|fact| fact.0 < name);
     }
-    at(*hint).unwrap_or(&Value::Null)
+    at(*hint).unwrap_or(&Value::Absent)
 }
 
 impl Store {
@@ -127,9 +127,16 @@ impl Store {
         match cell::id(cell) {
             _ if !number.is_nan() => Cow::Owned(Value::Number(number)),
             cell::NULL => Cow::Owned(Value::Null),
+            cell::ABSENT => Cow::Owned(Value::Absent),
             id if id < cell::FIRST_STORED => Cow::Owned(Value::Bool(id == 2)),
             id => Cow::Borrowed(&self.values[(id - cell::FIRST_STORED) as usize].0),
         }
+    }
+
+    /// A cell's worth in arithmetic.
+    #[inline]
+    pub fn number(&self, cell: u64) -> Option<f64> {
+        cell::number(cell).or_else(|| self.unpack(cell).as_number())
     }
 
     #[inline]

@@ -192,10 +192,10 @@ impl<'a> Lowering<'a> {
 fn binary(operator: Operator, sides: [Code; 2]) -> Code {
     let bound = excess_range(operator).and_then(|(low, high, inside)| match &sides {
         [Code::Slot(word), Code::Constant(value)] => {
-            Some(Bound { word: *word, offset: value.as_number()?, low, high, inside })
+            Some(Bound { word: *word, offset: value.as_float()?, low, high, inside })
         }
         [Code::Constant(value), Code::Slot(word)] => {
-            Some(Bound { word: *word, offset: value.as_number()?, low: -high, high: -low, inside })
+            Some(Bound { word: *word, offset: value.as_float()?, low: -high, high: -low, inside })
         }
         _ => None,
     });

@@ -10,7 +10,7 @@ use super::layout::is_kept;
 use super::masks::Masks;
 use super::relevance::{Relevance, may_collide};
 use super::wants::{Key, assigned};
-use crate::expr::{Assign, Node};
+use crate::expr::{Assign, Node, Operator};
 use crate::model::{Action, Bar, Name, ObjectId, Snapshot, Targeting, Value};
 
 /// Where an effect stores its value.
@@ -42,7 +42,7 @@ impl Write {
         let (Place::Slot(word), Code::Constant(value)) = (&self.place, &self.value) else {
             return None;
         };
-        let number = value.as_number()?;
+        let number = value.as_float()?;
         match self.assign {
             Assign::Set => Some((*word, 0.0, number)),
             Assign::Add => Some((*word, 1.0, number)),
@@ -87,6 +87,8 @@ pub struct Op {
     pub counts: SmallVec<[Count; 3]>,
     pub price: Price,
     pub aim: Aim,
+    /// Whether a farther target may cost less, in a way that can be told without script.
+    pub ranks_by_cost: bool,
     /// Whether the state after it depends on `distance`.
     pub writes_distance: bool,
 }
@@ -155,6 +157,9 @@ impl Op {
             counts,
             price,
             aim,
+            ranks_by_cost: action.cost.as_ref().is_some_and(|cost| {
+                !layout.reads(&cost.root).script && !favours_the_nearest(&cost.root)
+            }),
             writes_distance,
         }
     }
@@ -173,4 +178,23 @@ impl Op {
         matches!((&self.aim, &self.price), (Aim::Nothing, Price::Constant(_)))
             && self.action.lambdas == 0
     }
+}
+
+/// Whether a cost plainly depends on the target only by growing with `distance`.
+fn favours_the_nearest(cost: &Node) -> bool {
+    let is_positive = |node: &Node| {
+        *node == Node::Speed || matches!(node, Node::Constant(Value::Number(it)) if *it > 0.0)
+    };
+    if let Node::Binary(operator, sides) = cost {
+        let [left, right] = &**sides;
+        match operator {
+            Operator::Add => return favours_the_nearest(left) && favours_the_nearest(right),
+            Operator::Multiply | Operator::Divide if is_positive(right) => {
+                return favours_the_nearest(left);
+            }
+            Operator::Multiply if is_positive(left) => return favours_the_nearest(right),
+            _ => {}
+        }
+    }
+    *cost == Node::Distance || !cost.any(&|node| matches!(node, Node::Target | Node::Distance))
 }

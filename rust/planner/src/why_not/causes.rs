@@ -1,5 +1,7 @@
 //! The words for each root cause.
 
+use std::collections::BTreeSet;
+
 use super::{Inquiry, Proof};
 use crate::analysis::{Others, candidates};
 use crate::expr::{Expr, NoAnswer, Node};
@@ -22,7 +24,7 @@ fn spell(node: &Node) -> Option<String> {
 }
 
 impl Inquiry<'_> {
-    fn at_start(&self, node: &Node, target: &Value) -> Result<Value, NoAnswer> {
+    pub(super) fn at_start(&self, node: &Node, target: &Value) -> Result<Value, NoAnswer> {
         let context = Context { target, ..Context::GOAL };
         Simulation::new(self.scene.snapshot).evaluate(node, context, &mut NoHost)
     }
@@ -145,6 +147,24 @@ impl Inquiry<'_> {
         Some(format!("{}'s targets are all taken: {named}{rest}", op.action.name))
     }
 
+    /// The conditions that turn the op's targets away between them, where some target does pass the
+    /// check that the others got as far as.
+    fn split_conditions<'o>(&self, op: &'o Op, furthest: usize) -> Vec<&'o str> {
+        let checks = &op.checks.all[op.checks.at(Stage::Target).start..=furthest];
+        let condition = |check: &Check| &op.action.requires[check.condition];
+        let passes = |target: Value| {
+            self.at_start(&op.checks.all[furthest].node, &target).is_ok_and(|it| it.is_true())
+        };
+        if !self.usable_targets(op).any(passes) {
+            return Vec::new();
+        }
+        let fails_somewhere =
+            |check: &&Check| self.usable_targets(op).any(|it| self.fails(condition(check), &it));
+        let lines: BTreeSet<_> =
+            checks.iter().filter(fails_somewhere).map(|it| it.condition).collect();
+        lines.into_iter().map(|line| &*op.action.requires[line].text).collect()
+    }
+
     /// What stops an op that has all that it needs of the state.
     pub(super) fn obstacle(&self, op: &Op, setback: &Setback) -> String {
         let (snapshot, action, name) = (self.scene.snapshot, &op.action, &op.action.name);
@@ -180,7 +200,14 @@ impl Inquiry<'_> {
             (Cause::NoTarget, _) => match &action.targeting {
                 Targeting::Group(_) if action.is_offered => format!("no object offers {name}"),
                 Targeting::Group(group) => {
-                    format!("{name} has no target: the group \"{group}\" is empty")
+                    let members = snapshot.groups.members(*group);
+                    let state = match (members, members.contains(&snapshot.actor)) {
+                        ([], _) => "is empty",
+                        ([_], true) => "holds only the agent, which never targets itself",
+                        (_, true) => "holds only the agent and objects that are out of the game",
+                        (_, false) => "holds only objects that are out of the game",
+                    };
+                    format!("{name} has no target: the group \"{group}\" {state}")
                 }
                 Targeting::Fact(fact) => {
                     format!("{name} has no target: {} holds no object or position", fact.text)
@@ -189,6 +216,7 @@ impl Inquiry<'_> {
             },
             (Cause::Unqualified(check) | Cause::Script(check) | Cause::Distance(check), _) => {
                 let Check { code, node, .. } = &op.checks.all[check];
+                let together = self.split_conditions(op, check);
                 let never_answers = self.outlook.at(&setback.target).range(code).is_empty();
                 match (
                     if never_answers { because(node) } else { setback.no_answer },
@@ -198,6 +226,12 @@ impl Inquiry<'_> {
                         "{name}'s condition {} has no answer{at_target}: {cause}",
                         text(check)
                     ),
+                    (None, Targeting::Group(_)) if together.len() > 1 => {
+                        format!(
+                            "{name} needs {}, which no one target meets together",
+                            list(&together)
+                        )
+                    }
                     (None, Targeting::Group(_)) if action.is_offered => format!(
                         "{name} needs {}, which none of the objects that offer {name} meets",
                         text(check)

@@ -4,16 +4,17 @@
 //! can never hold. A search that ran out of states knows how far each action ever got.
 
 mod causes;
+mod too_long;
 mod tree;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::analysis::{self, Analysis, Outlook};
-use crate::model::{ObjectId, Value};
+use crate::model::{ObjectId, Unavailable, Value};
 use crate::outcome::{WhyNot, WhyNotKind};
-use crate::state::{Cause, Evidence, Scene, Store, cell};
-use crate::task::{Check, Code, Stage, Task, Writers, is_set, writers};
+use crate::state::{Cause, Evidence, Scene, Store};
+use crate::task::{Check, Code, Op, Stage, Task, Writers, is_set, writers};
 use crate::wording::list;
 
 /// How it is known that there is no plan.
@@ -67,7 +68,7 @@ impl<'a> Inquiry<'a> {
         let mut filled = vec![false; scene.task.layout.width];
         for state in states {
             for word in scene.task.layout.slot_words() {
-                filled[word] |= cell::number(state[word]).is_none();
+                filled[word] |= store.number(state[word]).is_none();
             }
             for (word, flags) in state[..words].iter().enumerate() {
                 seen[0][word] |= flags;
@@ -114,7 +115,11 @@ impl<'a> Inquiry<'a> {
             }
             (Proof::TooLong, _) => {
                 let (steps, goal) = (task.goal.max_steps, unmet.unwrap_or_else(together));
-                format!("max_steps is {steps}, and no plan that short meets {goal}")
+                let unmet = task.goal.conditions.iter().filter(|it| self.fails(it, &Value::Null));
+                let links = unmet.map(|it| self.prerequisites(it)).find(|links| !links.is_empty());
+                let why =
+                    links.map(|links| format!(": {}", links.join(", and "))).unwrap_or_default();
+                format!("max_steps is {steps}, and no plan that short meets {goal}{why}")
             }
             (_, Some(cause)) => cause.clone(),
             (_, None) => format!("no order of actions meets {}", together()),
@@ -140,6 +145,20 @@ impl<'a> Inquiry<'a> {
             }
             _ => !self.outlook.may_hold(&check.code),
         }
+    }
+
+    /// Whether the op has targets that it could use, and none of them can ever pass a check.
+    fn fails_for_all(&self, op: &Op, check: &Check) -> bool {
+        let mut targets = self.usable_targets(op).peekable();
+        targets.peek().is_some() && targets.all(|it| !self.outlook.at(&it).may_hold(&check.code))
+    }
+
+    fn usable_targets<'o>(&'o self, op: &'o Op) -> impl Iterator<Item = Value> + 'o {
+        let targets = analysis::candidates(self.scene, op).iter().copied().map(Value::Object);
+        targets.filter(|target| {
+            let availability = self.scene.snapshot.availability(op.index, &op.action, target);
+            availability != Err(Unavailable::NoTarget)
+        })
     }
 
     /// The objects that actions could have used if others did not hold them.

@@ -104,7 +104,7 @@ impl<'a> Builder<'a> {
         checks: &Checks,
         fails: impl Fn(usize) -> bool,
     ) -> (Vec<WhyNot>, Option<Branch>) {
-        let (mut nodes, mut best) = (Vec::new(), None);
+        let (mut nodes, mut best) = (Vec::new(), None::<Branch>);
         for (position, condition) in conditions.iter().enumerate() {
             let mut parts =
                 checks.all.iter().enumerate().filter(|(_, check)| check.condition == position);
@@ -115,7 +115,11 @@ impl<'a> Builder<'a> {
                 if let Some(&op) = self.path.last() {
                     branch.links.push(format!("{} needs {}", self.name(op), condition.text));
                 }
-                best = stronger(best, Some(branch));
+                // Every condition must hold, so the first that has a cause is where to begin.
+                let has_cause = best.as_ref().is_some_and(|it| it.strength >= Strength::Lack);
+                if !has_cause || matches!(self.inquiry.proof, Proof::None(_)) {
+                    best = stronger(best, Some(branch));
+                }
             }
             nodes.push(tree);
         }
@@ -208,6 +212,19 @@ impl<'a> Builder<'a> {
         });
         let obstacle = op.bar(inquiry.scene.snapshot).map(|bar| format!("{name} {}", bar.reason));
         tree.children = children;
+        // Checks on targets are made last, wherever they stand among the conditions.
+        let first_lack = tree.children.iter().position(|child| child.blocked);
+        let earlier = (op.checks.all.iter().enumerate())
+            .filter(|(_, check)| matches!(check.stage, Stage::Target | Stage::TargetInState))
+            .filter(|(_, check)| first_lack.is_none_or(|first| check.condition < first))
+            .filter(|(_, check)| inquiry.fails_for_all(op, check))
+            .min_by_key(|(_, check)| check.condition);
+        let (setback, lack) = match earlier.zip(inquiry.usable_targets(op).next()) {
+            Some(((index, _), target)) => {
+                (Setback { cause: Cause::Unqualified(index), target, no_answer: None }, None)
+            }
+            None => (setback, lack),
+        };
         let branch = match (obstacle, lack) {
             (None, Some(lack)) => lack,
             (obstacle, _) => self.obstacle(position, &setback, obstacle, &mut tree),

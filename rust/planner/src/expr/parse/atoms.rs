@@ -42,7 +42,9 @@ impl Parser<'_> {
     fn atom(&mut self) -> Parsed<Tree> {
         let at = self.next;
         let constant = match (&self.peek().kind, self.peek().source) {
-            (Kind::Number(number), _) => Value::Number(*number),
+            (Kind::Number(number), digits) => {
+                digits.replace('_', "").parse().map_or(Value::Number(*number), Value::int)
+            }
             (Kind::Text(text), _) => text.as_str().into(),
             (_, "true") => true.into(),
             (_, "false") => false.into(),

@@ -130,6 +130,7 @@ impl<'a> Parser<'a> {
             let inner = self.expression(Level::Sign)?;
             match inner.node {
                 Node::Constant(Value::Number(n)) => Ok(Node::Constant((0.0 - n).into()).into()),
+                Node::Constant(Value::LargeInt(n)) => Ok(Node::Constant(Value::int(-n)).into()),
                 node => self.branch(Node::Negate(Box::new(node)), inner.height),
             }
         } else if self.eat("+") {

@@ -135,7 +135,12 @@ impl<'de> Deserialize<'de> for Datum {
             }
             Err(Error::custom("facts do not nest. To name an object, write {\"object\": \"Name\"}"))
         };
-        numbers("a fact's value", |number| Self::Plain(number.into()))
+        let unsigned = |it: u64| i64::try_from(it).map_or(Value::Number(it as f64), Value::int);
+        OneOf::new()
+            .expecting("a fact's value")
+            .f64(|number| Ok(Self::Plain(number.into())))
+            .i64(|whole| Ok(Self::Plain(Value::int(whole))))
+            .u64(|whole| Ok(Self::Plain(unsigned(whole))))
             .unit(|| Ok(Self::Plain(Value::Null)))
             .bool(|flag| Ok(Self::Plain(flag.into())))
             .string(|text| Ok(Self::Plain(text.into())))

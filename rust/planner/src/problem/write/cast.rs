@@ -53,7 +53,8 @@ impl<'a> Cast<'a> {
 
     pub fn value(&self, value: &Value) -> Json {
         match value {
-            Value::Null => Json::Null,
+            Value::Null | Value::Absent => Json::Null,
+            Value::LargeInt(whole) => (*whole).into(),
             Value::Bool(flag) => (*flag).into(),
             Value::Number(value) => number(*value),
             Value::Text(text) => (**text).into(),

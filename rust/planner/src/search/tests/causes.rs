@@ -27,7 +27,7 @@ fn a_fact_that_is_compared_with_the_target_leads_to_its_writer() {
     let outcome = setup.solve();
     assert_eq!(
         outcome.reason,
-        "Eat needs served, Wait needs seat == target, and SitDown's targets are all taken: \
+        "Eat needs seat == target, and SitDown's targets are all taken: \
          Booth is claimed by Ann, Bar is claimed by Bob"
     );
     assert_eq!((outcome.status, outcome.claimed), (Status::NoPlan, tables));
@@ -120,5 +120,63 @@ fn a_limit_names_the_lambda_that_has_always_refused() {
         outcome.reason,
         "the search reached its limit of 50 expansions before it could meet fed; \
          so far, Dine needs stew, and Cook's lambda refuses"
+    );
+}
+
+#[test]
+fn the_first_condition_that_fails_is_the_one_named() {
+    let reason = |requires| {
+        let actions = [
+            at("stalls", action("Buy", requires, "fed = true")),
+            at("wells", action("Draw", "", "water = true")),
+        ];
+        let mut setup = Setup::new("fed", actions);
+        setup.add("stalls", "Stall", (1.0, 1.0), &[]);
+        setup.solve().reason
+    };
+    assert_eq!(reason("coin; water"), "Buy needs coin, and nothing provides coin");
+    assert_eq!(
+        reason("target.open; coin"),
+        "Buy needs target.open, which no target in the group \"stalls\" meets"
+    );
+    assert_eq!(reason("coin; target.open"), "Buy needs coin, and nothing provides coin");
+}
+
+#[test]
+fn conditions_that_different_targets_fail_are_named_together() {
+    let buy = at("stalls", action("Buy", "target.open; target.stock > 0", "fed = true"));
+    let mut setup = Setup::new("fed", [buy]);
+    setup.add("stalls", "Shut", (1.0, 1.0), &[("stock", 3.0.into())]);
+    setup.add("stalls", "SoldOut", (2.0, 1.0), &[("open", true.into())]);
+    assert_eq!(
+        setup.solve().reason,
+        "Buy needs target.open and target.stock > 0, which no one target meets together"
+    );
+}
+
+#[test]
+fn a_group_with_members_is_not_called_empty() {
+    let mut setup = Setup::new("healed", [at("folk", action("Tend", "", "healed = true"))]);
+    setup.join("folk", setup.snapshot.actor);
+    assert!(setup.solve().reason.ends_with("holds only the agent, which never targets itself"));
+    let other = setup.add("folk", "Bob", (1.0, 1.0), &[]);
+    setup.object(other).absent = true;
+    assert!(setup.solve().reason.ends_with("the agent and objects that are out of the game"));
+}
+
+#[test]
+fn too_few_steps_name_the_condition_on_the_target() {
+    let actions = [
+        at("sites", action("Deliver", "planks > 0", "planks -= 1; target.missing -= 1")),
+        action("Take", "", "planks += 1"),
+        at("sites", action("Build", "target.missing == 0", "built = true")),
+    ];
+    let mut setup = Setup::new("built", actions);
+    setup.add("sites", "House", (1.0, 1.0), &[("missing", 2.0.into())]);
+    setup.goal.max_steps = 1;
+    assert_eq!(
+        setup.solve().reason,
+        "max_steps is 1, and no plan that short meets built: Build needs target.missing == 0, and \
+         Deliver needs planks > 0"
     );
 }

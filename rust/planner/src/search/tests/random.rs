@@ -26,6 +26,10 @@ const CONDITIONS: [&[&str]; 4] = [
         "N < limit",
         "even(N)",
         "(N if F else 2) C K",
+        "N == null",
+        "F != null",
+        "N == ''",
+        "N == 9007199254740993",
     ],
     &[
         "holding == null",
@@ -50,7 +54,7 @@ const EFFECTS: [&[&str]; 4] = [
         "world.alarm = true",
         "secret = true",
     ],
-    &["N += 1", "N += K", "N -= 1", "N = K", "N += 0.1", "junk += 1"],
+    &["N += 1", "N += K", "N -= 1", "N = K", "N += 0.1", "junk += 1", "N = null"],
     &[
         "N = N",
         "N *= -1",
@@ -63,6 +67,8 @@ const EFFECTS: [&[&str]; 4] = [
         "F += 1",
         "N = K; junk = 2",
         "x += 2; x -= 1",
+        "N = missing",
+        "N = 9007199254740993",
     ],
     &[
         "holding = null",

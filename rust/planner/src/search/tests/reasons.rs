@@ -219,7 +219,10 @@ fn an_expression_with_no_answer_says_why() {
 fn max_steps_that_is_too_short_is_named() {
     let mut setup = dinner().fact("flint", true);
     setup.goal.max_steps = 2;
-    no_plan(&setup, "max_steps is 2, and no plan that short meets fed");
+    no_plan(
+        &setup,
+        "max_steps is 2, and no plan that short meets fed: Dine needs stew, and Cook needs flame",
+    );
 }
 
 #[test]

@@ -140,3 +140,38 @@ fn a_failed_search_lists_the_objects_that_only_a_claim_kept_from_it() {
     let outcome = setup.solve();
     assert_eq!((outcome.status, outcome.claimed.len()), (Status::Found, 0));
 }
+
+#[test]
+fn max_targets_keeps_those_of_least_estimated_cost() {
+    for (cost, best) in
+        [("100 - target.worth", "Boss"), ("500 - distance", "Boss"), ("2", "Grunt1")]
+    {
+        let zap = costing(cost, at("foes", action("Zap", "", "won = true")));
+        let mut setup = Setup::new("won", [Action { max_targets: 8, ..zap }]);
+        for index in 1..=12 {
+            setup.add("foes", &format!("Grunt{index}"), (10.0 * index as f32, 0.0), &[]);
+        }
+        setup.add("foes", "Boss", (300.0, 0.0), &[("worth", 90.0.into())]);
+        assert_eq!(setup.names(&setup.solve()), [format!("Zap {best}")]);
+    }
+}
+
+#[test]
+fn a_stored_zero_is_not_null_and_an_absent_fact_is_both() {
+    let holds = |condition: &str, value: Option<Value>| {
+        // The second action makes the fact part of the state, and not a constant.
+        let actions = [action("Go", condition, "done = true"), action("Bump", "never", "x += 1")];
+        let setup = Setup::new("done", actions);
+        let setup = value.into_iter().fold(setup, |setup, value| setup.fact("x", value));
+        setup.solve().status == Status::Found
+    };
+    for (blank, text) in [(0.0.into(), "0"), (false.into(), "false"), (Value::from(""), "''")] {
+        assert!(!holds("x == null", Some(blank.clone())), "{text}");
+        assert!(holds("x != null", Some(blank)), "{text}");
+        assert!(!holds(&format!("x == {text}"), Some(Value::Null)), "{text}");
+        assert!(holds(&format!("x == {text}; x == null"), None), "{text}");
+    }
+    let id = Value::int(76_561_198_000_000_001);
+    assert!(holds("x == 76561198000000001; x > 0", Some(id.clone())));
+    assert!(!holds("x == 76561198000000002", Some(id)));
+}
