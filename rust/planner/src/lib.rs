@@ -27,7 +27,8 @@ pub use problem::Error;
 #[doc(hidden)]
 pub mod embed {
     pub use crate::expr::{
-        Assign, Effect, Expr, NoAnswer, Node, Operator, Scope, SyntaxError, check_writes,
+        Assign, BuiltIn, Dependency, Effect, Expr, FactKey, NoAnswer, Node, Operator, Scope,
+        Shadowed, SyntaxError, check_writes,
     };
     pub use crate::host::{Caller, Host, Later, Leg, NoHost};
     pub use crate::model::{

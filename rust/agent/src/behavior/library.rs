@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::hash::Hash;
 use std::rc::{Rc, Weak};
 
-use goap_planner::embed::{Node, SyntaxError};
+use goap_planner::embed::{Dependency, SyntaxError};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use weak_table::WeakValueHashMap;
 
@@ -223,18 +223,16 @@ impl Reading<'_> {
     }
 
     fn check_functions(&self, field: &Field) -> Parsed<()> {
-        let mut result = Ok(());
-        field.root.visit(&mut |node| {
-            if let Node::Script(function, arguments) = node
-                && result.is_ok()
+        for dependency in field.root.dependencies() {
+            if let Dependency::Script(function, arguments) = dependency
                 && let Err(message) =
-                    self.scene.check_function(self.node, *function, arguments.len())
+                    self.scene.check_function(self.node, function, arguments.len())
             {
                 let before = field.text.split(function.as_str()).next().unwrap_or_default();
                 let error = SyntaxError { column: before.chars().count() + 1, message };
-                result = Err(complaint(&field.label, &field.text, &error));
+                return Err(complaint(&field.label, &field.text, &error));
             }
-        });
-        result
+        }
+        Ok(())
     }
 }

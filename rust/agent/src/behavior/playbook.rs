@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Caller, Node, Targeting, Task, Text};
+use goap_planner::embed::{Action, Caller, Dependency, Node, Targeting, Task, Text};
 
 use super::Reads;
 use super::rules::{ActionRules, GoalRules};
@@ -99,22 +99,12 @@ impl Play {
     }
 
     fn fix_initials(&mut self, root: &Node, caller: Caller) {
-        root.visit(&mut |node| {
-            if let Node::Initial(key, inner) = node
-                && !varies_by_step(inner)
+        for dependency in root.dependencies() {
+            if let Dependency::Initial(key, inner) = dependency
                 && self.initials.iter().all(|known| known.0 != *key)
             {
-                self.initials.push((key.clone(), Node::clone(inner), caller));
+                self.initials.push((key.clone(), inner.clone(), caller));
             }
-        });
-    }
-}
-
-/// Whether it names the step's target or distance, or the member of a `count` around it.
-fn varies_by_step(node: &Node) -> bool {
-    match node {
-        Node::Target | Node::Distance | Node::It => true,
-        Node::Count(_, filter) => filter.any(&|it| matches!(it, Node::Target | Node::Distance)),
-        _ => node.children().iter().any(varies_by_step),
+        }
     }
 }

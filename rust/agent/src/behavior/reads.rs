@@ -1,6 +1,6 @@
 //! What a set of expressions depends on.
 
-use goap_planner::embed::{Effect, Node};
+use goap_planner::embed::{Dependency, Effect, FactKey, Node};
 
 use crate::board::{Topic, Topics};
 
@@ -18,19 +18,26 @@ pub(crate) struct Reads {
 
 impl Reads {
     pub fn add(&mut self, root: &Node) {
-        root.visit(&mut |node| match node {
-            Node::Fact(name) => self.topics.add(Topic::Own(*name)),
-            Node::WorldFact(name) => self.topics.add(Topic::WorldFact(*name)),
-            Node::FactOf(holder, name) => {
-                self.topics.add(Topic::ObjectFact(*name));
-                self.add_holder(holder);
+        for dependency in root.dependencies() {
+            match dependency {
+                Dependency::Fact(key, holder) => {
+                    self.topics.add(match key {
+                        FactKey::Own(name) => Topic::Own(name),
+                        FactKey::World(name) => Topic::WorldFact(name),
+                        FactKey::Member(name) => Topic::ObjectFact(name),
+                    });
+                    holder.into_iter().for_each(|holder| self.add_holder(holder));
+                }
+                Dependency::Group(group) => self.topics.add(Topic::Group(group)),
+                Dependency::Here => self.uses_here = true,
+                Dependency::Distance => self.uses_distance = true,
+                Dependency::Script(..) => self.uses_script = true,
+                Dependency::Initial(..)
+                | Dependency::It
+                | Dependency::Target
+                | Dependency::Given => {}
             }
-            Node::Count(group, _) => self.topics.add(Topic::Group(*group)),
-            Node::Here => self.uses_here = true,
-            Node::Distance => self.uses_distance = true,
-            Node::Script(..) => self.uses_script = true,
-            _ => {}
-        });
+        }
     }
 
     /// The fact that an effect writes is not among its reads: it matters only to those that read it.
@@ -43,7 +50,7 @@ impl Reads {
     }
 
     fn add_holder(&mut self, holder: &Node) {
-        if holder.any(&|node| matches!(node, Node::It | Node::Script(..))) {
+        if holder.dependencies().any(|it| matches!(it, Dependency::It | Dependency::Script(..))) {
             self.any_object = true;
         } else if !self.holders.contains(holder) {
             self.holders.push(holder.clone());

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Name, Node, ObjectId, Targeting, Value};
+use goap_planner::embed::{Action, Name, ObjectId, Targeting, Value};
 use rustc_hash::FxHashSet;
 
 use super::library::{Behavior, Subtree, share};
@@ -161,7 +161,7 @@ impl Library {
                 offers: offers.serial,
             };
             repertoire.study_goals();
-            let calls = |field: &Field| field.root.any(&|node| matches!(node, Node::Script(..)));
+            let calls = |field: &Field| field.root.calls_script();
             let calls_functions = repertoire.fields().any(|(_, fields)| fields.iter().any(calls));
             repertoire.calls_functions = calls_functions;
             repertoire

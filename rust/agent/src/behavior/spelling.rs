@@ -1,6 +1,6 @@
 //! Warns, once, of each fact that is read although nothing declares or writes it.
 
-use goap_planner::embed::{Expr, Name, Node, Scope, nearest_name};
+use goap_planner::embed::{Dependency, Expr, FactKey, Name, Node, Scope, nearest_name};
 use rustc_hash::FxHashSet;
 
 use super::rules::Field;
@@ -18,11 +18,11 @@ pub(crate) struct Spelling {
 }
 
 fn fact(node: &Node) -> Option<Fact> {
-    match node {
-        Node::Fact(name) | Node::FactOf(_, name) => Some((false, *name)),
-        Node::WorldFact(name) => Some((true, *name)),
-        _ => None,
-    }
+    FactKey::of(node).map(pooled)
+}
+
+fn pooled(key: FactKey) -> Fact {
+    (key.is_of_world(), key.name())
 }
 
 impl Spelling {
@@ -50,16 +50,17 @@ impl Spelling {
     pub fn check(&mut self, node: NodeId, fields: &[Field], of_objects: bool) -> Vec<Message> {
         let mut messages = Vec::new();
         for field in fields {
-            field.root.visit(&mut |read| {
-                if let Some(fact) = fact(read)
-                    && matches!(read, Node::FactOf(..)) == of_objects
+            for read in field.root.dependencies() {
+                if let Dependency::Fact(key, holder) = read
+                    && holder.is_some() == of_objects
+                    && let fact = pooled(key)
                     && !self.known.contains(&fact)
                     && self.warned.insert(fact)
                 {
                     let text = format!("{}: {}", field.label, self.advice(fact));
                     messages.push(Message { level: Level::Warning, node: Some(node), text });
                 }
-            });
+            }
         }
         messages
     }

@@ -1,13 +1,12 @@
 //! What may be typed next in an expression.
 
 use goap_agent::NodeId;
-use goap_planner::embed::Scope;
+use goap_planner::embed::{BuiltIn, Scope};
 use godot::prelude::*;
 
 use super::behavior::{Fact, is_in_name, scope};
 use super::project::Names;
 use super::survey::Survey;
-use crate::host::BUILT_IN_FUNCTIONS;
 use crate::tree::find;
 
 pub struct Completion {
@@ -36,13 +35,23 @@ fn open_quote(text: &str) -> Option<(&str, &str)> {
     open.map(|(at, _)| (&text[..at], &text[at + 1..]))
 }
 
+fn takes_group(function: &str) -> bool {
+    BuiltIn::named(function).is_some_and(BuiltIn::takes_group)
+}
+
+/// Whether the text ends by opening a call whose first argument is a group.
+fn expects_group(text: &str) -> bool {
+    let call = text.trim_end().strip_suffix('(').map(str::trim_end);
+    call.and_then(|it| it.rsplit(|it| !is_in_name(it)).next()).is_some_and(takes_group)
+}
+
 impl Survey {
     /// `before` is the line up to the caret.
     pub fn complete(&self, node: NodeId, property: &str, before: &str) -> Completion {
         let groups = || labelled(self.groups.iter().chain(&self.project.groups), "group");
         let (typed, mut options) = match open_quote(before) {
             _ if property == "target_group" => (before, groups()),
-            Some((start, typed)) if start.replace(' ', "").ends_with("count(") => (typed, groups()),
+            Some((start, typed)) if expects_group(start) => (typed, groups()),
             Some((_, typed)) => (typed, Vec::new()),
             None => {
                 let start = before.trim_end_matches(is_in_name);
@@ -78,7 +87,7 @@ impl Survey {
             Scope::Sensor => built_in.push("delta"),
             Scope::Goal | Scope::Action => {}
         }
-        built_in.extend(start.contains("count").then_some("it"));
+        built_in.extend(start.split(|it| !is_in_name(it)).any(takes_group).then_some("it"));
         let keywords = ["true", "false", "null", "not", "and", "or", "if", "else"];
         let script = find::<Node>(node).and_then(|node| node.get_script());
         let methods = script.map(|it| it.get_script_method_list()).unwrap_or_default();
@@ -86,7 +95,7 @@ impl Survey {
 
         let mut words = self.own_facts(node);
         words.extend(built_in.into_iter().map(|word| (word.into(), "built in")));
-        words.extend(BUILT_IN_FUNCTIONS.map(|name| (format!("{name}("), "function")));
+        words.extend(BuiltIn::names().map(|name| (format!("{name}("), "function")));
         let methods = methods.filter(|name| !name.starts_with(['_', '@']));
         words.extend(methods.map(|name| (format!("{name}("), "script")));
         words.extend(keywords.map(|word| (word.into(), "keyword")));

@@ -101,7 +101,7 @@ impl Survey {
                 let checked = runtime.check_function(node, *function, arguments.len());
                 note(function.as_str(), checked.err(), true);
             }
-            Syntax::Count(group, _) => {
+            Syntax::Aggregate(_, group, _) => {
                 note(group.as_str(), self.doubt_group(runtime, group.as_str()), false);
             }
             _ => {}

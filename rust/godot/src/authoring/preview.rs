@@ -92,7 +92,7 @@ impl Survey {
                 Syntax::Script(name, _) if source.is_some() => {
                     _ = calls.insert(format!("{name}()"))
                 }
-                Syntax::Count(group, _) => _ = groups.insert(group.to_string()),
+                Syntax::Aggregate(_, group, _) => _ = groups.insert(group.to_string()),
                 _ => scripted.extend(Fact::of(syntax).map(|fact| fact.name().to_string())),
             });
         }

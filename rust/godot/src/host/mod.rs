@@ -14,6 +14,5 @@ mod walking;
 pub use awaits::Awaits;
 pub use body::{Bodies, Body};
 pub use puppet::Puppet;
-pub use scene::BUILT_IN_FUNCTIONS;
 pub use script_errors::ScriptErrors;
 pub use scripts::{MemberNames, Scripts};

@@ -4,7 +4,7 @@ use goap_agent::{
     ActionSpec, AgentId, MeshContact, NodeId, Scene, Spec, Terrain, Whereabouts, guess_slot,
     prefetch,
 };
-use goap_planner::embed::{Name, ObjectId, Position, nearest_name};
+use goap_planner::embed::{BuiltIn, Name, ObjectId, Position, nearest_name};
 use godot::prelude::*;
 
 use super::Puppet;
@@ -13,9 +13,6 @@ use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
 use crate::runtime::Runtime;
 use crate::tree::{ancestors, find, id_of};
 use crate::values::is_finite;
-
-pub const BUILT_IN_FUNCTIONS: [&str; 8] =
-    ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
 
 /// How many of a node's first bytes are fetched ahead of moving it.
 const NODE_HEAD: usize = 128;
@@ -84,7 +81,7 @@ impl Scene for Runtime {
         let name = |method: &VarDictionary| method.get("name").unwrap_or_default().to_string();
         let Some(method) = methods.iter_shared().find(|it| name(it) == function.as_str()) else {
             let names: Vec<_> = methods.iter_shared().map(|method| name(&method)).collect();
-            let names = names.iter().map(String::as_str).chain(BUILT_IN_FUNCTIONS);
+            let names = names.iter().map(String::as_str).chain(BuiltIn::names());
             let hint = nearest_name(function.as_str(), names)
                 .map_or("Add it to this node's script.".into(), |it| {
                     format!("Did you mean {it}()?")

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::range::{Others, Range};
-use crate::expr::Operator;
+use crate::expr::{Aggregate, Operator};
 use crate::model::{Name, ObjectId, Value};
 use crate::state::{Scene, Store};
 use crate::task::{Code, Member, is_set};
@@ -111,9 +111,9 @@ impl<'a> Outlook<'a> {
             Code::Function(function, arguments) => {
                 let ranges: SmallVec<[Range; 3]> =
                     arguments.iter().map(|code| self.range(code)).collect();
-                Range::call(*function, &ranges)
+                Range::call(function, &ranges)
             }
-            Code::Count(group, filter) => self.count(*group, filter),
+            Code::Aggregate(Aggregate::Count, group, filter) => self.count(*group, filter),
             Code::Initial(_) | Code::Script(..) => Range::ANYTHING,
         }
     }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::expr::{Function, Operator};
+use crate::expr::{Function, Interval, Operator};
 use crate::model::{TOLERANCE, Value};
 use crate::task::excess_range;
 
@@ -207,18 +207,13 @@ impl Range {
         }
     }
 
-    pub fn call(function: Function, arguments: &[Self]) -> Self {
+    pub fn call(function: &Function, arguments: &[Self]) -> Self {
         if !arguments.iter().all(Self::has_numbers) {
             return Self::EMPTY;
         }
-        let whole = matches!(function, Function::Floor | Function::Ceil)
-            || arguments.iter().all(|range| range.whole);
-        let at = |end: fn(&Self) -> f64| {
-            function.apply(&arguments.iter().map(end).collect::<SmallVec<[f64; 4]>>())
-        };
-        let (low, high) = (at(|range| range.low), at(|range| range.high));
-        // Every function but `abs` rises with each of its arguments.
-        let turns = function == Function::Abs && arguments[0].low < 0.0 && arguments[0].high > 0.0;
-        Self::around([low, high, if turns { 0.0 } else { low }, high], whole)
+        let interval = |&Self { low, high, whole, .. }: &Self| Interval { low, high, whole };
+        let arguments: SmallVec<[Interval; 3]> = arguments.iter().map(interval).collect();
+        let Interval { low, high, whole } = function.bounds(&arguments);
+        if low > high { Self::EMPTY } else { Self::around([low, low, high, high], whole) }
     }
 }

@@ -1,9 +1,21 @@
-//! The expression language: its syntax tree, its parser and the meaning of its operators.
+//! The expression language: its syntax tree and parser, the meaning of its operators and built-in
+//! functions, and what an expression depends on.
+//!
+//! Other modules do not tell kinds of node apart unless they evaluate or compile them. They ask
+//! for [`Node::dependencies`], or for the [`Role`] of each child.
 
+mod builtins;
+mod dependencies;
+mod interval;
 mod operators;
 mod parse;
 mod tree;
 
+pub use builtins::{Aggregate, BuiltIn, Function};
+pub(crate) use dependencies::Moment;
+pub use dependencies::{Dependency, FactKey};
+pub use interval::Interval;
 pub use operators::NoAnswer;
-pub use parse::{Scope, SyntaxError, check_writes};
-pub use tree::{Assign, Effect, Expr, Function, Node, Operator};
+pub use parse::{Scope, Shadowed, SyntaxError, check_writes};
+pub(crate) use tree::Role;
+pub use tree::{Assign, Effect, Expr, Node, Operator};

@@ -1,8 +1,8 @@
-//! What each operator and function means. Every evaluator calls these, so that all agree.
+//! What each operator means. Every evaluator calls these, so that all agree.
 
 use thiserror::Error;
 
-use super::{Function, Operator};
+use super::Operator;
 use crate::host::Later;
 use crate::model::{Name, TOLERANCE, Value};
 
@@ -77,20 +77,4 @@ impl Operator {
 fn remainder(dividend: f64, divisor: f64) -> f64 {
     let rest = dividend % divisor;
     if rest.abs() <= TOLERANCE || divisor.abs() - rest.abs() <= TOLERANCE { 0.0 } else { rest }
-}
-
-impl Function {
-    /// Applies it to as many numbers as the parser allows it.
-    #[inline]
-    pub(crate) fn apply(self, arguments: &[f64]) -> f64 {
-        let first = arguments[0];
-        match self {
-            Self::Min => arguments.iter().copied().fold(first, f64::min),
-            Self::Max => arguments.iter().copied().fold(first, f64::max),
-            Self::Abs => first.abs(),
-            Self::Clamp => first.max(arguments[1]).min(arguments[2]),
-            Self::Floor => (first + TOLERANCE).floor(),
-            Self::Ceil => (first - TOLERANCE).ceil() + 0.0,
-        }
-    }
 }

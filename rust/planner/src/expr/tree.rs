@@ -1,5 +1,8 @@
 //! Parsed expressions and effects.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
+use super::{Aggregate, Function};
 use crate::model::{Name, Text, Value};
 
 /// An operator that evaluates both of its sides.
@@ -19,18 +22,6 @@ pub enum Operator {
     GreaterOrEqual,
 }
 
-/// A built-in function of numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Function {
-    Min,
-    Max,
-    Abs,
-    Clamp,
-    Floor,
-    Ceil,
-}
-
 /// A node of the syntax tree. The parser bounds the depth, so recursion over it is safe.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
@@ -46,7 +37,7 @@ pub enum Node {
     Actor,
     /// `target`.
     Target,
-    /// `it`, the member that the innermost `count` is looking at.
+    /// `it`, the member that the innermost [`Aggregate`] is looking at.
     It,
     /// `here`.
     Here,
@@ -69,13 +60,36 @@ pub enum Node {
     /// `a if c else b`, stored as `[c, a, b]`.
     If(Box<[Node; 3]>),
     /// `min(a, b)` and the like, with a valid number of arguments.
-    Function(Function, Vec<Node>),
-    /// `count("loot", filter)`. The filter of `count("loot")` is `true`.
-    Count(Name, Box<Node>),
+    Function(&'static Function, Vec<Node>),
+    /// `count("loot", term)` and the like. The term of `count("loot")` is `true`.
+    Aggregate(Aggregate, Name, Box<Node>),
     /// `initial(x)`, with a key that is the text of `x` whatever its spacing.
     Initial(Text, Box<Node>),
-    /// A call to a method of the node's script.
+    /// A call to a method of the node's script, or else of the agent or its actor.
     Script(Name, Vec<Node>),
+}
+
+/// What a node makes of one of its children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Value,
+    /// Only its truth matters.
+    Condition,
+    /// It is worked out for each member of a group, which it knows as `it`.
+    Term(Aggregate),
+    /// It is worked out in the state in which the goal was taken up.
+    Initial,
+}
+
+impl Role {
+    /// Whether only the child's truth matters.
+    pub fn is_condition(self) -> bool {
+        match self {
+            Self::Condition => true,
+            Self::Term(aggregate) => aggregate.takes_condition(),
+            Self::Value | Self::Initial => false,
+        }
+    }
 }
 
 impl Node {
@@ -85,15 +99,80 @@ impl Node {
             Self::FactOf(child, _)
             | Self::Not(child)
             | Self::Negate(child)
-            | Self::Count(_, child)
+            | Self::Aggregate(_, _, child)
             | Self::Initial(_, child) => std::slice::from_ref(child),
             Self::Binary(_, sides) => &sides[..],
             Self::If(parts) => &parts[..],
             Self::And(list) | Self::Or(list) | Self::Function(_, list) | Self::Script(_, list) => {
                 list
             }
-            _ => &[],
+            Self::Constant(_)
+            | Self::Fact(_)
+            | Self::WorldFact(_)
+            | Self::Actor
+            | Self::Target
+            | Self::It
+            | Self::Here
+            | Self::Speed
+            | Self::Distance
+            | Self::Delta => &[],
         }
+    }
+
+    /// The same, each with its role.
+    pub(crate) fn operands(&self) -> impl Iterator<Item = (&Node, Role)> {
+        let (first, rest) = match self {
+            Self::Not(_) | Self::And(_) | Self::Or(_) => (Role::Condition, Role::Condition),
+            Self::If(_) => (Role::Condition, Role::Value),
+            Self::Aggregate(aggregate, ..) => (Role::Term(*aggregate), Role::Value),
+            Self::Initial(..) => (Role::Initial, Role::Value),
+            Self::FactOf(..)
+            | Self::Negate(_)
+            | Self::Binary(..)
+            | Self::Function(..)
+            | Self::Script(..)
+            | Self::Constant(_)
+            | Self::Fact(_)
+            | Self::WorldFact(_)
+            | Self::Actor
+            | Self::Target
+            | Self::It
+            | Self::Here
+            | Self::Speed
+            | Self::Distance
+            | Self::Delta => (Role::Value, Role::Value),
+        };
+        self.children().iter().zip(std::iter::once(first).chain(std::iter::repeat(rest)))
+    }
+
+    /// The children without whose answer it never has one, in the state in which it is asked.
+    pub(crate) fn strict_children(&self) -> &[Node] {
+        match self {
+            Self::And(_) | Self::Or(_) | Self::If(_) => &self.children()[..1],
+            Self::FactOf(..)
+            | Self::Not(_)
+            | Self::Negate(_)
+            | Self::Binary(..)
+            | Self::Function(..)
+            | Self::Script(..) => self.children(),
+            Self::Aggregate(..)
+            | Self::Initial(..)
+            | Self::Constant(_)
+            | Self::Fact(_)
+            | Self::WorldFact(_)
+            | Self::Actor
+            | Self::Target
+            | Self::It
+            | Self::Here
+            | Self::Speed
+            | Self::Distance
+            | Self::Delta => &[],
+        }
+    }
+
+    /// Its value, if it is a literal.
+    pub fn as_constant(&self) -> Option<&Value> {
+        if let Self::Constant(value) = self { Some(value) } else { None }
     }
 
     /// Visits it and every node beneath it.

@@ -8,10 +8,10 @@ use crate::simulation::{Context, Simulation};
 
 /// What is wrong with a cost that is made of constants alone, as words that follow it.
 pub(super) fn fault(cost: &Node) -> Option<&'static str> {
-    let number = match cost {
-        Node::Constant(value) => value.number(),
-        _ if cost.any(&|node| !is_constant_part(node)) => return None,
-        _ => value_of(cost),
+    let number = match cost.as_constant() {
+        Some(value) => value.number(),
+        None if cost.any(&|node| !is_constant_part(node)) => return None,
+        None => value_of(cost),
     };
     match number {
         Ok(number) if number < 0.0 => Some("is negative"),

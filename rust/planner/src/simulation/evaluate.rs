@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Change, Changes, Simulation};
-use crate::expr::{Assign, Effect, NoAnswer, Node};
+use crate::expr::{Assign, Dependency, Effect, FactKey, NoAnswer, Node};
 use crate::host::{Caller, Host, Later};
 use crate::model::{Name, ObjectId, Owner, Value};
 
@@ -77,16 +77,15 @@ impl Simulation<'_> {
             }
             Node::Function(function, arguments) => {
                 let numbers = arguments.iter().map(|argument| value(argument)?.number());
-                Value::finite(function.apply(&numbers.collect::<Result<SmallVec<[f64; 4]>, _>>()?))?
+                function.apply(&numbers.collect::<Result<SmallVec<[f64; 4]>, _>>()?)?
             }
-            Node::Count(group, filter) => {
-                let mut count = 0.0;
+            Node::Aggregate(aggregate, group, term) => {
+                let mut total = 0.0;
                 for id in self.snapshot.known_members(*group) {
-                    if self.holds(filter, Context { it: Some(id), ..context }, host)? {
-                        count += 1.0;
-                    }
+                    let term = self.evaluate(term, Context { it: Some(id), ..context }, host);
+                    total += aggregate.share(term.as_ref())?;
                 }
-                Value::Number(count)
+                Value::finite(total)?
             }
             Node::Initial(key, inner) => {
                 match self.snapshot.initial.iter().find(|fixed| fixed.0 == *key) {
@@ -125,15 +124,18 @@ impl Simulation<'_> {
         context: Context<'_>,
         host: &mut dyn Host,
     ) -> Result<(Owner, Name), NoAnswer> {
-        match node {
-            Node::Fact(name) => Ok((Owner::Object(self.snapshot.actor), *name)),
-            Node::WorldFact(name) => Ok((Owner::World, *name)),
-            Node::FactOf(holder, name) => {
+        let Some(Dependency::Fact(key, holder)) = node.dependency() else {
+            unreachable!("the parser allows only a fact on the left of an effect")
+        };
+        let owner = match (key, holder) {
+            (FactKey::World(_), _) => Owner::World,
+            (_, None) => Owner::Object(self.snapshot.actor),
+            (_, Some(holder)) => {
                 let object = self.evaluate(holder, context, host)?.as_object();
-                Ok((Owner::Object(object.ok_or(NoAnswer::ThroughNull(*name))?), *name))
+                Owner::Object(object.ok_or(NoAnswer::ThroughNull(key.name()))?)
             }
-            _ => unreachable!("the parser allows only a fact on the left of an effect"),
-        }
+        };
+        Ok((owner, key.name()))
     }
 
     /// What the effects would write, each fact once.

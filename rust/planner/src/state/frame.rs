@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::store::Entry;
 use super::{Scene, Store, cell};
-use crate::expr::{NoAnswer, Operator};
+use crate::expr::{Aggregate, NoAnswer, Operator};
 use crate::host::{Host, Later, NoHost};
 use crate::model::{Name, ObjectId, Owner, Position, Value};
 use crate::simulation::{Change, Context, Simulation};
@@ -158,9 +158,11 @@ impl<'a> Frame<'a> {
             }
             Code::Function(function, arguments) => {
                 let numbers = arguments.iter().map(|argument| self.number(argument, host));
-                Value::finite(function.apply(&numbers.collect::<Answer<SmallVec<[f64; 4]>>>()?))?
+                function.apply(&numbers.collect::<Answer<SmallVec<[f64; 4]>>>()?)?
             }
-            Code::Count(group, filter) => Value::Number(self.count(*group, filter, host)?),
+            Code::Aggregate(aggregate, group, term) => {
+                self.total(*aggregate, *group, term, host)?
+            }
             Code::Initial(node) => {
                 Simulation::new(self.scene.snapshot).evaluate(node, self.context, host)?
             }
@@ -175,14 +177,20 @@ impl<'a> Frame<'a> {
         }))
     }
 
-    fn count(&self, group: Name, filter: &'a Code, host: &mut dyn Host) -> Answer<f64> {
-        let mut count = 0.0;
+    fn total(
+        &self,
+        aggregate: Aggregate,
+        group: Name,
+        term: &'a Code,
+        host: &mut dyn Host,
+    ) -> Answer<Value> {
+        let mut total = 0.0;
         for id in self.scene.snapshot.known_members(group) {
             let frame = Self { context: Context { it: Some(id), ..self.context }, ..*self };
-            count += f64::from(u8::from(frame.holds(filter, host)?));
+            total += aggregate.share(frame.value(term, host).as_deref())?;
             self.store.charge(25);
         }
-        Ok(count)
+        Value::finite(total)
     }
 
     /// The object whose fact is meant.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Flag, Layout, Reads};
 use super::wants::Key;
-use crate::expr::{Function, Node, Operator};
+use crate::expr::{Aggregate, Function, Node, Operator};
 use crate::model::{Name, TOLERANCE, Value};
 
 /// A compiled [`Node`].
@@ -29,8 +29,8 @@ pub enum Code {
     /// `and` if the decisive value is false, `or` if it is true.
     Logic(bool, Vec<Code>),
     If(Box<[Code; 3]>),
-    Function(Function, Vec<Code>),
-    Count(Name, Box<Code>),
+    Function(&'static Function, Vec<Code>),
+    Aggregate(Aggregate, Name, Box<Code>),
     /// An `initial(x)` that depends on the step.
     Initial(Box<Node>),
     Script(Name, Vec<Code>),
@@ -161,13 +161,20 @@ impl<'a> Lowering<'a> {
                 self.value(&parts[1]),
                 self.value(&parts[2]),
             ])),
-            Node::Function(function, arguments) => {
-                Code::Function(*function, self.values(arguments))
+            Node::Function(function, arguments) => Code::Function(function, self.values(arguments)),
+            Node::Aggregate(aggregate, group, term) => {
+                let term =
+                    if aggregate.takes_condition() { self.truth(term) } else { self.value(term) };
+                Code::Aggregate(*aggregate, *group, Box::new(term))
             }
-            Node::Count(group, filter) => Code::Count(*group, Box::new(self.truth(filter))),
             Node::Script(function, arguments) => Code::Script(*function, self.values(arguments)),
             Node::Initial(..) => Code::Initial(Box::new(node.clone())),
-            _ => unreachable!("every other node is fixed"),
+            Node::Constant(_)
+            | Node::Fact(_)
+            | Node::WorldFact(_)
+            | Node::Actor
+            | Node::Speed
+            | Node::Delta => unreachable!("it is fixed, or has a slot"),
         }
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::relevance::{Relevance, always_answers};
 use super::wants::{Key, Test, assigned};
-use crate::expr::{Effect, Node};
+use crate::expr::{Dependency, Effect, Moment, Node, Role};
 use crate::model::{Action, Goal, Name, Targeting};
 
 type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -141,22 +141,20 @@ impl Layout {
     }
 
     pub fn reads(&self, node: &Node) -> Reads {
-        let mut reads = Reads {
-            state: Key::all(node).into_iter().any(|key| self.holds(key)),
-            target: matches!(node, Node::Target),
-            distance: matches!(node, Node::Distance),
-            here: matches!(node, Node::Here) && self.walked_to.is_some(),
-            script: matches!(node, Node::Script(..)),
-            it: matches!(node, Node::It),
-        };
-        for child in node.children().iter().map(|child| self.reads(child)) {
-            let is_now = !matches!(node, Node::Initial(..));
-            reads.state |= child.state && is_now;
-            reads.here |= child.here && is_now;
-            reads.target |= child.target;
-            reads.distance |= child.distance;
-            reads.script |= child.script;
-            reads.it |= child.it && !matches!(node, Node::Count(..));
+        let mut reads = Reads::default();
+        for (dependency, moment) in node.timed_dependencies() {
+            let is_now = moment == Moment::Now;
+            match dependency {
+                Dependency::Fact(..) => {
+                    reads.state |= is_now && dependency.facts().iter().any(|&key| self.holds(key));
+                }
+                Dependency::Here => reads.here |= is_now && self.walked_to.is_some(),
+                Dependency::Target => reads.target = true,
+                Dependency::Distance => reads.distance = true,
+                Dependency::Script(..) => reads.script = true,
+                Dependency::It => reads.it = true,
+                Dependency::Group(_) | Dependency::Initial(..) | Dependency::Given => {}
+            }
         }
         reads
     }
@@ -194,21 +192,8 @@ impl Uses {
 
     fn beneath(&mut self, node: &Node) {
         self.values.extend(Key::all(node));
-        for (index, child) in node.children().iter().enumerate() {
-            match node {
-                Node::Initial(..) => {}
-                _ if is_condition(node, index) => self.truth(child),
-                _ => self.value(child),
-            }
+        for (child, role) in node.operands().filter(|(_, role)| *role != Role::Initial) {
+            if role.is_condition() { self.truth(child) } else { self.value(child) }
         }
-    }
-}
-
-/// Whether only the truth of the node's child matters.
-fn is_condition(node: &Node, child: usize) -> bool {
-    match node {
-        Node::Not(_) | Node::And(_) | Node::Or(_) | Node::Count(..) => true,
-        Node::If(_) => child == 0,
-        _ => false,
     }
 }

@@ -103,7 +103,7 @@ impl Task {
             .then(|| Box::new(Stubborn::new(&ops, &checks.flags)));
         let uses_script = relevance.sees_all
             || (relevant.iter().flat_map(|action| action.expressions()).chain(&goal.conditions))
-                .any(|expression| expression.root.any(&|node| matches!(node, Node::Script(..))));
+                .any(|expression| expression.root.calls_script());
         Self {
             goal: goal.clone(),
             checks,

@@ -11,7 +11,7 @@ use super::layout::{Layout, Reads};
 use super::op::Op;
 use super::relevance::{Writers, is_arithmetic, writers};
 use super::wants::{Key, Test, Want, Wants, assigned, holders, increment, scaled};
-use crate::expr::{Node, Operator};
+use crate::expr::{Aggregate, Dependency, Node, Operator};
 use crate::model::{Action, Targeting, Value};
 
 /// How to tell whether a state meets a need.
@@ -247,7 +247,9 @@ fn gain(node: &Node, factor: f64, action: &Action, layout: &Layout) -> f64 {
             gain(&sides[0], factor) + gain(&sides[1], -factor)
         }
         (_, Some((scale, inner))) => gain(inner, factor * scale),
-        (Node::Count(_, filter), _) if depends_on_member_alone(filter, layout) => {
+        (Node::Aggregate(Aggregate::Count, _, filter), _)
+            if depends_on_member_alone(filter, layout) =>
+        {
             factor.abs() * writes_to(node).count() as f64
         }
         _ => f64::INFINITY,
@@ -256,10 +258,10 @@ fn gain(node: &Node, factor: f64, action: &Action, layout: &Layout) -> f64 {
 
 /// Whether a write to one object changes the filter's answer for that object at most.
 fn depends_on_member_alone(filter: &Node, layout: &Layout) -> bool {
-    match filter {
-        Node::FactOf(holder, _) if **holder == Node::It => true,
+    match filter.dependency() {
+        Some(Dependency::Fact(_, Some(Node::It))) => true,
         _ if layout.reads(filter) == Reads::default() => true,
-        Node::Fact(_) | Node::WorldFact(_) | Node::FactOf(..) | Node::Count(..) => false,
+        Some(Dependency::Fact(..) | Dependency::Group(_)) => false,
         _ => filter.children().iter().all(|child| depends_on_member_alone(child, layout)),
     }
 }

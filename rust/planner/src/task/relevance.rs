@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::wants::{Key, Want, Wants, conjuncts};
-use crate::expr::{Assign, Effect, Node, Operator};
+use crate::expr::{Assign, Dependency, Effect, Node, Operator};
 use crate::model::{Action, Goal, Targeting, Value};
 
 /// The effects that may write each fact, with their actions' indices.
@@ -213,24 +213,21 @@ pub fn is_arithmetic(node: &Node) -> bool {
             | Node::Binary(Add | Subtract | Multiply | Divide | Remainder, _)
             | Node::Negate(_)
             | Node::Function(..)
-            | Node::Count(..)
+            | Node::Aggregate(..)
     )
 }
 
 fn reads_place(node: &Node) -> bool {
-    node.any(&|node| matches!(node, Node::Here | Node::Distance))
+    node.dependencies().any(|it| matches!(it, Dependency::Here | Dependency::Distance))
 }
 
 /// Whether the cost is `distance / speed` plus something that does not depend on the place.
 fn walks_at_usual_rate(action: &Action) -> bool {
     fn is_usual(node: &Node) -> bool {
-        match node {
-            Node::Binary(Operator::Divide, sides) => **sides == [Node::Distance, Node::Speed],
-            Node::Binary(Operator::Add, sides) => {
-                (0..2).any(|side| is_usual(&sides[side]) && !reads_place(&sides[1 - side]))
-            }
-            _ => false,
-        }
+        let Node::Binary(operator, sides) = node else { return false };
+        let is_sum = |side: usize| is_usual(&sides[side]) && !reads_place(&sides[1 - side]);
+        *operator == Operator::Divide && **sides == [Node::Distance, Node::Speed]
+            || *operator == Operator::Add && (0..2).any(is_sum)
     }
     action.cost.as_ref().is_none_or(|cost| is_usual(&cost.root))
 }

@@ -1,7 +1,8 @@
 //! The words for each common mistake: its cause, then the likely fix.
 
-use super::Scope;
 use super::lexer::{Kind, Token};
+use super::{MAX_AGGREGATES, Scope};
+use crate::expr::builtins::BUILT_INS;
 pub(super) use crate::wording::shorten;
 
 /// For a token that stands where an operator or the end should.
@@ -68,7 +69,10 @@ pub(super) fn misused_name(
         "self" if next.source == "." => instead(word, "actor"),
         "world" => "`world` needs a fact after it, as in `world.is_night`".into(),
         "it" if in_initial => not_fixed(word),
-        "it" => "`it` has a meaning only inside `count`, as in `count(\"loot\", it.sorted)`".into(),
+        "it" => format!(
+            "`it` has a meaning only inside {}, as in `count(\"loot\", it.sorted)`",
+            aggregates()
+        ),
         "target" if scope == Scope::Action => {
             "this action has no `target`. Give it a `target_group` or a `target_fact`".into()
         }
@@ -86,8 +90,17 @@ pub(super) fn not_fixed(word: &str) -> String {
     )
 }
 
-pub(super) fn argument_count(name: &str, wanted: &str, given: usize, example: &str) -> String {
-    format!("`{name}` takes {wanted}, not {given}. Write `{name}({example})`")
+pub(super) fn too_many_aggregates() -> String {
+    format!(
+        "it passes the limit of {MAX_AGGREGATES} levels of {}. Keep a total in a fact",
+        aggregates()
+    )
+}
+
+/// The names of the functions that give `it` a meaning.
+fn aggregates() -> String {
+    let names = BUILT_INS.iter().filter(|it| it.takes_group()).map(|it| format!("`{}`", it.name));
+    names.collect::<Vec<_>>().join(" or ")
 }
 
 fn instead(wrong: &str, right: &str) -> String {

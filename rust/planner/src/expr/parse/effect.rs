@@ -7,7 +7,7 @@ use super::SyntaxError;
 use super::advice::shorten;
 use super::grammar::{Parsed, Parser};
 use super::lexer::Kind;
-use crate::expr::{Assign, Effect, Expr, Node};
+use crate::expr::{Assign, Effect, Expr, FactKey, Node};
 
 impl Parser<'_> {
     pub(super) fn effect(&mut self) -> Parsed<Effect> {
@@ -30,16 +30,19 @@ impl Parser<'_> {
         }
         let root = self.path()?.node;
         let text = self.source_from(0);
-        let message = match root {
-            Node::Fact(_) | Node::WorldFact(_) | Node::FactOf(..) => {
-                return Ok(Expr { text: text.into(), root });
-            }
-            Node::Speed | Node::Here | Node::Distance | Node::Delta | Node::Target => format!(
-                "`{0}` is built in and cannot be written. For a fact of that name, write \
-                 `actor.{0}`",
-                shorten(text)
-            ),
-            _ => format!("`{}` is no fact, so an effect cannot write it", shorten(text)),
+        if FactKey::of(&root).is_some() {
+            return Ok(Expr { text: text.into(), root });
+        }
+        let text = shorten(text);
+        let is_built_in =
+            matches!(root, Node::Speed | Node::Here | Node::Distance | Node::Delta | Node::Target);
+        let message = if is_built_in {
+            format!(
+                "`{text}` is built in and cannot be written. For a fact of that name, write \
+                 `actor.{text}`"
+            )
+        } else {
+            format!("`{text}` is no fact, so an effect cannot write it")
         };
         Err(self.error(0, message))
     }
@@ -86,10 +89,7 @@ fn not_an_assignment(found: &str, fact: &str) -> String {
 pub fn check_writes(effects: &[Effect]) -> Result<(), (usize, SyntaxError)> {
     let mut first_writes = FxHashMap::<_, SmallVec<[&Effect; 1]>>::default();
     for (index, effect) in effects.iter().enumerate() {
-        let (Node::Fact(name) | Node::WorldFact(name) | Node::FactOf(_, name)) = effect.fact.root
-        else {
-            continue;
-        };
+        let Some(name) = FactKey::of(&effect.fact.root).map(FactKey::name) else { continue };
         let namesakes = first_writes.entry(name).or_default();
         match namesakes.iter().find(|earlier| earlier.fact.root == effect.fact.root) {
             None => namesakes.push(effect),

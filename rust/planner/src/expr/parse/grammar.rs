@@ -1,7 +1,7 @@
 //! Operators, by precedence climbing. The levels are GDScript's.
 
 use super::lexer::{Kind, Token, tokens};
-use super::{MAX_DEPTH, Scope, SyntaxError, advice};
+use super::{MAX_DEPTH, Scope, Shadowed, SyntaxError, advice};
 use crate::expr::{Expr, Node, Operator};
 use crate::model::Value;
 
@@ -32,28 +32,31 @@ impl From<Node> for Tree {
     }
 }
 
+/// What the calls around a place make of it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Within {
+    /// Whether an aggregate has given `it` a meaning.
+    pub has_it: bool,
+    pub is_initial: bool,
+    /// How many aggregates are open.
+    pub aggregates: usize,
+}
+
 pub(super) struct Parser<'a> {
     pub text: &'a str,
     pub scope: Scope,
-    /// Built-in names that are read as facts.
-    pub shadowed: &'a [&'a str],
+    pub shadowed: Shadowed<'a>,
     pub tokens: Vec<Token<'a>>,
     /// The index of the next token. It never passes the last.
     pub next: usize,
-    /// Whether a `count` has given `it` a meaning.
-    pub in_count: bool,
-    pub in_initial: bool,
-    /// How many `count`s are open.
-    pub counts: usize,
+    pub within: Within,
     nesting: usize,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, scope: Scope, shadowed: &'a [&'a str]) -> Parsed<Self> {
+    pub fn new(text: &'a str, scope: Scope, shadowed: Shadowed<'a>) -> Parsed<Self> {
         let tokens = tokens(text)?;
-        let (next, counts, nesting) = (0, 0, 0);
-        let (in_count, in_initial) = (false, false);
-        Ok(Self { text, scope, shadowed, tokens, next, in_count, in_initial, counts, nesting })
+        Ok(Self { text, scope, shadowed, tokens, next: 0, within: Within::default(), nesting: 0 })
     }
 
     pub fn peek(&self) -> &Token<'a> {

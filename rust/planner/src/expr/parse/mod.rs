@@ -1,8 +1,9 @@
-//! Reads expressions and effects: `lexer` cuts the text into tokens, `grammar` and `atoms` build
-//! the tree, and `advice` words what went wrong.
+//! Reads expressions and effects: `lexer` cuts the text into tokens, `grammar`, `atoms` and `call`
+//! build the tree, and `advice` words what went wrong.
 
 mod advice;
 mod atoms;
+mod call;
 mod effect;
 mod grammar;
 mod lexer;
@@ -19,8 +20,8 @@ const MAX_LENGTH: usize = 65_536;
 /// The most levels of brackets and operators, which makes recursion over a tree safe.
 const MAX_DEPTH: usize = 200;
 
-/// The most `count`s around one another. Each multiplies the work by the size of its group.
-const MAX_COUNTS: usize = 2;
+/// The most aggregates around one another. Each multiplies the work by the size of its group.
+const MAX_AGGREGATES: usize = 2;
 
 /// Which built-in names an expression may use where it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +34,15 @@ pub enum Scope {
     TargetedAction,
     /// In a sensor: a goal's names, and `delta`.
     Sensor,
+}
+
+/// The built-in names that mean something else where an expression stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shadowed<'a> {
+    /// Those that are ordinary facts.
+    pub facts: &'a [&'a str],
+    /// Those that are functions of the node's script.
+    pub functions: &'a [&'a str],
 }
 
 /// What is wrong with an expression's text.
@@ -54,31 +64,31 @@ impl SyntaxError {
 impl Expr {
     /// Parses a condition, a cost or a utility.
     pub fn parse(text: &str, scope: Scope) -> Result<Self, SyntaxError> {
-        Self::parse_shadowed(text, scope, &[])
+        Self::parse_shadowed(text, scope, Shadowed::default())
     }
 
-    /// Parses it with the built-in names in `facts` read as ordinary facts.
-    pub(crate) fn parse_shadowed(
+    /// Parses it where some built-in names mean something else.
+    pub fn parse_shadowed(
         text: &str,
         scope: Scope,
-        facts: &[&str],
+        shadowed: Shadowed<'_>,
     ) -> Result<Self, SyntaxError> {
-        Parser::new(text, scope, facts)?.rest()
+        Parser::new(text, scope, shadowed)?.rest()
     }
 }
 
 impl Effect {
     /// Parses an effect.
     pub fn parse(text: &str, scope: Scope) -> Result<Self, SyntaxError> {
-        Self::parse_shadowed(text, scope, &[])
+        Self::parse_shadowed(text, scope, Shadowed::default())
     }
 
-    /// Parses it with the built-in names in `facts` read as ordinary facts.
-    pub(crate) fn parse_shadowed(
+    /// Parses it where some built-in names mean something else.
+    pub fn parse_shadowed(
         text: &str,
         scope: Scope,
-        facts: &[&str],
+        shadowed: Shadowed<'_>,
     ) -> Result<Self, SyntaxError> {
-        Parser::new(text, scope, facts)?.effect()
+        Parser::new(text, scope, shadowed)?.effect()
     }
 }

@@ -5,6 +5,7 @@ mod usage;
 use rustc_hash::FxHashSet;
 
 use super::Decision;
+use crate::expr::BuiltIn;
 use crate::model::{Action, Name, Targeting};
 use crate::wording::{did_you_mean, nearest_name, shorten};
 use usage::{Fact, Usage};
@@ -101,12 +102,10 @@ impl Usage<'_> {
     }
 
     fn unanswered_functions(&self, decision: &Decision) -> impl Iterator<Item = String> {
-        const BUILT_IN: [&str; 8] =
-            ["min", "max", "abs", "clamp", "floor", "ceil", "count", "initial"];
         let answered: FxHashSet<_> = decision.answers.calls.keys().map(|it| it.function).collect();
         let unanswered = self.functions.iter().filter(move |it| !answered.contains(it.0));
         unanswered.take(MAX_SUSPECTS).map(|(function, who)| {
-            let advice = did_you_mean(function.as_str(), BUILT_IN);
+            let advice = did_you_mean(function.as_str(), BuiltIn::names());
             let advice = advice.as_deref().unwrap_or("List its answers under `calls`");
             let function = shorten(function.as_str());
             format!("{} calls {function}(), which is not built in. {advice}", subject(who))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use crate::expr::{Expr, Node, Operator};
+use crate::expr::{Dependency, FactKey, Node, Operator};
 use crate::model::{Action, Facts, Name, Targeting, Value};
 use crate::problem::Decision;
 
@@ -38,7 +38,7 @@ impl<'a> Usage<'a> {
             usage.declare(false, &object.facts);
         }
         for condition in &decision.goal.conditions {
-            usage.read(condition, None);
+            usage.read(&condition.root, None);
         }
         for action in &decision.actions {
             usage.action(action);
@@ -62,44 +62,46 @@ impl<'a> Usage<'a> {
     fn action(&mut self, action: &'a Action) {
         let who = Some(action);
         for expr in action.requires.iter().chain(&action.cost) {
-            self.read(expr, who);
+            self.read(&expr.root, who);
         }
         match &action.targeting {
             Targeting::Group(group) => _ = self.groups.entry(*group).or_insert(who),
-            Targeting::Fact(fact) => self.read(fact, who),
+            Targeting::Fact(fact) => self.read(&fact.root, who),
             Targeting::None | Targeting::Object(_) => {}
         }
         for effect in &action.effects {
-            if let Some(fact) = fact_of(&effect.fact.root) {
-                self.written.entry(fact).or_insert(who);
+            if let Some(key) = FactKey::of(&effect.fact.root) {
+                self.written.entry(pooled(key)).or_insert(who);
             }
             for holder in effect.fact.root.children() {
-                holder.visit(&mut |node| self.note(node, who));
+                self.read(holder, who);
             }
-            self.read(&effect.value, who);
+            self.read(&effect.value.root, who);
             effect.value.root.visit(&mut |node| self.stored_texts.extend(text_of(node)));
         }
     }
 
-    fn read(&mut self, expr: &'a Expr, who: Option<&'a Action>) {
-        expr.root.visit(&mut |node| self.note(node, who));
-    }
-
-    fn note(&mut self, node: &'a Node, who: Option<&'a Action>) {
-        if let Some(fact) = fact_of(node) {
-            self.read.entry(fact).or_insert(who);
+    fn read(&mut self, root: &'a Node, who: Option<&'a Action>) {
+        for dependency in root.dependencies() {
+            match dependency {
+                Dependency::Fact(key, _) => _ = self.read.entry(pooled(key)).or_insert(who),
+                Dependency::Group(group) => _ = self.groups.entry(group).or_insert(who),
+                Dependency::Initial(key, _) => _ = self.initials.insert(key),
+                Dependency::Script(name, _) => _ = self.functions.entry(name).or_insert(who),
+                Dependency::It
+                | Dependency::Target
+                | Dependency::Distance
+                | Dependency::Here
+                | Dependency::Given => {}
+            }
         }
-        match node {
-            Node::Count(group, _) => _ = self.groups.entry(*group).or_insert(who),
-            Node::Initial(key, _) => _ = self.initials.insert(key),
-            Node::Script(function, _) => _ = self.functions.entry(*function).or_insert(who),
-            Node::Binary(Operator::Equal | Operator::NotEqual, sides) => {
+        root.visit(&mut |node| {
+            if let Node::Binary(Operator::Equal | Operator::NotEqual, sides) = node {
                 for text in sides.iter().filter_map(text_of) {
                     self.compared_texts.entry(text).or_insert(who);
                 }
             }
-            _ => {}
-        }
+        });
     }
 
     pub fn exists(&self, fact: &Fact) -> bool {
@@ -107,17 +109,10 @@ impl<'a> Usage<'a> {
     }
 }
 
-fn fact_of(node: &Node) -> Option<Fact> {
-    match node {
-        Node::Fact(name) | Node::FactOf(_, name) => Some((false, name.as_str())),
-        Node::WorldFact(name) => Some((true, name.as_str())),
-        _ => None,
-    }
+fn pooled(key: FactKey) -> Fact {
+    (key.is_of_world(), key.name().as_str())
 }
 
 fn text_of(node: &Node) -> Option<&str> {
-    match node {
-        Node::Constant(Value::Text(text)) => Some(text),
-        _ => None,
-    }
+    if let Node::Constant(Value::Text(text)) = node { Some(text) } else { None }
 }

@@ -2,7 +2,7 @@
 
 use super::format::{ActionEntry, Cost};
 use super::{Error, KeyPath, Loaded, Loader, not_negative};
-use crate::expr::{Effect, Expr, Node, Scope, SyntaxError, check_writes};
+use crate::expr::{Effect, Expr, Node, Scope, Shadowed, SyntaxError, check_writes};
 use crate::model::{Action, Bar, Name, Targeting, Text, Value};
 use crate::problem::cost;
 use crate::wording::shorten;
@@ -25,7 +25,7 @@ impl Loader<'_> {
         let entries = self.file.initial.iter().map(|(text, datum)| {
             self.expression(text, Scope::Goal, path.key(text))?;
             let call =
-                Expr::parse_shadowed(&format!("initial({text})"), Scope::Goal, &self.shadowed);
+                Expr::parse_shadowed(&format!("initial({text})"), Scope::Goal, self.shadowed());
             match call {
                 Ok(Expr { root: Node::Initial(key, _), .. }) => {
                     Ok((key, self.value(datum, path.key(text))?))
@@ -113,7 +113,8 @@ impl Loader<'_> {
         }
         let fault = |index: usize, error| in_text(&texts[index], error, path.index(index));
         let effects = texts.iter().enumerate().map(|(index, text)| {
-            Effect::parse_shadowed(text, scope, &self.shadowed).map_err(|error| fault(index, error))
+            Effect::parse_shadowed(text, scope, self.shadowed())
+                .map_err(|error| fault(index, error))
         });
         let effects = effects.collect::<Loaded<Vec<_>>>()?;
         check_writes(&effects).map_err(|(index, error)| fault(index, error))?;
@@ -125,8 +126,12 @@ impl Loader<'_> {
         texts.map(|(index, text)| self.expression(text, scope, path.index(index))).collect()
     }
 
+    fn shadowed(&self) -> Shadowed<'_> {
+        Shadowed { facts: &self.shadowed, functions: &[] }
+    }
+
     fn expression(&self, text: &str, scope: Scope, path: KeyPath<'_>) -> Loaded<Expr> {
-        Expr::parse_shadowed(text, scope, &self.shadowed)
+        Expr::parse_shadowed(text, scope, self.shadowed())
             .map_err(|error| in_text(text, error, path))
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::{Answers, FORMAT};
-use crate::expr::{Expr, Node};
+use crate::expr::{Dependency, Expr, Node};
 use crate::host::Caller;
 use crate::model::{Action, Goal, Name, ObjectId, Snapshot, Targeting, Text, Travel, Value};
 use crate::options::{ALGORITHMS, Options};
@@ -82,11 +82,13 @@ fn mentions<'a>(
         }
     }
     for expr in actions.iter().flat_map(|action| action.expressions()).chain(&goal.conditions) {
-        expr.root.visit(&mut |node| match node {
-            Node::Count(group, _) => _ = groups.insert(group.as_str()),
-            Node::Initial(key, _) => _ = initial.insert(key),
-            _ => {}
-        });
+        for dependency in expr.root.dependencies() {
+            if let Dependency::Group(group) = dependency {
+                groups.insert(group.as_str());
+            } else if let Dependency::Initial(key, _) = dependency {
+                initial.insert(key);
+            }
+        }
     }
     (groups, initial)
 }
