@@ -172,8 +172,11 @@ pub trait Scene {
     /// What a goal, action or sensor says.
     fn spec(&self, node: NodeId) -> Option<Spec>;
 
-    /// Whether the node has a method that an expression can call with this many arguments. The
-    /// error says what is wrong.
+    /// The built-in functions whose names the node's script has taken.
+    fn shadowed_functions(&self, node: NodeId) -> Vec<&'static str>;
+
+    /// Whether the node, its agent or its actor has a method that an expression can call with this
+    /// many arguments. The error says what is wrong.
     fn check_function(&self, node: NodeId, function: Name, arguments: usize) -> Result<(), String>;
 
     /// What the agent walks on.
@@ -198,8 +201,15 @@ pub trait Game: Scene {
     /// The agent's way along a leg, if one comes within reach.
     fn path(&self, agent: AgentId, leg: &Leg) -> Option<Path>;
 
-    /// What a method of the node's script returns, if it is a value.
-    fn call(&self, node: NodeId, function: Name, arguments: &[Value]) -> Option<Value>;
+    /// What a function of the node's script, or else of the agent or its actor, returns, if that is
+    /// a value.
+    fn call(
+        &self,
+        agent: AgentId,
+        node: NodeId,
+        function: Name,
+        arguments: &[Value],
+    ) -> Option<Value>;
 
     /// Whether one of the action's lambdas accepts the state.
     fn allows(&self, action: NodeId, lambda: u32, state: &Simulation<'_>, target: &Value) -> bool;

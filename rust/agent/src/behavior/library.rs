@@ -88,14 +88,17 @@ pub(crate) struct Subtree {
     pub is_stale: Cell<bool>,
 }
 
+/// A node's text, and the built-in functions whose names its script has taken.
+type Key<T> = (T, Vec<&'static str>);
+
 #[derive(Default)]
 pub(crate) struct Library {
     /// Each node, with the roots of the subtrees that hold it.
     nodes: FxHashMap<NodeId, (Behavior, Vec<NodeId>)>,
     subtrees: Shared<NodeId, Subtree>,
-    goals: Shared<GoalText, Entry<GoalRules>>,
-    actions: Shared<ActionText, Entry<ActionRules>>,
-    sensors: Shared<SensorText, Entry<SensorRules>>,
+    goals: Shared<Key<GoalText>, Entry<GoalRules>>,
+    actions: Shared<Key<ActionText>, Entry<ActionRules>>,
+    sensors: Shared<Key<SensorText>, Entry<SensorRules>>,
     pub(super) playbooks: Shared<PlaybookKey, Playbook>,
     pub(super) repertoires: Shared<Vec<u64>, Repertoire>,
     serial: u64,
@@ -153,10 +156,13 @@ impl Library {
     pub fn read(&mut self, node: NodeId, scene: &dyn Scene) -> Option<Behavior> {
         let mut reading =
             Reading { node, scene, messages: &mut self.messages, spelling: &mut self.spelling };
+        let shadowed = scene.shadowed_functions(node);
         Some(match scene.spec(node)? {
             Spec::Goal(spec) => {
                 let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.goals, spec.text, |it| entry(GoalRules::parse(it)));
+                let entry = share(&mut self.goals, (spec.text, shadowed), |(it, shadowed)| {
+                    entry(GoalRules::parse(it, shadowed))
+                });
                 let (cooldown, scripted, has_curve) =
                     (spec.cooldown, spec.scripted, spec.has_curve);
                 let settings = GoalSettings { cooldown, scripted, has_curve };
@@ -164,9 +170,9 @@ impl Library {
             }
             Spec::Action(spec) => {
                 let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.actions, spec.text, |it| {
+                let entry = share(&mut self.actions, (spec.text, shadowed), |(it, shadowed)| {
                     entry(
-                        ActionRules::parse(it)
+                        ActionRules::parse(it, shadowed)
                             .inspect_err(|_| reading.spelling.salvage(&it.effects)),
                     )
                 });
@@ -175,9 +181,9 @@ impl Library {
             }
             Spec::Sensor(spec) => {
                 let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.sensors, spec.text, |it| {
+                let entry = share(&mut self.sensors, (spec.text, shadowed), |(it, shadowed)| {
                     entry(
-                        SensorRules::parse(it)
+                        SensorRules::parse(it, shadowed)
                             .inspect_err(|_| reading.spelling.salvage(&it.effects)),
                     )
                 });

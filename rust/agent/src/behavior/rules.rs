@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use goap_planner::embed::{
-    Action, Effect, Expr, Goal, Name, Node, Scope, SyntaxError, Targeting, Text, check_writes,
+    Action, Effect, Expr, Goal, Name, Node, Scope, Shadowed, SyntaxError, Targeting, Text,
+    check_writes,
 };
 
 use super::{ActionText, GoalText, Reads, SensorText};
@@ -49,8 +50,8 @@ pub(crate) struct SensorRules {
 }
 
 /// Parses the properties of one node, and keeps a list of them.
-#[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    shadowed: Shadowed<'a>,
     fields: Vec<Field>,
 }
 
@@ -66,9 +67,14 @@ pub(super) fn complaint(label: &str, text: &str, error: &SyntaxError) -> String 
     format!("{label}: \"{text:.SHOWN$}{more}\", {error}")
 }
 
-impl Reader {
+impl<'a> Reader<'a> {
+    fn new(functions: &'a [&'a str]) -> Self {
+        Self { shadowed: Shadowed { facts: &[], functions }, fields: Vec::new() }
+    }
+
     fn expression(&mut self, label: String, text: &str, scope: Scope) -> Parsed<Expr> {
-        let expr = Expr::parse(text, scope).map_err(|error| complaint(&label, text, &error))?;
+        let expr = Expr::parse_shadowed(text, scope, self.shadowed)
+            .map_err(|error| complaint(&label, text, &error))?;
         let (text, root) = (text.into(), expr.root.clone());
         self.fields.push(Field { label, text, root, is_written: false });
         Ok(expr)
@@ -87,7 +93,8 @@ impl Reader {
         let lines: Vec<_> = lines("effects", texts).collect();
         let mut effects = Vec::new();
         for (label, text) in &lines {
-            let effect = Effect::parse(text, scope).map_err(|e| complaint(label, text, &e))?;
+            let effect = Effect::parse_shadowed(text, scope, self.shadowed)
+                .map_err(|e| complaint(label, text, &e))?;
             for (side, is_written) in [(&effect.fact, true), (&effect.value, false)] {
                 let (label, text, root) = (label.clone(), (*text).into(), side.root.clone());
                 self.fields.push(Field { label, text, root, is_written });
@@ -100,8 +107,8 @@ impl Reader {
 }
 
 impl GoalRules {
-    pub fn parse(text: &GoalText) -> Parsed<Self> {
-        let mut reader = Reader::default();
+    pub fn parse(text: &GoalText, shadowed: &[&str]) -> Parsed<Self> {
+        let mut reader = Reader::new(shadowed);
         let conditions = reader.conditions("conditions", &text.conditions, Scope::Goal)?;
         let valid_when = reader.conditions("valid_when", &text.valid_when, Scope::Goal)?;
         let utility = reader.optional("utility", &text.utility, Scope::Goal)?;
@@ -117,8 +124,8 @@ impl GoalRules {
 
 impl ActionRules {
     /// An offered action is left with no targeting, which its object supplies.
-    pub fn parse(text: &ActionText) -> Parsed<Self> {
-        let mut reader = Reader::default();
+    pub fn parse(text: &ActionText, shadowed: &[&str]) -> Parsed<Self> {
+        let mut reader = Reader::new(shadowed);
         let targeting = targeting(text, &mut reader)?;
         let has_target = text.offered || targeting != Targeting::None;
         let scope = if has_target { Scope::TargetedAction } else { Scope::Action };
@@ -152,7 +159,7 @@ impl ActionRules {
     }
 }
 
-fn targeting(text: &ActionText, reader: &mut Reader) -> Parsed<Targeting> {
+fn targeting(text: &ActionText, reader: &mut Reader<'_>) -> Parsed<Targeting> {
     let group = text.target_group.trim();
     if text.offered {
         return Ok(Targeting::None);
@@ -166,8 +173,8 @@ fn targeting(text: &ActionText, reader: &mut Reader) -> Parsed<Targeting> {
 }
 
 impl SensorRules {
-    pub fn parse(text: &SensorText) -> Parsed<Self> {
-        let mut reader = Reader::default();
+    pub fn parse(text: &SensorText, shadowed: &[&str]) -> Parsed<Self> {
+        let mut reader = Reader::new(shadowed);
         let effects = reader.effects(&text.effects, Scope::Sensor)?;
         let mut reads = Reads::default();
         effects.iter().for_each(|effect| reads.add_effect(effect));

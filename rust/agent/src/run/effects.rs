@@ -80,7 +80,7 @@ impl Session<'_> {
         // The action may have left the repertoire, so its script is called by node and not by index.
         let context = Context { target: &run.step.target, distance: run.distance, ..Context::GOAL };
         Some(self.outside(|game| {
-            let mut asker = Asker::new(game, &repertoire, run.step.action);
+            let mut asker = Asker::new(game, id, &repertoire, run.step.action);
             work(&Simulation::new(&snapshot), &rules.action, context, &mut asker)
         }))
     }

@@ -101,7 +101,7 @@ impl Session<'_> {
         let here = rules.reads.uses_here.then(|| game.position(id)).flatten();
         let snapshot = self.view(id, here.unwrap_or(Position::default()));
         let changes = self.outside(move |game| {
-            let mut asker = Asker::new(game, repertoire, sensor.node);
+            let mut asker = Asker::new(game, id, repertoire, sensor.node);
             let context = Context { delta, ..Context::GOAL };
             Simulation::new(&snapshot).effects(&rules.effects, context, &mut asker)
         });

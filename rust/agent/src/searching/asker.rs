@@ -47,6 +47,7 @@ impl Walker {
 /// The host on the main thread. Use it only with the state free.
 pub(crate) struct Asker<'a> {
     game: &'a dyn Game,
+    agent: AgentId,
     repertoire: &'a Repertoire,
     /// The goal, or the sensor, whose script [`Caller::Goal`] means.
     pub node: NodeId,
@@ -58,8 +59,13 @@ pub(crate) struct Asker<'a> {
 }
 
 impl<'a> Asker<'a> {
-    pub fn new(game: &'a dyn Game, repertoire: &'a Repertoire, node: NodeId) -> Self {
-        Self { game, repertoire, node, paths: None, pace: Pace::Wait, asked: 0 }
+    pub fn new(
+        game: &'a dyn Game,
+        agent: AgentId,
+        repertoire: &'a Repertoire,
+        node: NodeId,
+    ) -> Self {
+        Self { game, agent, repertoire, node, paths: None, pace: Pace::Wait, asked: 0 }
     }
 
     pub fn for_search(self, walker: Walker, paths: &'a Paths, pace: Pace) -> Self {
@@ -106,7 +112,7 @@ impl Host for Asker<'_> {
             Caller::Goal => Some(self.node),
             Caller::Action(index) => self.action(index),
         };
-        Ok(node.and_then(|node| self.game.call(node, function, arguments)))
+        Ok(node.and_then(|node| self.game.call(self.agent, node, function, arguments)))
     }
 
     fn allows(

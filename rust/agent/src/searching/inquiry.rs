@@ -211,7 +211,8 @@ impl Session<'_> {
         let (mut spare, paths) = (self.searches.spare.take(), self.searches.paths.clone());
         let slice = if job.task.uses_script() && pace != Pace::Wait { 1 } else { SLICE };
         let result = self.outside(|game| {
-            let mut asker = Asker::new(game, repertoire, goal).for_search(job.walker, &paths, pace);
+            let mut asker = Asker::new(game, job.walker.agent, repertoire, goal)
+                .for_search(job.walker, &paths, pace);
             let turn = job.take_turn(&mut spare, &mut asker, slice, || pace.is_over());
             (turn, asker.asked > 0)
         });

@@ -235,7 +235,7 @@ impl Session<'_> {
         let snapshot = self.view(id, here);
         self.outside(|game| {
             let (state, mut asker) =
-                (Simulation::new(&snapshot), Asker::new(game, repertoire, goal));
+                (Simulation::new(&snapshot), Asker::new(game, id, repertoire, goal));
             let values = play.initials.iter().filter_map(|(key, node, caller)| {
                 let context = Context { caller: *caller, ..Context::GOAL };
                 Some((key.clone(), state.evaluate(node, context, &mut asker).ok()?))

@@ -149,7 +149,7 @@ impl Session<'_> {
             snapshot.initial.clone_from(initial);
         }
         self.outside(|game| {
-            let asker = Asker::new(game, &repertoire, course.plan.goal);
+            let asker = Asker::new(game, id, &repertoire, course.plan.goal);
             Replay { repertoire: &repertoire, goal, snapshot: &snapshot, asker }
                 .run(&remainder, &actions)
         })

@@ -66,7 +66,7 @@ impl Session<'_> {
             let is_current = intent.is_some();
             let cooldown = agent.memory.cooldown(goal.node, agent.clock);
             goals.push(self.outside(|game| {
-                let asker = Asker::new(game, repertoire, goal.node);
+                let asker = Asker::new(game, id, repertoire, goal.node);
                 let state = Simulation::new(&snapshot);
                 Judge { game, agent: id, goal, state, asker }.score(is_current, cooldown, thorough)
             }));
@@ -92,7 +92,7 @@ impl Session<'_> {
         let Some(rules) = goal.and_then(|goal| goal.usable()) else { return false };
         let snapshot = Snapshot { initial, ..self.scoring_view(id, &repertoire) };
         self.outside(|game| {
-            let mut asker = Asker::new(game, &repertoire, node);
+            let mut asker = Asker::new(game, id, &repertoire, node);
             first_unmet(&Simulation::new(&snapshot), &rules.goal.conditions, &mut asker).is_none()
         })
     }

@@ -120,7 +120,7 @@ impl Session<'_> {
             distance: step.distance,
         });
         let stages: Vec<_> = stages.collect();
-        let mut outline = self.outline((repertoire, *index), &tape.snapshot, &stages, 0);
+        let mut outline = self.outline(id, (repertoire, *index), &tape.snapshot, &stages, 0);
         (outline.status, outline.cost) = (outcome.status.into(), outcome.cost);
         (outline.expansions, outline.reason) = (outcome.expansions, outcome.reason.clone());
         if let Some(play) = repertoire.play(*index).filter(|_| !inquest.has_plan()) {

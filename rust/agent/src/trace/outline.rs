@@ -47,6 +47,7 @@ impl Session<'_> {
     /// search ended is left to the caller.
     pub(super) fn outline(
         &mut self,
+        id: AgentId,
         (repertoire, index): (&Repertoire, usize),
         snapshot: &Snapshot,
         stages: &[Stage],
@@ -54,7 +55,7 @@ impl Session<'_> {
     ) -> Outline {
         let goal = &repertoire.goals[index];
         let steps = self.outside(|game| {
-            let mut asker = Asker::new(game, repertoire, goal.node);
+            let mut asker = Asker::new(game, id, repertoire, goal.node);
             let mut state = Simulation::new(snapshot);
             let steps = stages.iter().enumerate().map(|(at, stage)| {
                 let Stage { ref target, cost, distance, .. } = *stage;
@@ -120,7 +121,7 @@ impl Session<'_> {
             expansions: plan.expansions,
             reason: plan.reason.clone(),
             next: Some(next),
-            ..self.outline((&repertoire, index), &snapshot, &stages, next)
+            ..self.outline(id, (&repertoire, index), &snapshot, &stages, next)
         };
         self.watches.agents.get_mut(&id)?.plan = Some((plan, outline.clone()));
         Some(outline)

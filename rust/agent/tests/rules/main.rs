@@ -7,6 +7,7 @@ mod claiming;
 mod debugging;
 mod explaining;
 mod fake;
+mod functions;
 mod mailroom;
 mod planning;
 mod refusing;

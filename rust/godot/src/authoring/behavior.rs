@@ -1,7 +1,7 @@
 //! One goal, action or sensor, with each line parsed on its own, so that every fault shows at once.
 
 use goap_agent::{NodeId, Spec, intended_fact};
-use goap_planner::embed::{Effect, Expr, Name, Node, Scope, SyntaxError};
+use goap_planner::embed::{Effect, Expr, Name, Node, Scope, Shadowed, SyntaxError};
 
 /// A fact, as far as its name and the kind of its holder tell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -101,7 +101,8 @@ pub struct Behavior {
 }
 
 impl Behavior {
-    pub fn parse(node: NodeId, spec: Spec) -> Self {
+    pub fn parse(node: NodeId, spec: Spec, functions: &[&str]) -> Self {
+        let shadowed = Shadowed { facts: &[], functions };
         use std::slice::from_ref;
         let properties: Vec<(&'static str, &[String])> = match &spec {
             Spec::Goal(goal) => vec![
@@ -122,8 +123,8 @@ impl Behavior {
             let scope = scope(&spec, property);
             for (index, text) in texts.iter().enumerate().filter(|it| !it.1.trim().is_empty()) {
                 let parsed = match property {
-                    "effects" => Effect::parse(text, scope).map(Parsed::Effect),
-                    _ => Expr::parse(text, scope).map(Parsed::Expr),
+                    "effects" => Effect::parse_shadowed(text, scope, shadowed).map(Parsed::Effect),
+                    _ => Expr::parse_shadowed(text, scope, shadowed).map(Parsed::Expr),
                 };
                 let is_list = !matches!(property, "utility" | "cost" | "target_fact");
                 let (index, text) = (is_list.then_some(index), text.clone());

@@ -7,6 +7,8 @@ use godot::prelude::*;
 use super::behavior::{Fact, is_in_name, scope};
 use super::project::Names;
 use super::survey::Survey;
+use crate::host::own_agent;
+use crate::runtime::runtime;
 use crate::tree::find;
 
 pub struct Completion {
@@ -89,9 +91,10 @@ impl Survey {
         }
         built_in.extend(start.split(|it| !is_in_name(it)).any(takes_group).then_some("it"));
         let keywords = ["true", "false", "null", "not", "and", "or", "if", "else"];
-        let script = find::<Node>(node).and_then(|node| node.get_script());
-        let methods = script.map(|it| it.get_script_method_list()).unwrap_or_default();
-        let methods = methods.iter_shared().filter_map(|it| Some(it.get("name")?.to_string()));
+        let agent = find::<Node>(node).and_then(|node| own_agent(&node));
+        let actor = agent.as_ref().and_then(|agent| agent.get_parent());
+        let nodes = [find(node), agent, actor].into_iter().flatten();
+        let methods = nodes.flat_map(|node| runtime().scripts.borrow_mut().functions.names(&node));
 
         let mut words = self.own_facts(node);
         words.extend(built_in.into_iter().map(|word| (word.into(), "built in")));

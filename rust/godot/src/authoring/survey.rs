@@ -48,8 +48,11 @@ impl Survey {
         drop(runtime.scripts.take());
         let nodes = ["GoapGoal", "GoapAction", "GoapSensor"].map(|it| descendants(root, it));
         let nodes = nodes.iter().flatten().map(id_of);
-        let behaviors: Vec<_> =
-            nodes.filter_map(|node| Some(Behavior::parse(node, runtime.spec(node)?))).collect();
+        let behaviors: Vec<_> = nodes
+            .filter_map(|node| {
+                Some(Behavior::parse(node, runtime.spec(node)?, &runtime.shadowed_functions(node)))
+            })
+            .collect();
         let mut survey = Self {
             root: id_of(root),
             indices: behaviors.iter().enumerate().map(|(at, it)| (it.node, at)).collect(),

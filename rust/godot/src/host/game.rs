@@ -126,7 +126,21 @@ impl Game for Runtime {
         self.maps.borrow_mut().path(map, puppet.layers, leg)
     }
 
-    fn call(&self, node: NodeId, function: Name, arguments: &[Value]) -> Option<Value> {
+    fn call(
+        &self,
+        agent: AgentId,
+        caller: NodeId,
+        function: Name,
+        arguments: &[Value],
+    ) -> Option<Value> {
+        let Some(node) = self.receiver(agent, find(caller)?, function) else {
+            let text = format!(
+                "an agent that uses this node has no function {function}(), so its expression has \
+                no answer. Add it to the script of this node, that agent or its actor."
+            );
+            self.complain(caller, &text);
+            return None;
+        };
         let arguments: Vec<_> = arguments.iter().map(|it| to_variant(&self.state(), it)).collect();
         let method = self.scripts.borrow_mut().name(function);
         let result = self.call_script(node, &method, &arguments)?;

@@ -2,6 +2,7 @@
 
 mod awaits;
 mod body;
+mod functions;
 mod game;
 mod obstacles;
 mod puppet;
@@ -13,6 +14,7 @@ mod walking;
 
 pub use awaits::Awaits;
 pub use body::{Bodies, Body};
+pub use functions::own_agent;
 pub use puppet::Puppet;
 pub use script_errors::ScriptErrors;
 pub use scripts::{MemberNames, Scripts};

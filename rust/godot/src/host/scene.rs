@@ -4,7 +4,7 @@ use goap_agent::{
     ActionSpec, AgentId, MeshContact, NodeId, Scene, Spec, Terrain, Whereabouts, guess_slot,
     prefetch,
 };
-use goap_planner::embed::{BuiltIn, Name, ObjectId, Position, nearest_name};
+use goap_planner::embed::{Name, ObjectId, Position};
 use godot::prelude::*;
 
 use super::Puppet;
@@ -76,28 +76,12 @@ impl Scene for Runtime {
     }
 
     fn check_function(&self, node: NodeId, function: Name, arguments: usize) -> Result<(), String> {
-        let script = find::<Node>(node).and_then(|node| node.get_script());
-        let methods = script.map(|it| it.get_script_method_list()).unwrap_or_default();
-        let name = |method: &VarDictionary| method.get("name").unwrap_or_default().to_string();
-        let Some(method) = methods.iter_shared().find(|it| name(it) == function.as_str()) else {
-            let names: Vec<_> = methods.iter_shared().map(|method| name(&method)).collect();
-            let names = names.iter().map(String::as_str).chain(BuiltIn::names());
-            let hint = nearest_name(function.as_str(), names)
-                .map_or("Add it to this node's script.".into(), |it| {
-                    format!("Did you mean {it}()?")
-                });
-            return Err(format!("there is no function {function}(). {hint}"));
-        };
-        let count = |key| {
-            method.get(key).and_then(|it| it.try_to::<AnyArray>().ok()).map_or(0, |it| it.len())
-        };
-        let flags = method.get("flags").and_then(|it| it.try_to::<u32>().ok()).map_or(0, u64::from);
-        let is_variadic = flags & godot::register::info::MethodFlags::VARARG.ord() != 0;
-        let most = count("args");
-        if arguments + count("default_args") >= most && (arguments <= most || is_variadic) {
-            return Ok(());
-        }
-        Err(format!("{function}() takes {most} arguments, and is given {arguments}."))
+        self.check_call(node, function, arguments)
+    }
+
+    fn shadowed_functions(&self, node: NodeId) -> Vec<&'static str> {
+        let functions = &mut self.scripts.borrow_mut().functions;
+        find::<Node>(node).map(|node| functions.shadowed_by(&node)).unwrap_or_default()
     }
 
     fn terrain(&self, agent: AgentId) -> Terrain {
@@ -163,6 +147,6 @@ fn is_behavior(node: &Gd<Node>) -> bool {
 }
 
 /// Whether the behaviours beneath the node are its own.
-fn is_owner(node: &Gd<Node>) -> bool {
+pub(super) fn is_owner(node: &Gd<Node>) -> bool {
     node.is_dynamic_class_of::<GoapAgent>() || node.is_dynamic_class_of::<GoapObject>()
 }

@@ -6,6 +6,8 @@ use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::functions::Functions;
+
 /// The hooks and signals that are named each frame, which would otherwise be interned each time.
 pub struct MemberNames {
     pub start: StringName,
@@ -54,10 +56,11 @@ pub enum Gait {
 }
 
 /// The most scripts, and the most complaints, that are remembered.
-const MOST_KEPT: usize = 4096;
+pub(super) const MOST_KEPT: usize = 4096;
 
 #[derive(Default)]
 pub struct Scripts {
+    pub functions: Functions,
     gaits: FxHashMap<InstanceId, Gait>,
     names: FxHashMap<Name, StringName>,
     complaints: FxHashSet<(NodeId, String)>,

@@ -101,6 +101,9 @@ impl GoapAgent {
         }
         runtime.maps.borrow_mut().doubt();
         self.configure();
+        let agent = self.to_gd().upcast();
+        let awaiting = runtime.scripts.borrow_mut().functions.take_awaiting(&agent);
+        awaiting.into_iter().for_each(|node| runtime.state().behavior_changed(node));
         runtime.state().enter(id, world);
         self.pace(id);
     }

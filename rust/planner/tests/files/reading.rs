@@ -69,6 +69,16 @@ fn a_missing_answer_is_a_refusal_and_is_reported() {
 }
 
 #[test]
+fn a_built_in_name_with_calls_is_a_function_of_that_script() {
+    let keys = r#""goal": ["a", "b"], "actions": [
+        {"name": "own", "cost": "abs(-2)", "effects": ["a = true"],
+         "calls": [{"function": "abs", "arguments": [-2], "result": 10}]},
+        {"name": "plain", "cost": "abs(-2)", "effects": ["b = true"]},
+        {"name": "never asked", "cost": "abs(1, 2)", "effects": ["c = true"]}]"#;
+    assert_eq!(Planner::new(&Problem::from_json(file(keys)).unwrap()).plan().cost, 12.0);
+}
+
+#[test]
 fn a_fixed_initial_value_is_found_whatever_its_spacing() {
     let keys = r#""state": {"gold": 4}, "initial": {"gold+1": 3}, "goal": ["gold > initial(gold + 1) + 2"],
                   "actions": [{"name": "dig", "effects": ["gold++"]}]"#;

@@ -61,6 +61,15 @@ fn exporting_a_loaded_file_changes_nothing() {
 }
 
 #[test]
+fn a_function_that_hides_a_built_in_one_stays_the_scripts_though_it_was_never_asked() {
+    let mut decision = game::decision(0);
+    let shadowed = Shadowed { facts: &[], functions: &["abs"] };
+    decision.goal.conditions = vec![Expr::parse_shadowed("abs(1)", Scope::Goal, shadowed).unwrap()];
+    let loaded = Decision::read(exported(&decision).as_bytes()).unwrap();
+    assert_eq!(loaded.goal.conditions, decision.goal.conditions);
+}
+
+#[test]
 fn objects_that_cannot_matter_are_left_out() {
     let mut decision = game::decision(0);
     let bystander = Object { name: "Bystander".into(), ..Object::default() };

@@ -20,6 +20,8 @@ pub(super) struct Script {
     pub stop: Hook<Stop>,
     /// Serves every function that its expressions call.
     pub function: Hook<Function>,
+    /// The built-in functions that it serves too.
+    pub shadows: Vec<&'static str>,
     pub lambda: Hook<Lambda>,
     pub utility: Hook<dyn Fn(Node) -> Option<f64>>,
     pub curve: Option<fn(f64) -> f64>,
@@ -162,6 +164,11 @@ impl Node {
 
     pub fn function(self, body: impl Fn(&[Value]) -> Option<Value> + 'static) -> Self {
         self.with(|data| data.script.function = Some(Rc::new(body)));
+        self.edit(|_| {})
+    }
+
+    pub fn shadows(self, function: &'static str) -> Self {
+        self.with(|data| data.script.shadows.push(function));
         self.edit(|_| {})
     }
 

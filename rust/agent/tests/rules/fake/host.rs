@@ -78,6 +78,10 @@ impl Scene for Fake {
         }
     }
 
+    fn shadowed_functions(&self, node: NodeId) -> Vec<&'static str> {
+        self.script(node).shadows
+    }
+
     fn check_function(&self, node: NodeId, function: Name, _: usize) -> Result<(), String> {
         self.script(node).function.map(drop).ok_or(format!("its script has no method {function}"))
     }
@@ -96,7 +100,7 @@ impl Game for Fake {
         self.map.borrow().path(leg)
     }
 
-    fn call(&self, node: NodeId, _: Name, arguments: &[Value]) -> Option<Value> {
+    fn call(&self, _: AgentId, node: NodeId, _: Name, arguments: &[Value]) -> Option<Value> {
         self.script(node).function?(arguments)
     }
 

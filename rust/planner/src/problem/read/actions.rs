@@ -1,14 +1,31 @@
 //! Loads what is written in expressions: the actions, the goal and the keys of `initial`.
 
-use super::format::{ActionEntry, Cost};
+use super::format::{ActionEntry, CallEntry, Cost, Record};
 use super::{Error, KeyPath, Loaded, Loader, not_negative};
-use crate::expr::{Effect, Expr, Node, Scope, Shadowed, SyntaxError, check_writes};
+use crate::expr::{BuiltIn, Effect, Expr, Node, Scope, Shadowed, SyntaxError, check_writes};
 use crate::model::{Action, Bar, Name, Targeting, Text, Value};
 use crate::problem::cost;
 use crate::wording::shorten;
 
 /// The most effects of one action. Each is compared with the others, to find double writes.
 const MAX_EFFECTS: usize = 10_000;
+
+/// Where an expression stands.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    scope: Scope,
+    /// The built-in names that have `calls` there.
+    functions: &'a [&'a str],
+}
+
+const AT_TOP: Site<'_> = Site { scope: Scope::Goal, functions: &[] };
+
+/// The built-in names that these calls make the script's.
+pub(super) fn recorded<'a>(
+    calls: impl Iterator<Item = &'a Record<CallEntry>> + Clone,
+) -> Vec<&'static str> {
+    BuiltIn::names().filter(|name| calls.clone().any(|call| call.function == *name)).collect()
+}
 
 impl Loader<'_> {
     pub(super) fn goal(&self) -> Loaded<Vec<Expr>> {
@@ -17,15 +34,15 @@ impl Loader<'_> {
                            \"goal\": [\"hunger <= 0\"]";
             return Err(Error::new(KeyPath::File, message));
         };
-        self.conditions(conditions, Scope::Goal, KeyPath::top("goal"))
+        let functions = &recorded(self.file.calls.iter());
+        self.conditions(conditions, Site { functions, ..AT_TOP }, KeyPath::top("goal"))
     }
 
     pub(super) fn initial(&self) -> Loaded<Vec<(Text, Value)>> {
         let path = KeyPath::top("initial");
         let entries = self.file.initial.iter().map(|(text, datum)| {
-            self.expression(text, Scope::Goal, path.key(text))?;
-            let call =
-                Expr::parse_shadowed(&format!("initial({text})"), Scope::Goal, self.shadowed());
+            self.expression(text, AT_TOP, path.key(text))?;
+            let call = self.parse(Expr::parse_shadowed, &format!("initial({text})"), AT_TOP);
             match call {
                 Ok(Expr { root: Node::Initial(key, _), .. }) => {
                     Ok((key, self.value(datum, path.key(text))?))
@@ -56,14 +73,16 @@ impl Loader<'_> {
     }
 
     fn action(&self, entry: &ActionEntry, path: KeyPath<'_>) -> Loaded<Action> {
-        let targeting = self.targeting(entry, path)?;
+        let functions = &recorded(entry.calls.iter());
+        let targeting = self.targeting(entry, Site { functions, ..AT_TOP }, path)?;
         let scope =
             if targeting == Targeting::None { Scope::Action } else { Scope::TargetedAction };
+        let site = Site { scope, functions };
         Ok(Action {
             name: entry.name.as_str().into(),
-            requires: self.conditions(&entry.requires, scope, path.key("requires"))?,
-            effects: self.effects(&entry.effects, scope, path.key("effects"))?,
-            cost: self.cost(entry.cost.as_ref(), scope, path.key("cost"))?,
+            requires: self.conditions(&entry.requires, site, path.key("requires"))?,
+            effects: self.effects(&entry.effects, site, path.key("effects"))?,
+            cost: self.cost(entry.cost.as_ref(), site, path.key("cost"))?,
             targeting,
             max_targets: entry.max_targets.map_or(0, |most| most.saturated()),
             is_offered: false,
@@ -74,12 +93,17 @@ impl Loader<'_> {
         })
     }
 
-    fn targeting(&self, entry: &ActionEntry, path: KeyPath<'_>) -> Loaded<Targeting> {
+    fn targeting(
+        &self,
+        entry: &ActionEntry,
+        site: Site<'_>,
+        path: KeyPath<'_>,
+    ) -> Loaded<Targeting> {
         Ok(match (&entry.target_group, &entry.target_fact, &entry.target_object) {
             (None, None, None) => Targeting::None,
             (Some(group), None, None) => Targeting::Group(Name::new(group)),
             (None, Some(fact), None) => {
-                Targeting::Fact(self.expression(fact, Scope::Goal, path.key("target_fact"))?)
+                Targeting::Fact(self.expression(fact, site, path.key("target_fact"))?)
             }
             (None, None, Some(name)) => {
                 Targeting::Object(self.object(name, path.key("target_object"))?)
@@ -92,13 +116,13 @@ impl Loader<'_> {
         })
     }
 
-    fn cost(&self, cost: Option<&Cost>, scope: Scope, path: KeyPath<'_>) -> Loaded<Option<Expr>> {
+    fn cost(&self, cost: Option<&Cost>, site: Site<'_>, path: KeyPath<'_>) -> Loaded<Option<Expr>> {
         let cost = match cost {
             Some(&Cost::Number(cost)) => {
                 Expr { text: cost.to_string().into(), root: Node::Constant(cost.into()) }
             }
             Some(Cost::Expression(text)) if !text.trim().is_empty() => {
-                self.expression(text, scope, path)?
+                self.expression(text, site, path)?
             }
             _ => return Ok(None),
         };
@@ -106,33 +130,40 @@ impl Loader<'_> {
         Err(Error::new(path, format!("the cost {} {fault}. Write 0 or more", shorten(&cost.text))))
     }
 
-    fn effects(&self, texts: &[String], scope: Scope, path: KeyPath<'_>) -> Loaded<Vec<Effect>> {
+    fn effects(&self, texts: &[String], site: Site<'_>, path: KeyPath<'_>) -> Loaded<Vec<Effect>> {
         if texts.len() > MAX_EFFECTS {
             let message = format!("this passes the limit of {MAX_EFFECTS} effects. Split it up");
             return Err(Error::new(path, message));
         }
         let fault = |index: usize, error| in_text(&texts[index], error, path.index(index));
         let effects = texts.iter().enumerate().map(|(index, text)| {
-            Effect::parse_shadowed(text, scope, self.shadowed())
-                .map_err(|error| fault(index, error))
+            self.parse(Effect::parse_shadowed, text, site).map_err(|error| fault(index, error))
         });
         let effects = effects.collect::<Loaded<Vec<_>>>()?;
         check_writes(&effects).map_err(|(index, error)| fault(index, error))?;
         Ok(effects)
     }
 
-    fn conditions(&self, texts: &[String], scope: Scope, path: KeyPath<'_>) -> Loaded<Vec<Expr>> {
+    fn conditions(&self, texts: &[String], site: Site<'_>, path: KeyPath<'_>) -> Loaded<Vec<Expr>> {
         let texts = texts.iter().enumerate();
-        texts.map(|(index, text)| self.expression(text, scope, path.index(index))).collect()
+        texts.map(|(index, text)| self.expression(text, site, path.index(index))).collect()
     }
 
-    fn shadowed(&self) -> Shadowed<'_> {
-        Shadowed { facts: &self.shadowed, functions: &[] }
+    fn expression(&self, text: &str, site: Site<'_>, path: KeyPath<'_>) -> Loaded<Expr> {
+        self.parse(Expr::parse_shadowed, text, site).map_err(|error| in_text(text, error, path))
     }
 
-    fn expression(&self, text: &str, scope: Scope, path: KeyPath<'_>) -> Loaded<Expr> {
-        Expr::parse_shadowed(text, scope, self.shadowed())
-            .map_err(|error| in_text(text, error, path))
+    /// A script's function that a search never called has no `calls` of its own. So where a call
+    /// does not suit the built-in function, those recorded elsewhere in the file count too.
+    fn parse<T>(
+        &self,
+        parse: fn(&str, Scope, Shadowed<'_>) -> Result<T, SyntaxError>,
+        text: &str,
+        site: Site<'_>,
+    ) -> Result<T, SyntaxError> {
+        let with =
+            |functions| parse(text, site.scope, Shadowed { facts: &self.shadowed, functions });
+        with(site.functions).or_else(|error| with(&self.recorded).map_err(|_| error))
     }
 }
 

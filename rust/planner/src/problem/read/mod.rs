@@ -33,6 +33,8 @@ struct Loader<'a> {
     ids: FxHashMap<&'a str, ObjectId>,
     /// The built-in names that facts in `state` have taken.
     shadowed: Vec<&'static str>,
+    /// The built-in functions that have `calls` anywhere in the file.
+    recorded: Vec<&'static str>,
 }
 
 impl Decision {
@@ -43,7 +45,9 @@ impl Decision {
     }
 
     pub(crate) fn from_file(file: &File) -> Loaded<Self> {
-        let loader = Loader { file, ids: objects::ids(file)?, shadowed: shadowed(file) };
+        let calls = file.actions.iter().flat_map(|action| action.calls.iter());
+        let recorded = actions::recorded(calls.chain(file.calls.iter()));
+        let loader = Loader { file, ids: objects::ids(file)?, shadowed: shadowed(file), recorded };
         let mut snapshot = loader.snapshot()?;
         let actions = loader.actions(&mut snapshot.bars)?;
         let goal = Goal {

@@ -1,12 +1,13 @@
 //! Writes a host's answers, each beside the action or goal that asked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::cast::Cast;
 use super::json::{Entry, number};
+use crate::expr::{BuiltIn, Dependency, Expr};
 use crate::host::Caller;
 use crate::model::{Facts, Owner, Value};
 use crate::problem::answers::{Answers, Call, Question};
@@ -46,8 +47,21 @@ impl<'a> Sorted<'a> {
         walks.collect()
     }
 
-    pub fn calls(&self, caller: Caller) -> Json {
-        let calls = self.calls.get(&caller).into_iter().flatten().map(|(call, result)| {
+    pub fn calls<'e>(&self, caller: Caller, expressions: impl Iterator<Item = &'e Expr>) -> Json {
+        let asked = self.calls.get(&caller).map_or(&[][..], Vec::as_slice);
+        // Without an entry, a function that was never asked would be read as the built-in one.
+        let mut unasked = BTreeSet::new();
+        for dependency in expressions.flat_map(|it| it.root.dependencies()) {
+            if let Dependency::Script(name, _) = dependency
+                && BuiltIn::named(name.as_str()).is_some()
+                && asked.iter().all(|(call, _)| call.function != name)
+            {
+                unasked.insert(name.as_str());
+            }
+        }
+        let unasked =
+            unasked.into_iter().map(|it| Entry::default().with("function", it).with("fails", true));
+        let calls = asked.iter().map(|(call, result)| {
             let arguments = call.arguments.iter().map(|argument| self.cast.value(&argument.0));
             let entry = Entry::default()
                 .with("function", call.function.as_str())
@@ -57,7 +71,7 @@ impl<'a> Sorted<'a> {
                 None => entry.with("fails", true),
             }
         });
-        calls.collect()
+        calls.chain(unasked).collect()
     }
 
     pub fn verdicts(&self, action: usize, lambda: u32) -> Json {

@@ -65,7 +65,7 @@ pub fn export(
         .with_any("groups", Json::from_iter(groups))
         .with_any("least_per_unit", least_per_unit)
         .with_any("distances", answers.distances())
-        .with_any("calls", answers.calls(Caller::Goal))
+        .with_any("calls", answers.calls(Caller::Goal, goal.conditions.iter()))
         .with("search", search(options))
         .into_file()
 }
@@ -124,7 +124,7 @@ fn action(index: usize, action: &Action, cast: &Cast<'_>, answers: &Sorted<'_>) 
         .with_any("walks", action.walks)
         .with_any("reach", action.reach.map(|reach| number(reach.max(0.0))))
         .with_any("barred", Json::from_iter(bars))
-        .with_any("calls", answers.calls(Caller::Action(index)))
+        .with_any("calls", answers.calls(Caller::Action(index), action.expressions()))
         .with_any(
             "lambdas",
             Json::from_iter((0..action.lambdas).map(|n| answers.verdicts(index, n))),
