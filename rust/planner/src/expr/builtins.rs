@@ -17,6 +17,9 @@ pub static BUILT_INS: &[BuiltIn] = &[
     numeric("clamp", "x, low, high", |x| x[0].max(x[1]).min(x[2]), interval::rising),
     numeric("floor", "x", |x| (x[0] + TOLERANCE).floor(), interval::rounding),
     numeric("ceil", "x", |x| (x[0] - TOLERANCE).ceil() + 0.0, interval::rounding),
+    numeric("round", "x", |x| (x[0] + TOLERANCE.copysign(x[0])).round() + 0.0, interval::rounding),
+    numeric("sqrt", "x", |x| x[0].sqrt(), interval::root),
+    numeric("pow", "base, exponent", |x| x[0].powf(x[1]) + 0.0, interval::power),
     aggregate("count", "\"loot\", it.kind == kind", Aggregate::Count),
     BuiltIn { name: "initial", example: "gold", form: Form::Initial },
 ];

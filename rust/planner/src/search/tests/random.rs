@@ -20,6 +20,9 @@ const CONDITIONS: [&[&str]; 4] = [
         "N > initial(N)",
         "N % 2 == 1",
         "abs(N - 2) C 1",
+        "round(N / 2) C 1",
+        "sqrt(N) C K",
+        "pow(N - 1, K) C K",
         "-N C -1",
         "K / N > 1",
         "F + F == 2",
@@ -60,6 +63,8 @@ const EFFECTS: [&[&str]; 4] = [
         "N *= -1",
         "N += N",
         "N = min(N + 1, 3)",
+        "N = round(N * 1.5)",
+        "N = pow(2, N) % 5",
         "F = not F",
         "F = N > 1",
         "N = 'text'",
@@ -100,12 +105,14 @@ const TARGET_EFFECTS: &[&str] = &[
     "target.secret = true",
 ];
 const COSTS: &[&str] = &["0", "1", "1", "2", "3", "0.5", "7"];
-const COMPUTED_COSTS: &[&str] = &["1 + N", "2 if F else 5", "abs(N)", "limit", "3 - N"];
+const COMPUTED_COSTS: &[&str] =
+    &["1 + N", "2 if F else 5", "abs(N)", "limit", "3 - N", "sqrt(N)", "pow(N, 2)"];
 const TRAVEL_COSTS: &[&str] = &[
     "2 + distance / speed",
     "distance",
     "1 + 0.5 * distance",
     "distance * distance",
+    "sqrt(distance) + round(distance)",
     "target.size + distance",
 ];
 
