@@ -13,6 +13,7 @@ const EDITS := [
 	["Dine", "effects", ["fed = true", "hunegr -= 1"], "Dine", 'reads "hunegr". Did you mean'],
 	["Cook", "target_group", "stovs", "Cook", 'group "stovs". Did you mean "stoves"?'],
 	["Cook", "cost", "count('ovens')", "Cook", "unless the game does so as it runs"],
+	["Cook", "cost", "sum('stovs', 1)", "Cook", 'Did you mean "stoves"?'],
 	["Dinner", "conditions", [], "Dinner", "has no conditions"],
 	["Dinner", "conditions", ["hunger < 1"], "Dinner", "Nothing can achieve this goal"],
 	["Spark", "requires", ["stew"], "Dinner", "Nothing can achieve this goal"],

@@ -106,6 +106,8 @@ fn a_mistake_gets_its_column_and_a_fix() {
         ("it.kind", 1, "inside `count`"),
         ("count('g', initial(it.n))", 20, "outside `initial`"),
         ("count(loot)", 1, "in quotes"),
+        ("sum('loot')", 1, "and a number"),
+        ("pow(a)", 1, "`pow(base, exponent)`"),
         ("clamp(a, 1)", 1, "3 arguments, not 2"),
         ("min(a, (b)", 4, "never closed"),
         ("a >", 4, "missing after `>`"),

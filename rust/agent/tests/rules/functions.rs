@@ -14,3 +14,20 @@ fn a_function_of_the_script_comes_before_a_built_in_one_on_that_node_alone() {
     run(1.0);
     assert_eq!([ann, bob].map(|actor| actor.number("gold")), [7.0, 2.0]);
 }
+
+#[test]
+fn an_agent_wakes_when_a_sum_changes_by_a_fact_or_by_a_new_member() {
+    begin();
+    let ann = agent("Ann");
+    let stack = object("Stack", "stacks", 0.0).set("n", 1.0);
+    ann.goal("Sell", "sales >= sum('stacks', it.n) - 2");
+    ann.action("Sale", "sales += 1");
+    run(1.0);
+    assert_eq!(ann.lines("start").len(), 0);
+    stack.set("n", 3.0);
+    run(0.5);
+    assert_eq!(ann.number("sales"), 1.0);
+    object("Another", "stacks", 0.0).set("n", 2.0);
+    run(0.5);
+    assert_eq!(ann.number("sales"), 3.0);
+}

@@ -114,6 +114,7 @@ impl<'a> Outlook<'a> {
                 Range::call(function, &ranges)
             }
             Code::Aggregate(Aggregate::Count, group, filter) => self.count(*group, filter),
+            Code::Aggregate(Aggregate::Sum, group, term) => self.sum(*group, term),
             Code::Initial(_) | Code::Script(..) => Range::ANYTHING,
         }
     }
@@ -153,6 +154,12 @@ impl<'a> Outlook<'a> {
         let most = members.filter(|&id| Self { it: Some(id), ..*self }.may_hold(filter)).count();
         // A range cannot promise that a filter has an answer, so no member is sure to count.
         Range { whole: true, ..Range::between(0.0, most as f64) }
+    }
+
+    fn sum(&self, group: Name, term: &Code) -> Range {
+        let members = self.scene.snapshot.known_members(group);
+        let terms = members.map(|id| Self { it: Some(id), ..*self }.range(term));
+        terms.fold(Range::of(&0.0.into()), |total, term| total.apply(Operator::Add, &term))
     }
 
     /// A line that a cost never falls below: its value at distance 0, and its slope.

@@ -21,6 +21,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
     numeric("sqrt", "x", |x| x[0].sqrt(), interval::root),
     numeric("pow", "base, exponent", |x| x[0].powf(x[1]) + 0.0, interval::power),
     aggregate("count", "\"loot\", it.kind == kind", Aggregate::Count),
+    aggregate("sum", "\"stacks\", it.n", Aggregate::Sum),
     BuiltIn { name: "initial", example: "gold", form: Form::Initial },
 ];
 
@@ -121,6 +122,8 @@ impl fmt::Debug for Function {
 pub enum Aggregate {
     /// How many members pass a condition.
     Count,
+    /// The total of a number. It has no answer if that has none for some member.
+    Sum,
 }
 
 impl Aggregate {
@@ -128,6 +131,7 @@ impl Aggregate {
     pub(crate) fn takes_condition(self) -> bool {
         match self {
             Self::Count => true,
+            Self::Sum => false,
         }
     }
 
@@ -137,6 +141,7 @@ impl Aggregate {
         match (self, term) {
             (_, Err(NoAnswer::Later)) => Err(NoAnswer::Later),
             (Self::Count, term) => Ok(f64::from(u8::from(term.is_ok_and(Value::is_true)))),
+            (Self::Sum, term) => term.map_err(|cause| *cause)?.number(),
         }
     }
 }

@@ -252,6 +252,13 @@ fn gain(node: &Node, factor: f64, action: &Action, layout: &Layout) -> f64 {
         {
             factor.abs() * writes_to(node).count() as f64
         }
+        (Node::Aggregate(Aggregate::Sum, _, term), _) if depends_on_member_alone(term, layout) => {
+            gain(term, factor)
+        }
+        // The write may go to an object that is no member, so one the wrong way is no sure loss.
+        (Node::FactOf(holder, _), _) if **holder == Node::It => writes_to(node)
+            .map(|effect| increment(effect).map_or(f64::INFINITY, |it| (factor * it).max(0.0)))
+            .sum(),
         _ => f64::INFINITY,
     }
 }

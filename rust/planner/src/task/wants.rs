@@ -161,6 +161,7 @@ impl Wants {
                 Want::Down if Test::of(filter).is_some() => self.condition(filter, false),
                 Want::Down | Want::Passes(..) | Want::Any => self.anything_beneath(node),
             },
+            Node::Aggregate(Aggregate::Sum, _, term) => self.value(term, want),
             Node::FactOf(..)
             | Node::Not(_)
             | Node::And(_)

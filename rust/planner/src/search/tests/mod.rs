@@ -8,4 +8,5 @@ mod random;
 mod reasons;
 mod scenarios;
 mod setup;
+mod sums;
 mod targets;

@@ -42,6 +42,11 @@ const CONDITIONS: [&[&str]; 4] = [
         "not holding.done",
         "count('things', it.done) C K",
         "count('things', it.size > 1 and not it.done) < 2",
+        "sum('things', it.size) C K",
+        "sum('things', it.x - 2 * it.size) >= K - 2",
+        "sum('things', it.size + N) C 4",
+        "sum('things', it.done) >= K",
+        "sum('things', 2 / it.size if it.kind == kind else 0) C K",
         "friend.x > 0",
         "friend.a",
     ],
@@ -80,6 +85,7 @@ const EFFECTS: [&[&str]; 4] = [
         "holding.done = true",
         "holding.done = true; holding = null",
         "holding.size -= 1",
+        "N = sum('things', it.size)",
         "friend.x += 1",
         "friend.a = true",
     ],
@@ -99,6 +105,7 @@ const TARGET_EFFECTS: &[&str] = &[
     "holding = target",
     "target.done = true",
     "target.size -= 1",
+    "target.size += 1; friend.size -= 1",
     "N += target.size",
     "N = floor(distance)",
     "spot = here",
@@ -114,6 +121,7 @@ const TRAVEL_COSTS: &[&str] = &[
     "distance * distance",
     "sqrt(distance) + round(distance)",
     "target.size + distance",
+    "sum('things', it.size) + distance",
 ];
 
 struct Dice {
