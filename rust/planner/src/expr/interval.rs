@@ -30,7 +30,8 @@ pub(super) fn rounding(formula: Formula, arguments: &[Interval]) -> Interval {
 /// For `abs`.
 pub(super) fn magnitude(_: Formula, arguments: &[Interval]) -> Interval {
     let Interval { low, high, whole } = arguments[0];
-    Interval { low: low.max(-high).max(0.0), high: high.max(-low), whole }
+    // Either end could be a negative zero, whose odd powers have the wrong sign.
+    Interval { low: low.max(-high).max(0.0).abs(), high: high.max(-low).abs(), whole }
 }
 
 /// For `sqrt`, which has no result below 0.
