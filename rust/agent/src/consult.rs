@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use goap_planner::embed::Status;
 
-use crate::behavior::{Behavior, Repertoire};
+use crate::behavior::{Behavior, BehaviorSet};
 use crate::ids::{AgentId, NodeId};
 use crate::plan::Plan;
 use crate::session::Session;
@@ -21,40 +21,40 @@ impl Session<'_> {
             return Plan::none(goal, "the agent is gone");
         }
         self.look_again();
-        let repertoire = self.refresh_repertoire(id);
-        let repertoire = self.with_goal(&repertoire, goal);
-        let Some(index) = repertoire.goal_index(goal) else { return Plan::none(goal, FOREIGN) };
-        if let Err(fault) = &repertoire.goals[index].rules {
+        let behaviors = self.refresh_behaviors(id);
+        let behaviors = self.with_goal(&behaviors, goal);
+        let Some(index) = behaviors.goal_index(goal) else { return Plan::none(goal, FOREIGN) };
+        if let Err(fault) = &behaviors.goals[index].rules {
             return Plan::none(goal, format!("it has a bad expression, in {fault}"));
         }
-        let Some(mut inquiry) = self.inquire(id, &repertoire, index) else {
+        let Some(mut inquiry) = self.inquire(id, &behaviors, index) else {
             return Plan { status: Status::Limit, ..Plan::none(goal, NOT_READY) };
         };
         let plan = match self.finish(&mut inquiry) {
-            Ok(outcome) => self.make_plan(id, (goal, &repertoire), outcome),
+            Ok(outcome) => self.make_plan(id, (goal, &behaviors), outcome),
             Err(cause) => Some(Plan::none(goal, self.report_panic(goal, &cause))),
         };
         let mut plan =
             plan.unwrap_or_else(|| Plan::none(goal, "a smart object left during the search"));
         if plan.status == Status::NoPlan {
-            self.add_hints(id, &repertoire, &inquiry.play, &mut plan.reason);
+            self.add_hints(id, &behaviors, &inquiry.compiled, &mut plan.reason);
         }
         plan
     }
 
-    /// The repertoire, with a goal from elsewhere added if `goal` is one.
-    fn with_goal(&mut self, repertoire: &Rc<Repertoire>, goal: NodeId) -> Rc<Repertoire> {
+    /// The behaviour set, with a goal from elsewhere added if `goal` is one.
+    fn with_goal(&mut self, behaviors: &Rc<BehaviorSet>, goal: NodeId) -> Rc<BehaviorSet> {
         let game = self.game;
-        match repertoire.goal_index(goal).is_none().then(|| self.library.read(goal, game)) {
-            Some(Some(Behavior::Goal(def))) => Rc::new(repertoire.for_guest(def)),
-            _ => repertoire.clone(),
+        match behaviors.goal_index(goal).is_none().then(|| self.library.read(goal, game)) {
+            Some(Some(Behavior::Goal(def))) => Rc::new(behaviors.for_guest(def)),
+            _ => behaviors.clone(),
         }
     }
 
     /// The agent's goals.
     pub fn goals(&mut self, id: AgentId) -> Vec<NodeId> {
-        let repertoire = self.agents.contains_key(id).then(|| self.refresh_repertoire(id));
-        repertoire.iter().flat_map(|it| &it.goals).map(|goal| goal.node).collect()
+        let behaviors = self.agents.contains_key(id).then(|| self.refresh_behaviors(id));
+        behaviors.iter().flat_map(|it| &it.goals).map(|goal| goal.node).collect()
     }
 
     /// The utility that a goal has for the agent now, whether or not it could be pursued.
@@ -66,8 +66,8 @@ impl Session<'_> {
     pub(crate) fn rate(&mut self, id: AgentId, goal: NodeId) -> Option<(Scores, usize)> {
         self.agents.get(id)?;
         self.look_again();
-        let repertoire = self.refresh_repertoire(id);
-        let index = repertoire.goal_index(goal)?;
-        Some((self.rate_goals(id, &repertoire, true), index))
+        let behaviors = self.refresh_behaviors(id);
+        let index = behaviors.goal_index(goal)?;
+        Some((self.rate_goals(id, &behaviors, true), index))
     }
 }

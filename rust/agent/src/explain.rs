@@ -50,7 +50,7 @@ impl Session<'_> {
 
     /// The words that follow the goal's name.
     pub(crate) fn account(&mut self, id: AgentId, scores: &Scores, index: usize) -> String {
-        let (agent, goal) = (&self.agents[id], &scores.repertoire.goals[index]);
+        let (agent, goal) = (&self.agents[id], &scores.behaviors.goals[index]);
         let rules = match &goal.rules {
             Ok(rules) => rules,
             Err(fault) => return format!("is out of use for a bad expression, in {fault}"),
@@ -105,14 +105,14 @@ impl Session<'_> {
         let agent = &self.agents[id];
         let offers = &self.world(agent.world).offers;
         let found =
-            agent.repertoire.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
+            agent.behaviors.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
         let action = found.map_or("an action that is gone", |(_, def)| &def.name);
         self.label_step(id, action, &step.target)
     }
 
     /// Why a goal that could be pursued is not.
     fn prospects(&mut self, id: AgentId, scores: &Scores, index: usize) -> String {
-        let (agent, goal) = (&self.agents[id], scores.repertoire.goals[index].node);
+        let (agent, goal) = (&self.agents[id], scores.behaviors.goals[index].node);
         if !agent.is_live() {
             let cause = if agent.in_game { "is not active" } else { "is outside the scene tree" };
             return format!("is not pursued: the agent {cause}");
@@ -160,10 +160,10 @@ pub(crate) fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<St
             is_ahead.then_some((best, Obstacle::Outscored))?
         }
     };
-    let name = &scores.repertoire.goals[other].name;
+    let name = &scores.behaviors.goals[other].name;
     let [own, theirs] = figures([index, other].map(|it| scores.goals[it].utility));
     let is_tie = lead(other).abs() <= TOLERANCE;
-    let is_retried = agent.memory.setback(scores.repertoire.goals[other].node).is_some();
+    let is_retried = agent.memory.setback(scores.behaviors.goals[other].node).is_some();
     let step = agent.run.as_ref().map_or("", |run| &run.action.name);
     Some(match obstacle {
         Obstacle::Outscored if is_tie => {

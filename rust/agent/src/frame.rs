@@ -73,12 +73,12 @@ impl Session<'_> {
 
     fn take_turn(&mut self, id: AgentId, delta: f64) -> Flow {
         let game = self.game;
-        let repertoire = self.refresh_repertoire(id);
+        let behaviors = self.refresh_behaviors(id);
         // Its turns may fall between the frames in which its groups are polled.
         let agent = &self.agents[id];
-        let plays = agent.memory.setbacks.iter().map(|it| &it.play);
-        let plays = plays.chain(agent.intent.as_ref().map(|it| &it.play));
-        let groups = plays.flat_map(|it| it.depends_on.groups()).chain(repertoire.scoring.groups());
+        let plays = agent.memory.setbacks.iter().map(|it| &it.compiled);
+        let plays = plays.chain(agent.intent.as_ref().map(|it| &it.compiled));
+        let groups = plays.flat_map(|it| it.depends_on.groups()).chain(behaviors.scoring.groups());
         for group in groups.collect::<SmallVec<[_; 4]>>() {
             self.refresh_group(group, game);
         }

@@ -2,7 +2,7 @@
 
 use goap_planner::embed::{Name, Node};
 
-use crate::behavior::{Play, Repertoire};
+use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::board::Topic;
 use crate::host::MeshContact;
 use crate::ids::{AgentId, Holder};
@@ -16,15 +16,15 @@ impl Session<'_> {
     pub(crate) fn add_hints(
         &self,
         id: AgentId,
-        repertoire: &Repertoire,
-        play: &Play,
+        behaviors: &BehaviorSet,
+        compiled: &CompiledGoal,
         reason: &mut String,
     ) {
         let hints = [
             self.off_the_mesh(id, reason),
-            self.groups_elsewhere(id, play, reason),
+            self.groups_elsewhere(id, compiled, reason),
             self.hidden_facts(id, reason),
-            self.unusable_actions(id, repertoire, play),
+            self.unusable_actions(id, behaviors, compiled),
         ];
         reason.extend(hints);
     }
@@ -39,14 +39,14 @@ impl Session<'_> {
         }
     }
 
-    fn groups_elsewhere(&self, id: AgentId, play: &Play, reason: &str) -> String {
+    fn groups_elsewhere(&self, id: AgentId, compiled: &CompiledGoal, reason: &str) -> String {
         let own = &self.world(self.agents[id].world).groups;
         let is_elsewhere = |&group: &Name| {
             own.members(group).is_empty()
                 && self.worlds.values().any(|world| !world.groups.members(group).is_empty())
                 && reason.contains(&format!("\"{group}\""))
         };
-        let groups = play.depends_on.groups().filter(is_elsewhere);
+        let groups = compiled.depends_on.groups().filter(is_elsewhere);
         groups.map(|it| format!("; the objects of \"{it}\" are in another GoapWorld")).collect()
     }
 
@@ -61,10 +61,15 @@ impl Session<'_> {
     }
 
     /// A clause on each disabled or broken action that might have given the goal a plan.
-    fn unusable_actions(&self, id: AgentId, repertoire: &Repertoire, play: &Play) -> String {
+    fn unusable_actions(
+        &self,
+        id: AgentId,
+        behaviors: &BehaviorSet,
+        compiled: &CompiledGoal,
+    ) -> String {
         let offered = &self.world(self.agents[id].world).offers.unusable;
         let is_needed = |fact: &Node| {
-            play.relies_on.iter().any(|topic| match (topic, fact) {
+            compiled.relies_on.iter().any(|topic| match (topic, fact) {
                 (Topic::WorldFact(read), Node::WorldFact(name)) => read == *name,
                 (
                     Topic::Own(read) | Topic::ObjectFact(read),
@@ -73,16 +78,13 @@ impl Session<'_> {
                 _ => false,
             })
         };
-        let clauses =
-            repertoire.unusable.iter().chain(offered).filter_map(|def| match &def.rules {
-                Err(fault) => {
-                    Some(format!("; {} is out of use for a bad expression, in {fault}", def.name))
-                }
-                Ok(rules) => {
-                    (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
-                        .then(|| format!("; {} might help, but is disabled", def.name))
-                }
-            });
+        let clauses = behaviors.unusable.iter().chain(offered).filter_map(|def| match &def.rules {
+            Err(fault) => {
+                Some(format!("; {} is out of use for a bad expression, in {fault}", def.name))
+            }
+            Ok(rules) => (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
+                .then(|| format!("; {} might help, but is disabled", def.name)),
+        });
         clauses.take(3).collect()
     }
 }

@@ -37,8 +37,8 @@ mod think;
 pub mod trace;
 
 pub use behavior::{
-    ActionSpec, ActionText, GoalSpec, GoalText, Hooks, Manner, SensorSpec, SensorText, Spec,
-    intended_fact, no_such_fact,
+    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText,
+    Spec, intended_fact, no_such_fact,
 };
 pub use footprint::Footprint;
 pub use host::{

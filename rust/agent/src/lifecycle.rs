@@ -99,7 +99,7 @@ impl State {
         agent.hope(|_| Some(Trigger::Settings));
         agent.glide = None;
         if old.behaviors != agent.settings.behaviors {
-            agent.needs_repertoire = true;
+            agent.needs_behaviors = true;
         }
         if old.active && !agent.is_active {
             self.restart(id, "the agent was deactivated");
@@ -149,7 +149,7 @@ impl Session<'_> {
         let agent = &mut self.agents[id];
         let had_goal = agent.intent.take().is_some();
         agent.memory = Memory::default();
-        (agent.departure, agent.footing, agent.repertoire) = (None, None, None);
+        (agent.departure, agent.footing, agent.behaviors) = (None, None, None);
         agent.sensors.clear();
         agent.started_at = agent.clock;
         (agent.wake_at, agent.sense_at) = (f64::INFINITY, f64::INFINITY);

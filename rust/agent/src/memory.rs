@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use goap_planner::embed::{Bar, ObjectId, Text, Value};
 
-use crate::behavior::{Offers, Play, Repertoire};
+use crate::behavior::{BehaviorSet, CompiledGoal, Offers};
 use crate::ids::NodeId;
 
 /// Sums of frame lengths fall a hair short of round times.
@@ -54,7 +54,7 @@ impl Awaited {
 #[derive(Debug)]
 pub(crate) struct Setback {
     pub goal: NodeId,
-    pub play: Rc<Play>,
+    pub compiled: Rc<CompiledGoal>,
     pub reason: String,
     pub awaited: Awaited,
     pub retry_at: f64,
@@ -177,17 +177,17 @@ impl Memory {
     }
 
     /// The bars in force, as the planner takes them.
-    pub fn bars(&self, now: f64, repertoire: &Repertoire, offers: &Offers) -> Vec<Bar> {
+    pub fn bars(&self, now: f64, behaviors: &BehaviorSet, offers: &Offers) -> Vec<Bar> {
         let failures =
             self.failures.iter().filter(|it| !has_come(it.until, now)).filter_map(|it| {
-                let (action, _) = repertoire.find(it.action, &it.target, offers)?;
+                let (action, _) = behaviors.find(it.action, &it.target, offers)?;
                 let target = Some(it.target.clone()).filter(|target| *target != Value::Null);
                 Some(Bar { action, target, reason: it.reason.clone() })
             });
         let cooldowns = self.cooldowns.iter().filter(|it| !has_come(it.1, now)).filter_map(|it| {
             let target = offers.object_of(it.0).map(Value::Object);
             let (action, _) =
-                repertoire.find(it.0, target.as_ref().unwrap_or(&Value::Null), offers)?;
+                behaviors.find(it.0, target.as_ref().unwrap_or(&Value::Null), offers)?;
             Some(Bar { action, target, reason: COOLING.into() })
         });
         cooldowns.chain(failures).collect()

@@ -23,13 +23,13 @@ impl State {
     }
 
     fn read_board(&mut self, id: AgentId, since: u64) {
-        if self.board.changed(Topic::Rules, since) && self.has_stale_repertoire(id) {
+        if self.board.changed(Topic::Rules, since) && self.has_stale_behaviors(id) {
             self.agents[id].doubt(Trigger::Changed(Topic::Rules));
         }
         let Self { agents, board, records, graves, .. } = self;
         let agent = &mut agents[id];
         let first_change = |topics: &_| board.changes(topics, since).next().map(Trigger::Changed);
-        if let Some(trigger) = agent.repertoire.as_ref().and_then(|it| first_change(&it.scoring)) {
+        if let Some(trigger) = agent.behaviors.as_ref().and_then(|it| first_change(&it.scoring)) {
             agent.mark(trigger);
         }
         agent.hope(first_change);
@@ -39,7 +39,7 @@ impl State {
         let has_changed = |id: &_| records.get(*id).is_none_or(|record| record.changed_at > since);
         let touches_objects = || course.objects.iter().any(has_changed);
         let mut doubt = None;
-        for topic in board.changes(&intent.play.relies_on, since) {
+        for topic in board.changes(&intent.compiled.relies_on, since) {
             course.is_unmeasured |= topic == Topic::Map;
             if !matches!(topic, Topic::ObjectFact(_)) || course.any_object || touches_objects() {
                 doubt.get_or_insert(topic);

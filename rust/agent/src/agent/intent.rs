@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goap_planner::embed::{ObjectId, Text, Value};
 use smallvec::SmallVec;
 
-use crate::behavior::Play;
+use crate::behavior::CompiledGoal;
 use crate::ids::NodeId;
 use crate::plan::{Plan, Step};
 
@@ -16,7 +16,7 @@ pub(crate) type Initial = SmallVec<[(Text, Value); 1]>;
 #[derive(Debug)]
 pub(crate) struct Intent {
     pub goal: NodeId,
-    pub play: Rc<Play>,
+    pub compiled: Rc<CompiledGoal>,
     pub initial: Initial,
     /// `None` while it needs a new plan.
     pub course: Option<Course>,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use goap_planner::embed::{Name, ObjectId, Position};
 use smallvec::SmallVec;
 
-use crate::behavior::{Repertoire, Subtree};
+use crate::behavior::{BehaviorSet, Subtree};
 use crate::board::{Topic, Topics};
 use crate::ids::{NodeId, WorldId};
 use crate::memory::Memory;
@@ -84,10 +84,10 @@ pub(crate) struct Agent {
     pub node: NodeId,
     pub actor: ObjectId,
     pub world: WorldId,
-    pub repertoire: Option<Rc<Repertoire>>,
+    pub behaviors: Option<Rc<BehaviorSet>>,
     /// Whether its list of subtrees has changed.
-    pub needs_repertoire: bool,
-    /// The board's stamp when it last took its repertoire.
+    pub needs_behaviors: bool,
+    /// The board's stamp when it last took its behaviour set.
     pub rules_read_at: u64,
     /// Its subtrees that hold nothing yet.
     pub empty_subtrees: Vec<Rc<Subtree>>,
@@ -140,8 +140,8 @@ impl Agent {
             node,
             actor,
             world,
-            repertoire: None,
-            needs_repertoire: false,
+            behaviors: None,
+            needs_behaviors: false,
             rules_read_at: 0,
             empty_subtrees: Vec::new(),
             known: None,
@@ -242,10 +242,10 @@ impl Agent {
     /// Takes in a change to one of its own facts.
     pub fn hear_own(&mut self, name: Name) {
         let trigger = Trigger::Changed(Topic::Own(name));
-        if self.repertoire.as_ref().is_some_and(|it| it.scoring.has_own(name)) {
+        if self.behaviors.as_ref().is_some_and(|it| it.scoring.has_own(name)) {
             self.mark(trigger);
         }
-        if self.intent.as_ref().is_some_and(|it| it.play.relies_on.has_own(name)) {
+        if self.intent.as_ref().is_some_and(|it| it.compiled.relies_on.has_own(name)) {
             self.doubt(trigger);
         }
         self.hope(|topics| topics.has_own(name).then_some(trigger));
@@ -256,7 +256,7 @@ impl Agent {
     pub fn hope(&mut self, change: impl Fn(&Topics) -> Option<Trigger>) {
         let mut first = None;
         for setback in self.memory.setbacks.iter_mut().filter(|setback| setback.may_hurry) {
-            if let Some(trigger) = change(&setback.play.depends_on) {
+            if let Some(trigger) = change(&setback.compiled.depends_on) {
                 setback.hurry();
                 first.get_or_insert(trigger);
             }
@@ -265,17 +265,19 @@ impl Agent {
             self.mark(trigger);
         }
         if let Some(inquiry) = self.inquiry.as_mut().filter(|it| !it.is_outdated) {
-            inquiry.is_outdated = change(&inquiry.play.depends_on).is_some();
+            inquiry.is_outdated = change(&inquiry.compiled.depends_on).is_some();
         }
     }
 
     /// Works out [`Self::listens`]. Call it whenever the agent may have come to depend on more.
     pub fn tune_in(&mut self) {
         let setbacks = self.memory.setbacks.iter().filter(|setback| setback.may_hurry);
-        let searches = setbacks.map(|it| &it.play).chain(self.inquiry.as_ref().map(|it| &it.play));
-        let plan = self.intent.as_ref().map(|it| it.play.relies_on.mask() | Topic::Presence.bit());
-        self.listens = searches.fold(0, |mask, play| mask | play.depends_on.mask())
+        let searches =
+            setbacks.map(|it| &it.compiled).chain(self.inquiry.as_ref().map(|it| &it.compiled));
+        let plan =
+            self.intent.as_ref().map(|it| it.compiled.relies_on.mask() | Topic::Presence.bit());
+        self.listens = searches.fold(0, |mask, compiled| mask | compiled.depends_on.mask())
             | plan.unwrap_or(0)
-            | self.repertoire.as_ref().map_or(0, |repertoire| repertoire.mask());
+            | self.behaviors.as_ref().map_or(0, |behaviors| behaviors.mask());
     }
 }

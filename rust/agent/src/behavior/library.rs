@@ -8,10 +8,10 @@ use goap_planner::embed::{Dependency, SyntaxError};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use weak_table::WeakValueHashMap;
 
-use super::playbook::{Playbook, PlaybookKey};
-use super::repertoire::Repertoire;
+use super::compiled::{CompiledBehaviors, CompiledKey};
 use super::rules::{ActionRules, Field, GoalRules, Parsed, SensorRules, complaint};
-use super::{ActionText, GoalText, Manner, SensorText, Spec, Spelling};
+use super::set::BehaviorSet;
+use super::{ActionSettings, ActionText, GoalText, SensorText, Spec, Spelling};
 use crate::host::{Level, Message, Scene};
 use crate::ids::NodeId;
 
@@ -70,7 +70,7 @@ pub(crate) struct SensorSettings {
 }
 
 pub(crate) type GoalDef = Def<GoalRules, GoalSettings>;
-pub(crate) type ActionDef = Def<ActionRules, Manner>;
+pub(crate) type ActionDef = Def<ActionRules, ActionSettings>;
 pub(crate) type SensorDef = Def<SensorRules, SensorSettings>;
 
 #[derive(Clone, Debug)]
@@ -99,8 +99,8 @@ pub(crate) struct Library {
     goals: Shared<Key<GoalText>, Entry<GoalRules>>,
     actions: Shared<Key<ActionText>, Entry<ActionRules>>,
     sensors: Shared<Key<SensorText>, Entry<SensorRules>>,
-    pub(super) playbooks: Shared<PlaybookKey, Playbook>,
-    pub(super) repertoires: Shared<Vec<u64>, Repertoire>,
+    pub(super) compiled: Shared<CompiledKey, CompiledBehaviors>,
+    pub(super) sets: Shared<Vec<u64>, BehaviorSet>,
     serial: u64,
     pub spelling: Spelling,
     pub messages: Vec<Message>,
@@ -120,7 +120,7 @@ impl Library {
 
     /// How many nodes and compiled sets of rules it holds.
     pub fn len(&self) -> usize {
-        self.nodes.len() + self.subtrees.values().count() + self.playbooks.values().count()
+        self.nodes.len() + self.subtrees.values().count() + self.compiled.values().count()
     }
 
     pub fn next_serial(&mut self) -> u64 {
@@ -176,7 +176,7 @@ impl Library {
                             .inspect_err(|_| reading.spelling.salvage(&it.effects)),
                     )
                 });
-                let def = reading.def(name, spec.disabled, spec.manner, entry, |it| &it.fields);
+                let def = reading.def(name, spec.disabled, spec.settings, entry, |it| &it.fields);
                 Behavior::Action(def)
             }
             Spec::Sensor(spec) => {

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::library::{Behavior, Subtree};
-use super::repertoire::{Slot, Source};
+use super::set::{Slot, Source};
 use super::{ActionDef, Library};
 use crate::host::Scene;
 use crate::ids::NodeId;

@@ -67,7 +67,7 @@ pub struct Hooks {
 /// How an action runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
-pub struct Manner {
+pub struct ActionSettings {
     /// Below 0, it waits to be told.
     pub duration: f64,
     pub apply_effects: bool,
@@ -78,7 +78,7 @@ pub struct Manner {
     pub hooks: Hooks,
 }
 
-impl Default for Manner {
+impl Default for ActionSettings {
     fn default() -> Self {
         Self {
             duration: 0.0,
@@ -97,7 +97,7 @@ impl Default for Manner {
 pub struct ActionSpec {
     pub text: ActionText,
     pub disabled: bool,
-    pub manner: Manner,
+    pub settings: ActionSettings,
 }
 
 /// The part of a sensor that is parsed.

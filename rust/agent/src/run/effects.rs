@@ -71,16 +71,16 @@ impl Session<'_> {
     ) -> Option<T> {
         let game = self.game;
         let rules = run.action.rules.as_ref().ok().filter(|it| !it.action.effects.is_empty())?;
-        let repertoire = self.agents[id].repertoire.clone()?;
+        let behaviors = self.agents[id].behaviors.clone()?;
         self.refresh_counted(id, &rules.reads.topics, game);
         let agent = &self.agents[id];
         let mut snapshot = self.view(id, run.from);
         snapshot.initial.extend(agent.intent.iter().flat_map(|it| it.initial.iter().cloned()));
         restore_remains(&mut snapshot, run, Holder::World(agent.world));
-        // The action may have left the repertoire, so its script is called by node and not by index.
+        // The action may have left the behaviour set, so its script is called by node and not by index.
         let context = Context { target: &run.step.target, distance: run.distance, ..Context::GOAL };
         Some(self.outside(|game| {
-            let mut asker = Asker::new(game, id, &repertoire, run.step.action);
+            let mut asker = Asker::new(game, id, &behaviors, run.step.action);
             work(&Simulation::new(&snapshot), &rules.action, context, &mut asker)
         }))
     }

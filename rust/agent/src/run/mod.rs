@@ -88,9 +88,9 @@ impl Run {
 
     /// Whether the game is changing facts for it, so that its effects say nothing of what is to come.
     pub fn writes_facts_itself(&self) -> bool {
-        let manner = &self.action.settings;
-        let is_driven = manner.duration < 0.0 && !manner.hooks.perform;
-        !self.is_walking() && (!manner.apply_effects || is_driven)
+        let settings = &self.action.settings;
+        let is_driven = settings.duration < 0.0 && !settings.hooks.perform;
+        !self.is_walking() && (!settings.apply_effects || is_driven)
     }
 
     /// Whether it goes on when its target is gone. Who freed the target during an `await` cannot be

@@ -22,7 +22,7 @@ impl Session<'_> {
             (course.plan.steps[course.next].clone(), course.distances[course.next]);
         let offers = &self.world(agent.world).offers;
         let found =
-            agent.repertoire.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
+            agent.behaviors.as_ref().and_then(|it| it.find(step.action, &step.target, offers));
         let Some(action) = found.map(|(_, def)| def.clone()) else {
             return self.turn_back(id, "an action of the plan is gone or disabled".into());
         };

@@ -87,7 +87,7 @@ impl Session<'_> {
         self.outside(|game| game.start(id, &step, hook));
         // A save does not say who made a requirement false.
         let has_sensors =
-            self.agents[id].repertoire.as_ref().is_some_and(|it| !it.sensors.is_empty());
+            self.agents[id].behaviors.as_ref().is_some_and(|it| !it.sensors.is_empty());
         if hooks.start || hooks.perform || has_sensors {
             self.waive_own_spending(id);
         }

@@ -7,7 +7,7 @@ use goap_planner::embed::{Leg, Position, Value};
 use super::Phase;
 use super::walk::Walk;
 use crate::agent::Trigger;
-use crate::behavior::{ActionDef, Repertoire};
+use crate::behavior::{ActionDef, BehaviorSet};
 use crate::host::{Terrain, Whereabouts};
 use crate::ids::AgentId;
 use crate::plan::Fault;
@@ -92,8 +92,8 @@ impl Session<'_> {
         let has_new_map =
             agent.course_mut().is_some_and(|it| std::mem::take(&mut it.is_unmeasured));
         let mut result = self.reroute(id, has_new_map);
-        if let Some(repertoire) = self.agents[id].repertoire.clone().filter(|_| has_new_map) {
-            result = result.and_then(|()| self.measure_later_walks(id, &repertoire));
+        if let Some(behaviors) = self.agents[id].behaviors.clone().filter(|_| has_new_map) {
+            result = result.and_then(|()| self.measure_later_walks(id, &behaviors));
         }
         self.still(id)?;
         Ok(match result {
@@ -134,7 +134,7 @@ impl Session<'_> {
     fn measure_later_walks(
         &mut self,
         id: AgentId,
-        repertoire: &Repertoire,
+        behaviors: &BehaviorSet,
     ) -> Result<(), (Lost, Fault)> {
         let game = self.game;
         let Some(course) = self.agents[id].course() else { return Ok(()) };
@@ -142,7 +142,7 @@ impl Session<'_> {
         let mut from = self.planning_position(id, game).0;
         for (at, step) in plan.steps.iter().enumerate().skip(next) {
             let offers = &self.world(self.agents[id].world).offers;
-            let Some((_, action)) = repertoire.find(step.action, &step.target, offers) else {
+            let Some((_, action)) = behaviors.find(step.action, &step.target, offers) else {
                 break;
             };
             let (action, reach) = (action.clone(), self.reach_of(id, action));

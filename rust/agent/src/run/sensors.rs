@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goap_planner::embed::{Context, Position, Simulation};
 
 use crate::agent::Agent;
-use crate::behavior::{Repertoire, SensorDef};
+use crate::behavior::{BehaviorSet, SensorDef};
 use crate::host::Level;
 use crate::ids::AgentId;
 use crate::memory::{TIME_TOLERANCE, has_come};
@@ -39,11 +39,11 @@ impl SensorClock {
 
 impl Agent {
     /// Keeps the clocks of the sensors that it still has, and starts those of new ones.
-    pub(crate) fn take_on_sensors(&mut self, repertoire: &Repertoire) {
+    pub(crate) fn take_on_sensors(&mut self, behaviors: &BehaviorSet) {
         let old = std::mem::take(&mut self.sensors);
-        let start = if self.repertoire.is_none() { self.started_at } else { self.clock };
+        let start = if self.behaviors.is_none() { self.started_at } else { self.clock };
         let phase = if self.is_manual { 1.0 } else { self.phase };
-        let clocks = repertoire.sensors.iter().map(|sensor| {
+        let clocks = behaviors.sensors.iter().map(|sensor| {
             let interval = sensor.settings.interval;
             let (last, due) = match old.iter().find(|clock| clock.sensor.node == sensor.node) {
                 Some(clock) if clock.sensor.settings.interval == interval => {
@@ -67,7 +67,7 @@ impl Session<'_> {
     #[inline(never)]
     pub(crate) fn sense(&mut self, id: AgentId) -> Flow {
         self.take_news(id);
-        let repertoire = self.refresh_repertoire(id);
+        let behaviors = self.refresh_behaviors(id);
         self.guard_spending(id)?;
         for index in 0..self.agents[id].sensors.len() {
             for run in 1..=MOST_RUNS {
@@ -76,7 +76,7 @@ impl Session<'_> {
                 let Some(clock) = agent.sensors.get_mut(index) else { break };
                 let Some(delta) = clock.tick(agent.clock, run == MOST_RUNS) else { break };
                 let sensor = clock.sensor.clone();
-                self.apply_sensor_effects(id, &repertoire, (index, &sensor), delta);
+                self.apply_sensor_effects(id, &behaviors, (index, &sensor), delta);
                 if sensor.settings.scripted {
                     self.outside(|game| game.sense(sensor.node, id, delta));
                 }
@@ -91,7 +91,7 @@ impl Session<'_> {
     fn apply_sensor_effects(
         &mut self,
         id: AgentId,
-        repertoire: &Repertoire,
+        behaviors: &BehaviorSet,
         (index, sensor): (usize, &SensorDef),
         delta: f64,
     ) {
@@ -101,7 +101,7 @@ impl Session<'_> {
         let here = rules.reads.uses_here.then(|| game.position(id)).flatten();
         let snapshot = self.view(id, here.unwrap_or(Position::default()));
         let changes = self.outside(move |game| {
-            let mut asker = Asker::new(game, id, repertoire, sensor.node);
+            let mut asker = Asker::new(game, id, behaviors, sensor.node);
             let context = Context { delta, ..Context::GOAL };
             Simulation::new(&snapshot).effects(&rules.effects, context, &mut asker)
         });

@@ -4,7 +4,7 @@ use goap_planner::embed::Position;
 
 use super::{Departure, Phase, Run, is_within_reach};
 use crate::agent::Course;
-use crate::behavior::Repertoire;
+use crate::behavior::BehaviorSet;
 use crate::host::{Event, Performed, Whereabouts};
 use crate::ids::{AgentId, NodeId};
 use crate::memory::has_come;
@@ -99,7 +99,7 @@ impl Session<'_> {
     pub(super) fn perform(&mut self, id: AgentId, delta: f64, spare: f64) -> Flow {
         let game = self.game;
         let Some(run) = &self.agents[id].run else { return Ok(()) };
-        let (step, manner, outlives) =
+        let (step, settings, outlives) =
             (run.step.clone(), run.action.settings, run.outlives_target());
         let whereabouts = self.locate_target(&step.target, game);
         let is_gone = matches!(whereabouts, Whereabouts::Gone | Whereabouts::Absent)
@@ -107,7 +107,7 @@ impl Session<'_> {
         if is_gone && !outlives {
             return self.turn_back(id, TARGET_GONE.into());
         }
-        let performed = if manner.hooks.perform {
+        let performed = if settings.hooks.perform {
             self.guard_spending(id)?;
             if self.agents[id].run.is_none() {
                 return Ok(());
@@ -118,7 +118,7 @@ impl Session<'_> {
                 self.note_doom(id);
             }
             performed
-        } else if manner.duration < 0.0 && self.assignments_hold(id) {
+        } else if settings.duration < 0.0 && self.assignments_hold(id) {
             Performed::Ended(Ending::Success)
         } else {
             Performed::Running
@@ -133,10 +133,10 @@ impl Session<'_> {
         match (performed, &mut run.phase) {
             (Performed::Ended(ending), _) => agent.decide(ending),
             (Performed::Awaiting, phase) => *phase = Phase::Awaiting,
-            (Performed::Running, Phase::Performing(time)) if !manner.hooks.perform => {
+            (Performed::Running, Phase::Performing(time)) if !settings.hooks.perform => {
                 *time += spare;
-                let is_over = manner.duration >= 0.0 && has_come(manner.duration, *time);
-                if manner.duration > 0.0
+                let is_over = settings.duration >= 0.0 && has_come(settings.duration, *time);
+                if settings.duration > 0.0
                     && (is_over || run.leeway.is_none())
                     && let Whereabouts::At(target) = whereabouts
                     && self.has_strayed(id, target)
@@ -181,16 +181,16 @@ impl Session<'_> {
 
     /// Aborts a performing step whose action or place the agent no longer has. Steps that have not
     /// come so far are judged with the rest of the plan.
-    pub(crate) fn review_step(&mut self, id: AgentId, repertoire: &Repertoire) -> Flow {
+    pub(crate) fn review_step(&mut self, id: AgentId, behaviors: &BehaviorSet) -> Flow {
         let agent = &self.agents[id];
         let Some(run) = &agent.run else { return Ok(()) };
         let found =
-            repertoire.find(run.step.action, &run.step.target, &self.world(agent.world).offers);
+            behaviors.find(run.step.action, &run.step.target, &self.world(agent.world).offers);
         let why = match found {
             Some((index, action)) => {
                 let target =
                     run.step.target.as_object().filter(|it| self.records.get(*it).is_some());
-                let has_lost_place = repertoire.actions[index].action.claims_target
+                let has_lost_place = behaviors.actions[index].action.claims_target
                     && target.is_some_and(|target| !self.may_claim(id, target));
                 let action = action.clone();
                 if let Some(run) = &mut self.agents[id].run {

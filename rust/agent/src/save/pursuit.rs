@@ -5,7 +5,7 @@ use goap_planner::embed::{Name, Object, ObjectId, Status, Targeting, Value};
 use super::format::{self, Verdict};
 use super::restore::Finder;
 use crate::agent::{Claim, Course, Intent};
-use crate::behavior::Repertoire;
+use crate::behavior::BehaviorSet;
 use crate::host::Event;
 use crate::ids::{AgentId, Holder, NodeId, StepId};
 use crate::plan::{Ending, Plan, Step};
@@ -19,7 +19,7 @@ impl Session<'_> {
         &mut self,
         id: AgentId,
         saved: &format::Goal,
-        repertoire: &Repertoire,
+        behaviors: &BehaviorSet,
         finder: &mut Finder<'_>,
     ) {
         let progress = saved.plan.as_ref().and_then(|plan| plan.progress.as_ref());
@@ -28,17 +28,19 @@ impl Session<'_> {
             return;
         }
         let Some(goal) = finder.node(&saved.node) else { return };
-        let Some(play) = repertoire.goal_index(goal).and_then(|it| repertoire.play(it)) else {
+        let Some(compiled) = behaviors.goal_index(goal).and_then(|it| behaviors.compiled_goal(it))
+        else {
             return;
         };
         let initial =
             saved.initial.iter().map(|it| (it.0.as_str().into(), finder.value(self, it.1)));
         let initial = initial.collect();
         let course = saved.plan.as_ref().and_then(|plan| self.course(id, goal, plan, finder));
-        let intent = Intent { goal, play: play.clone(), initial, course, wants_plan: false };
+        let intent =
+            Intent { goal, compiled: compiled.clone(), initial, course, wants_plan: false };
         self.agents[id].intent = Some(intent);
         if let Some(progress) = progress {
-            self.restore_step(id, progress, repertoire, finder);
+            self.restore_step(id, progress, behaviors, finder);
         }
     }
 
@@ -72,13 +74,13 @@ impl Session<'_> {
         &mut self,
         id: AgentId,
         saved: &format::Progress,
-        repertoire: &Repertoire,
+        behaviors: &BehaviorSet,
         finder: &mut Finder<'_>,
     ) {
         let Some(course) = self.agents[id].course() else { return };
         let mut step = course.plan.steps[course.next].clone();
         let offers = &self.world(self.agents[id].world).offers;
-        let Some((index, action)) = repertoire.find(step.action, &step.target, offers) else {
+        let Some((index, action)) = behaviors.find(step.action, &step.target, offers) else {
             return;
         };
         let action = action.clone();
@@ -91,7 +93,7 @@ impl Session<'_> {
         if let Some((_, grave)) = freed {
             step.target = Value::Object(grave.id);
         }
-        let needs_target = repertoire.actions[index].action.targeting != Targeting::None;
+        let needs_target = behaviors.actions[index].action.targeting != Targeting::None;
         if needs_target && !matches!(step.target, Value::Object(_) | Value::Position(_)) {
             return;
         }

@@ -136,9 +136,9 @@ impl Session<'_> {
     fn restore_mind(&mut self, id: AgentId, mind: &Mind, finder: &mut Finder<'_>) {
         let known = mind.noticed.iter().filter_map(|path| finder.object(self, path)).collect();
         self.agents[id].known = Some(Arc::new(known));
-        let repertoire = self.refresh_repertoire(id);
+        let behaviors = self.refresh_behaviors(id);
         if let Some(goal) = &mind.goal {
-            self.restore_pursuit(id, goal, &repertoire, finder);
+            self.restore_pursuit(id, goal, &behaviors, finder);
         }
         if !self.agents[id].is_live() {
             return;
@@ -149,7 +149,7 @@ impl Session<'_> {
             }
         }
         // A save does not say what wrote a fact. A claim that no step needs can only be carried.
-        for slot in &repertoire.actions {
+        for slot in &behaviors.actions {
             self.carry_as_written(id, &slot.action);
         }
         let facts = self.facts(Holder::Object(self.agents[id].actor)).cloned().unwrap_or_default();

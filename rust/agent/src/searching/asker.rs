@@ -3,7 +3,7 @@
 use goap_planner::embed::{Caller, Host, Later, Leg, Name, Simulation, Value};
 
 use super::paths::Paths;
-use crate::behavior::{Repertoire, Source};
+use crate::behavior::{BehaviorSet, Source};
 use crate::host::{Game, MapKey, Path};
 use crate::ids::{AgentId, NodeId};
 use crate::pace::Pace;
@@ -48,7 +48,7 @@ impl Walker {
 pub(crate) struct Asker<'a> {
     game: &'a dyn Game,
     agent: AgentId,
-    repertoire: &'a Repertoire,
+    behaviors: &'a BehaviorSet,
     /// The goal, or the sensor, whose script [`Caller::Goal`] means.
     pub node: NodeId,
     /// Without them, walks are straight lines.
@@ -62,10 +62,10 @@ impl<'a> Asker<'a> {
     pub fn new(
         game: &'a dyn Game,
         agent: AgentId,
-        repertoire: &'a Repertoire,
+        behaviors: &'a BehaviorSet,
         node: NodeId,
     ) -> Self {
-        Self { game, agent, repertoire, node, paths: None, pace: Pace::Wait, asked: 0 }
+        Self { game, agent, behaviors, node, paths: None, pace: Pace::Wait, asked: 0 }
     }
 
     pub fn for_search(self, walker: Walker, paths: &'a Paths, pace: Pace) -> Self {
@@ -82,7 +82,7 @@ impl<'a> Asker<'a> {
     }
 
     fn action(&self, index: usize) -> Option<NodeId> {
-        match &self.repertoire.actions.get(index)?.source {
+        match &self.behaviors.actions.get(index)?.source {
             Source::Node(def) => Some(def.node),
             Source::Group(_) => None,
         }

@@ -9,7 +9,7 @@ use super::job::{Ended, Job, Ticket, Turn};
 use super::pool::News;
 use super::tape::{SharedTape, Tape};
 use super::{Asker, Walker};
-use crate::behavior::{Play, Repertoire};
+use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::host::Terrain;
 use crate::ids::{AgentId, NodeId};
 use crate::pace::Pace;
@@ -34,9 +34,9 @@ pub(crate) struct Finding {
 #[derive(Debug)]
 pub(crate) struct Inquiry {
     pub goal: NodeId,
-    pub play: Rc<Play>,
+    pub compiled: Rc<CompiledGoal>,
     /// What the finding's action indices refer to.
-    pub repertoire: Rc<Repertoire>,
+    pub behaviors: Rc<BehaviorSet>,
     pub finding: Option<Finding>,
     /// Whether something relevant has changed since its snapshot.
     pub is_outdated: bool,
@@ -107,12 +107,12 @@ impl Session<'_> {
     pub(crate) fn inquire(
         &mut self,
         id: AgentId,
-        repertoire: &Rc<Repertoire>,
+        behaviors: &Rc<BehaviorSet>,
         index: usize,
     ) -> Option<Box<Inquiry>> {
-        let (game, goal) = (self.game, repertoire.goals[index].node);
-        let play = repertoire.play(index)?.clone();
-        let (travel, map) = match if play.walks { game.terrain(id) } else { Terrain::Open } {
+        let (game, goal) = (self.game, behaviors.goals[index].node);
+        let compiled = behaviors.compiled_goal(index)?.clone();
+        let (travel, map) = match if compiled.walks { game.terrain(id) } else { Terrain::Open } {
             Terrain::Pending => return None,
             Terrain::Open => (Travel::Straight, None),
             Terrain::Mesh { key, least_per_unit, .. } => {
@@ -121,14 +121,14 @@ impl Session<'_> {
             Terrain::Graph => (Travel::Paths { least_per_unit: 0.0 }, None),
         };
         let (here, is_at_target) = self.planning_position(id, game);
-        let mut snapshot = self.snapshot(id, repertoire, (goal, &play), here, game);
+        let mut snapshot = self.snapshot(id, behaviors, (goal, &compiled), here, game);
         snapshot.travel = travel;
-        self.check_object_spelling(repertoire, index, &snapshot);
+        self.check_object_spelling(behaviors, index, &snapshot);
         let ticket = Ticket::default();
         let job = Job {
             ticket: ticket.clone(),
             walker: Walker { agent: id, map, is_at_target },
-            task: play.task.clone(),
+            task: compiled.task.clone(),
             snapshot: Arc::new(snapshot),
             options: self.agents[id].settings.options(),
             search: None,
@@ -138,8 +138,8 @@ impl Session<'_> {
         };
         Some(Box::new(Inquiry {
             goal,
-            play,
-            repertoire: repertoire.clone(),
+            compiled,
+            behaviors: behaviors.clone(),
             finding: None,
             is_outdated: false,
             is_void: false,
@@ -156,7 +156,7 @@ impl Session<'_> {
     pub(crate) fn finish(&mut self, inquiry: &mut Inquiry) -> Ended {
         let mut job = inquiry.job.take().expect("a new inquiry has its job");
         loop {
-            let (turn, _) = self.turn(&mut job, &inquiry.repertoire, inquiry.goal, Pace::Wait);
+            let (turn, _) = self.turn(&mut job, &inquiry.behaviors, inquiry.goal, Pace::Wait);
             if let Turn::Ended(ended) = turn {
                 return ended;
             }
@@ -168,13 +168,13 @@ impl Session<'_> {
     pub(crate) fn pursue(&mut self, id: AgentId, pace: Pace) {
         let Some(inquiry) = &mut self.agents[id].inquiry else { return };
         let Some(mut job) = inquiry.job.take() else { return };
-        let (repertoire, goal) = (inquiry.repertoire.clone(), inquiry.goal);
-        let may_leave = pace != Pace::Wait && !inquiry.play.uses_script;
+        let (behaviors, goal) = (inquiry.behaviors.clone(), inquiry.goal);
+        let may_leave = pace != Pace::Wait && !inquiry.compiled.uses_script;
         if may_leave && job.turns == 0 && self.has_free_worker() {
             return self.searches.outbox.push(job);
         }
         let (turn, asked) = loop {
-            match self.turn(&mut job, &repertoire, goal, pace) {
+            match self.turn(&mut job, &behaviors, goal, pace) {
                 (Turn::Paused | Turn::Waiting, _) if pace == Pace::Wait => {}
                 result => break result,
             }
@@ -204,14 +204,14 @@ impl Session<'_> {
     fn turn(
         &mut self,
         job: &mut Job,
-        repertoire: &Repertoire,
+        behaviors: &BehaviorSet,
         goal: NodeId,
         pace: Pace,
     ) -> (Turn, bool) {
         let (mut spare, paths) = (self.searches.spare.take(), self.searches.paths.clone());
         let slice = if job.task.uses_script() && pace != Pace::Wait { 1 } else { SLICE };
         let result = self.outside(|game| {
-            let mut asker = Asker::new(game, job.walker.agent, repertoire, goal)
+            let mut asker = Asker::new(game, job.walker.agent, behaviors, goal)
                 .for_search(job.walker, &paths, pace);
             let turn = job.take_turn(&mut spare, &mut asker, slice, || pace.is_over());
             (turn, asker.asked > 0)

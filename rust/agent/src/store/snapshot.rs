@@ -3,7 +3,7 @@
 use goap_planner::embed::{ObjectId, Position, Snapshot, Travel};
 use smallvec::SmallVec;
 
-use crate::behavior::{Play, Repertoire};
+use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::board::Topics;
 use crate::host::Scene;
 use crate::ids::{AgentId, NodeId};
@@ -66,18 +66,18 @@ impl State {
     pub(crate) fn snapshot(
         &mut self,
         id: AgentId,
-        repertoire: &Repertoire,
-        (goal, play): (NodeId, &Play),
+        behaviors: &BehaviorSet,
+        (goal, compiled): (NodeId, &CompiledGoal),
         here: Position,
         scene: &dyn Scene,
     ) -> Snapshot {
-        self.refresh_counted(id, &play.depends_on, scene);
-        if play.has_single_targets {
-            self.locate_single_targets(id, repertoire, play, scene);
+        self.refresh_counted(id, &compiled.depends_on, scene);
+        if compiled.has_single_targets {
+            self.locate_single_targets(id, behaviors, compiled, scene);
         }
         let mut snapshot = self.view_for(id, goal, here);
         let agent = &self.agents[id];
-        snapshot.bars = agent.memory.bars(agent.clock, repertoire, &self.world(agent.world).offers);
+        snapshot.bars = agent.memory.bars(agent.clock, behaviors, &self.world(agent.world).offers);
         snapshot
     }
 
@@ -85,8 +85,8 @@ impl State {
     fn locate_single_targets(
         &mut self,
         id: AgentId,
-        repertoire: &Repertoire,
-        play: &Play,
+        behaviors: &BehaviorSet,
+        compiled: &CompiledGoal,
         scene: &dyn Scene,
     ) {
         let pass = self.next_serial();
@@ -94,9 +94,9 @@ impl State {
         let world = self.world(agent.world);
         let mut open: Vec<ObjectId> = vec![agent.actor];
         open.extend(world.facts.iter().filter_map(|fact| fact.1.as_object()));
-        open.extend(repertoire.actions.iter().filter_map(|slot| slot.sole_target()));
-        if play.follows_objects {
-            open.extend(play.depends_on.groups().flat_map(|group| world.groups.members(group)));
+        open.extend(behaviors.actions.iter().filter_map(|slot| slot.sole_target()));
+        if compiled.follows_objects {
+            open.extend(compiled.depends_on.groups().flat_map(|group| world.groups.members(group)));
         }
         while let Some(object) = open.pop() {
             let Some(record) = self.records.get_mut(object) else { continue };

@@ -9,7 +9,7 @@ use super::check::Remainder;
 use super::choose::MOST_DETOURS;
 use super::{Rating, Scores};
 use crate::agent::{Claim, Course, Initial, Intent};
-use crate::behavior::{Play, Repertoire};
+use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::host::{Event, Level};
 use crate::ids::{AgentId, NodeId, StepId};
 use crate::memory::has_come;
@@ -25,13 +25,13 @@ impl State {
     pub(crate) fn make_plan(
         &mut self,
         id: AgentId,
-        (goal, repertoire): (NodeId, &Repertoire),
+        (goal, behaviors): (NodeId, &BehaviorSet),
         outcome: Outcome,
     ) -> Option<Plan> {
         let mut steps = Vec::with_capacity(outcome.steps.len());
         for step in outcome.steps {
             let offers = &self.world(self.agents[id].world).offers;
-            let action = repertoire.actions[step.action].def(&step.target, offers)?.node;
+            let action = behaviors.actions[step.action].def(&step.target, offers)?.node;
             let id = StepId(self.next_serial());
             let (target, cost, distance) = (step.target, step.cost, step.distance);
             steps.push(Step { id, action, target, cost, distance });
@@ -62,7 +62,7 @@ impl Session<'_> {
             self.stats.searches_on_workers += u64::from(inquiry.used_worker);
         }
         let goal = inquiry.goal;
-        let index = scores.repertoire.goal_index(goal);
+        let index = scores.behaviors.goal_index(goal);
         let Some(index) = index.filter(|&it| scores.goals[it].rating == Rating::Open) else {
             return Ok(false);
         };
@@ -75,15 +75,20 @@ impl Session<'_> {
             failure => {
                 let (reason, claimed) = match failure {
                     Ok(mut outcome) => {
-                        self.add_hints(id, &inquiry.repertoire, &inquiry.play, &mut outcome.reason);
+                        self.add_hints(
+                            id,
+                            &inquiry.behaviors,
+                            &inquiry.compiled,
+                            &mut outcome.reason,
+                        );
                         (outcome.reason, outcome.claimed)
                     }
                     Err(cause) => (self.report_panic(goal, &cause), Vec::new()),
                 };
                 // The trouble may lie in planning from a target that is itself off the map.
                 self.agents[id].footing.take_if(|it| it.is_on_map);
-                let play = (goal, &inquiry.play);
-                self.suffer_setback(id, play, reason, &claimed, inquiry.is_outdated)?;
+                let compiled = (goal, &inquiry.compiled);
+                self.suffer_setback(id, compiled, reason, &claimed, inquiry.is_outdated)?;
                 return Ok(false);
             }
         };
@@ -91,7 +96,7 @@ impl Session<'_> {
         let is_better = held.is_none_or(|it| outcome.cost < it.plan.cost - TOLERANCE);
         let is_adopted = is_better
             && self.is_still_wanted(id, scores, index)
-            && match self.make_plan(id, (goal, &inquiry.repertoire), outcome) {
+            && match self.make_plan(id, (goal, &inquiry.behaviors), outcome) {
                 Some(plan) => self.adopt(id, scores, (index, plan), inquiry.is_refining)?,
                 None => self.reject(id, Fault::new(true, "a smart object of it is gone".into())),
             };
@@ -141,8 +146,8 @@ impl Session<'_> {
         (index, plan): (usize, Plan),
         is_refinement: bool,
     ) -> Flow<bool> {
-        let (game, repertoire, goal) = (self.game, &scores.repertoire, plan.goal);
-        let Some(play) = repertoire.play(index) else { return Ok(false) };
+        let (game, behaviors, goal) = (self.game, &scores.behaviors, plan.goal);
+        let Some(compiled) = behaviors.compiled_goal(index) else { return Ok(false) };
         if plan.steps.is_empty() {
             let why = "the goal's conditions give a different answer each time".into();
             return Ok(self.reject(id, Fault::new(true, why)));
@@ -153,7 +158,8 @@ impl Session<'_> {
         let adopted_at = agent.course().filter(|_| is_refinement).map(|it| it.adopted_at);
         let mut course = Course::new(plan, adopted_at.unwrap_or(agent.clock));
         let is_new_goal = held.is_none();
-        let initial = held.unwrap_or_else(|| self.fix_initial(id, repertoire, (goal, play), here));
+        let initial =
+            held.unwrap_or_else(|| self.fix_initial(id, behaviors, (goal, compiled), here));
 
         let keeps_step = self.carry_step_over(id, &mut course, &initial);
         if !keeps_step {
@@ -176,7 +182,7 @@ impl Session<'_> {
         if old.is_some_and(|old| scores.goals[old].rating == Rating::Met) {
             self.achieve(id)?;
         }
-        let claims = self.claims_of(id, repertoire, &course.plan);
+        let claims = self.claims_of(id, behaviors, &course.plan);
         if !claims.iter().all(|claim| self.may_claim(id, claim.object)) {
             let fault = Fault::new(true, "a target was taken as it was adopted".into());
             return self.break_course(id, fault).map(|()| false);
@@ -184,8 +190,8 @@ impl Session<'_> {
         claims.iter().for_each(|claim| self.claim(id, claim.object));
         let plan = course.plan.clone();
         let agent = &mut self.agents[id];
-        let (play, course) = (play.clone(), Some(course));
-        agent.intent = Some(Intent { goal, play, initial, course, wants_plan: false });
+        let (compiled, course) = (compiled.clone(), Some(course));
+        agent.intent = Some(Intent { goal, compiled, initial, course, wants_plan: false });
         (agent.planned, agent.detours) = (claims, 0);
         agent.retarget_walk();
         agent.memory.take_setback(goal);
@@ -225,18 +231,18 @@ impl Session<'_> {
     fn fix_initial(
         &mut self,
         id: AgentId,
-        repertoire: &Repertoire,
-        (goal, play): (NodeId, &Play),
+        behaviors: &BehaviorSet,
+        (goal, compiled): (NodeId, &CompiledGoal),
         here: Position,
     ) -> Initial {
-        if play.initials.is_empty() {
+        if compiled.initials.is_empty() {
             return Initial::new();
         }
         let snapshot = self.view(id, here);
         self.outside(|game| {
             let (state, mut asker) =
-                (Simulation::new(&snapshot), Asker::new(game, id, repertoire, goal));
-            let values = play.initials.iter().filter_map(|(key, node, caller)| {
+                (Simulation::new(&snapshot), Asker::new(game, id, behaviors, goal));
+            let values = compiled.initials.iter().filter_map(|(key, node, caller)| {
                 let context = Context { caller: *caller, ..Context::GOAL };
                 Some((key.clone(), state.evaluate(node, context, &mut asker).ok()?))
             });
@@ -248,7 +254,7 @@ impl Session<'_> {
     pub(crate) fn claims_of(
         &self,
         id: AgentId,
-        repertoire: &Repertoire,
+        behaviors: &BehaviorSet,
         plan: &Plan,
     ) -> SmallVec<[Claim; 2]> {
         let offers = &self.world(self.agents[id].world).offers;
@@ -257,8 +263,8 @@ impl Session<'_> {
             let Some(object) = step.target.as_object() else { continue };
             if let Some(claim) = claims.iter_mut().find(|claim| claim.object == object) {
                 claim.last_step = at;
-            } else if (repertoire.find(step.action, &step.target, offers))
-                .is_some_and(|(index, _)| repertoire.actions[index].action.claims_target)
+            } else if (behaviors.find(step.action, &step.target, offers))
+                .is_some_and(|(index, _)| behaviors.actions[index].action.claims_target)
             {
                 claims.push(Claim { object, last_step: at });
             }

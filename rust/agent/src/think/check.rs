@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::score::first_unmet;
 use crate::agent::{Course, Initial};
-use crate::behavior::{Reads, Repertoire};
+use crate::behavior::{BehaviorSet, Reads};
 use crate::ids::AgentId;
 use crate::plan::{Ending, Fault, Step};
 use crate::searching::Asker;
@@ -66,7 +66,7 @@ impl Session<'_> {
             self.guard_spending(id)?;
         }
         let agent = &mut self.agents[id];
-        let uses_script = agent.intent.as_ref().is_some_and(|intent| intent.play.uses_script);
+        let uses_script = agent.intent.as_ref().is_some_and(|intent| intent.compiled.uses_script);
         let is_unfathomable = agent.run.as_ref().is_some_and(|run| run.writes_facts_itself());
         let Some(course) = agent.course_mut() else { return Ok(()) };
         let in_doubt = (course.in_doubt || uses_script) && !is_unfathomable;
@@ -130,15 +130,15 @@ impl Session<'_> {
         initial: Option<&Initial>,
     ) -> Result<Reliance, Fault> {
         let (game, course) = (self.game, remainder.course);
-        let repertoire = self.refresh_repertoire(id);
-        let goal = repertoire.goal_index(course.plan.goal);
-        if let Some(play) = goal.and_then(|index| repertoire.play(index)) {
-            self.refresh_counted(id, &play.relies_on, game);
+        let behaviors = self.refresh_behaviors(id);
+        let goal = behaviors.goal_index(course.plan.goal);
+        if let Some(compiled) = goal.and_then(|index| behaviors.compiled_goal(index)) {
+            self.refresh_counted(id, &compiled.relies_on, game);
         }
         let mut actions = SmallVec::<[usize; 8]>::new();
         for (at, step) in course.plan.steps[course.next..].iter().enumerate() {
             let is_exempt = at == 0 && remainder.is_performing;
-            match self.find_action(id, &repertoire, step, is_exempt) {
+            match self.find_action(id, &behaviors, step, is_exempt) {
                 Ok(index) => actions.push(index),
                 Err(_) if is_exempt => return Ok(Reliance::default()),
                 Err(why) => return Err(Fault::new(at == 0, why)),
@@ -149,8 +149,8 @@ impl Session<'_> {
             snapshot.initial.clone_from(initial);
         }
         self.outside(|game| {
-            let asker = Asker::new(game, id, &repertoire, course.plan.goal);
-            Replay { repertoire: &repertoire, goal, snapshot: &snapshot, asker }
+            let asker = Asker::new(game, id, &behaviors, course.plan.goal);
+            Replay { behaviors: &behaviors, goal, snapshot: &snapshot, asker }
                 .run(&remainder, &actions)
         })
     }
@@ -159,15 +159,15 @@ impl Session<'_> {
     fn find_action(
         &mut self,
         id: AgentId,
-        repertoire: &Rc<Repertoire>,
+        behaviors: &Rc<BehaviorSet>,
         step: &Step,
         is_performing: bool,
     ) -> Result<usize, String> {
         let (game, world) = (self.game, self.agents[id].world);
         self.locate_target(&step.target, game);
-        let found = repertoire.find(step.action, &step.target, &self.world(world).offers);
+        let found = behaviors.find(step.action, &step.target, &self.world(world).offers);
         let (index, _) = found.ok_or("an action of the plan is gone or disabled")?;
-        let action = &repertoire.actions[index].action;
+        let action = &behaviors.actions[index].action;
         if let (Targeting::Group(group), Value::Object(target)) = (&action.targeting, &step.target)
             && !is_performing
         {
@@ -195,7 +195,7 @@ fn moved_target(
 }
 
 struct Replay<'a> {
-    repertoire: &'a Repertoire,
+    behaviors: &'a BehaviorSet,
     goal: Option<usize>,
     snapshot: &'a Snapshot,
     asker: Asker<'a>,
@@ -208,7 +208,7 @@ impl Replay<'_> {
         let mut reliance = Reliance::default();
         for (at, &index) in actions.iter().enumerate() {
             let (target, distance) = (&plan.steps[next + at].target, distances[next + at]);
-            let slot = &self.repertoire.actions[index];
+            let slot = &self.behaviors.actions[index];
             let (action, asker) = (&*slot.action, &mut self.asker);
             let is_performing = at == 0 && remainder.is_performing;
             let context = Context::step(index, target, distance);
@@ -231,7 +231,7 @@ impl Replay<'_> {
             taken.map_err(|refusal| self.fault(at == 0, (index, action), target, refusal))?;
         }
         if let Some(rules) =
-            self.goal.and_then(|index| self.repertoire.goals[index].rules.as_ref().ok())
+            self.goal.and_then(|index| self.behaviors.goals[index].rules.as_ref().ok())
         {
             reliance.note(&rules.reads, &state, Context::GOAL, &mut self.asker);
             if plan.status == Status::Found

@@ -39,7 +39,7 @@ impl Agent {
     }
 
     pub(crate) fn current_index(&self, scores: &Scores) -> Option<usize> {
-        scores.repertoire.goal_index(self.intent.as_ref()?.goal)
+        scores.behaviors.goal_index(self.intent.as_ref()?.goal)
     }
 
     /// What keeps the goal at `index` from replacing the current one, if there is one.
@@ -62,7 +62,7 @@ impl Agent {
             return false;
         };
         let sought =
-            scores.repertoire.goal_index(inquiry.goal).map_or(0.0, |it| scores.goals[it].utility);
+            scores.behaviors.goal_index(inquiry.goal).map_or(0.0, |it| scores.goals[it].utility);
         let gives_way = inquiry.finding.is_none()
             && self.detours < MOST_DETOURS
             && scores.goals[index].utility > sought + self.settings.switch_margin + TOLERANCE;
@@ -74,7 +74,7 @@ impl Agent {
     pub(crate) fn best_rival(&self, scores: &Scores) -> Option<usize> {
         let current = self.current_index(scores);
         let is_blocked = |index: usize| {
-            let setback = self.memory.setback(scores.repertoire.goals[index].node);
+            let setback = self.memory.setback(scores.behaviors.goals[index].node);
             setback.is_some_and(|setback| setback.blocks(self.clock))
         };
         let utility = |index: usize| scores.goals[index].utility;
@@ -102,7 +102,7 @@ impl State {
     /// A goal that is not wanted is tried at once when it next is, and waits for no place meanwhile.
     pub(super) fn forget_needless_setbacks(&mut self, id: AgentId, scores: &Scores) {
         self.agents[id].memory.setbacks.retain(|setback| {
-            let index = scores.repertoire.goal_index(setback.goal);
+            let index = scores.behaviors.goal_index(setback.goal);
             index.is_some_and(|index| scores.goals[index].rating == Rating::Open)
         });
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goap_planner::embed::ObjectId;
 
 use super::{Rating, Scores};
-use crate::behavior::Play;
+use crate::behavior::CompiledGoal;
 use crate::host::Event;
 use crate::ids::{AgentId, NodeId};
 use crate::memory::{Awaited, Setback, has_come};
@@ -47,7 +47,7 @@ impl Session<'_> {
         let Some(goal) = self.drop_intent(id) else { return Ok(()) };
         let agent = &mut self.agents[id];
         let def =
-            agent.repertoire.as_ref().and_then(|it| it.goals.iter().find(|it| it.node == goal));
+            agent.behaviors.as_ref().and_then(|it| it.goals.iter().find(|it| it.node == goal));
         agent.memory.cool(goal, agent.clock, def.map_or(0.0, |def| def.settings.cooldown));
         self.outside(|game| game.emit(id, Event::GoalAchieved(goal)));
         self.outside(|game| game.emit(id, Event::GoalChanged(None)));
@@ -81,13 +81,14 @@ impl Session<'_> {
         index: usize,
     ) -> Flow<bool> {
         let agent = &mut self.agents[id];
-        let play = scores.repertoire.play(index).filter(|_| agent.rejections >= MOST_REJECTIONS);
-        let Some(play) = play else { return Ok(false) };
+        let compiled =
+            scores.behaviors.compiled_goal(index).filter(|_| agent.rejections >= MOST_REJECTIONS);
+        let Some(compiled) = compiled else { return Ok(false) };
         agent.want_plan(false);
         let reason =
             format!("each plan fails when it is checked, the last because {}", agent.rejection);
-        let goal = scores.repertoire.goals[index].node;
-        self.suffer_setback(id, (goal, play), reason, &[], false).map(|()| true)
+        let goal = scores.behaviors.goals[index].node;
+        self.suffer_setback(id, (goal, compiled), reason, &[], false).map(|()| true)
     }
 
     /// Notes that a goal has no plan. `claimed` are the objects that would have helped, and
@@ -95,7 +96,7 @@ impl Session<'_> {
     pub(super) fn suffer_setback(
         &mut self,
         id: AgentId,
-        (goal, play): (NodeId, &Rc<Play>),
+        (goal, compiled): (NodeId, &Rc<CompiledGoal>),
         reason: String,
         claimed: &[ObjectId],
         is_outdated: bool,
@@ -114,7 +115,7 @@ impl Session<'_> {
         let retry_at = due.unwrap_or(now + agent.settings.retry_delay);
         let mut setback = Setback {
             goal,
-            play: play.clone(),
+            compiled: compiled.clone(),
             reason: reason.clone(),
             awaited: Awaited::new(claimed),
             retry_at: retry_at.min(agent.memory.next_release(now)),

@@ -4,10 +4,10 @@
 //! plan is adopted or nothing more is wanted, and only then may the next step begin.
 
 mod adopt;
+mod behaviors;
 mod check;
 mod choose;
 mod intent;
-mod repertoire;
 mod score;
 mod spelling;
 
@@ -54,12 +54,12 @@ impl Session<'_> {
         }
         (agent.departure, agent.glide) = (None, None);
 
-        let repertoire = self.refresh_repertoire(id);
+        let behaviors = self.refresh_behaviors(id);
         self.agents[id].marked = None;
-        self.review_step(id, &repertoire)?;
-        let mut scores = self.score(id, &repertoire)?;
+        self.review_step(id, &behaviors)?;
+        let mut scores = self.score(id, &behaviors)?;
         if self.review_intent(id, &scores)? {
-            scores = self.score(id, &repertoire)?;
+            scores = self.score(id, &behaviors)?;
         }
         self.forget_needless_setbacks(id, &scores);
         self.review_course(id)?;
@@ -77,7 +77,7 @@ impl Session<'_> {
                 return self.end_round(id);
             }
             if had_goal && self.agents[id].intent.is_none() {
-                scores = self.score(id, &scores.repertoire)?;
+                scores = self.score(id, &scores.behaviors)?;
             }
             let Some(index) = self.wanted(id, &scores) else { return self.end_round(id) };
             if self.agents[id].must_await_search(&scores, index) {
@@ -87,7 +87,7 @@ impl Session<'_> {
             if self.give_up_on_rejections(id, &scores, index)? {
                 continue;
             }
-            let inquiry = self.inquire(id, &scores.repertoire, index);
+            let inquiry = self.inquire(id, &scores.behaviors, index);
             // What taking the snapshot brought to light is in it, and does not outdate it.
             self.cancel_search(id);
             self.catch_up(id);
@@ -126,8 +126,8 @@ impl Session<'_> {
     fn schedule(&mut self, id: AgentId) {
         let agent = &mut self.agents[id];
         let now = agent.clock;
-        let is_polled = agent.repertoire.as_ref().is_some_and(|it| it.is_polled)
-            || agent.intent.as_ref().is_some_and(|it| it.play.uses_script);
+        let is_polled = agent.behaviors.as_ref().is_some_and(|it| it.is_polled)
+            || agent.intent.as_ref().is_some_and(|it| it.compiled.uses_script);
         let retries = agent.memory.setbacks.iter().map(|setback| setback.retry_at);
         let cooldowns = agent.memory.cooldowns.iter().map(|cooldown| cooldown.1);
         let commit_time = agent.settings.min_commit_time;

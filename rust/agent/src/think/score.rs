@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goap_planner::embed::{Context, Expr, NoAnswer, Position, Simulation, Snapshot};
 use smallvec::SmallVec;
 
-use crate::behavior::{GoalDef, Repertoire};
+use crate::behavior::{BehaviorSet, GoalDef};
 use crate::host::Game;
 use crate::ids::AgentId;
 use crate::searching::Asker;
@@ -35,16 +35,16 @@ pub(crate) struct Score {
     pub utility: f64,
 }
 
-/// A score for each goal of a repertoire.
+/// A score for each goal of a behaviour set.
 #[derive(Debug)]
 pub(crate) struct Scores {
-    pub repertoire: Rc<Repertoire>,
+    pub behaviors: Rc<BehaviorSet>,
     pub goals: SmallVec<[Score; 6]>,
 }
 
 impl Session<'_> {
-    pub(super) fn score(&mut self, id: AgentId, repertoire: &Rc<Repertoire>) -> Flow<Scores> {
-        let scores = self.rate_goals(id, repertoire, false);
+    pub(super) fn score(&mut self, id: AgentId, behaviors: &Rc<BehaviorSet>) -> Flow<Scores> {
+        let scores = self.rate_goals(id, behaviors, false);
         self.still(id).map(|()| scores)
     }
 
@@ -53,12 +53,12 @@ impl Session<'_> {
     pub(crate) fn rate_goals(
         &mut self,
         id: AgentId,
-        repertoire: &Rc<Repertoire>,
+        behaviors: &Rc<BehaviorSet>,
         thorough: bool,
     ) -> Scores {
-        let mut snapshot = self.scoring_view(id, repertoire);
+        let mut snapshot = self.scoring_view(id, behaviors);
         let mut goals = SmallVec::new();
-        for goal in &repertoire.goals {
+        for goal in &behaviors.goals {
             let agent = &self.agents[id];
             let intent = agent.intent.as_ref().filter(|intent| intent.goal == goal.node);
             snapshot.initial.clear();
@@ -66,33 +66,33 @@ impl Session<'_> {
             let is_current = intent.is_some();
             let cooldown = agent.memory.cooldown(goal.node, agent.clock);
             goals.push(self.outside(|game| {
-                let asker = Asker::new(game, id, repertoire, goal.node);
+                let asker = Asker::new(game, id, behaviors, goal.node);
                 let state = Simulation::new(&snapshot);
                 Judge { game, agent: id, goal, state, asker }.score(is_current, cooldown, thorough)
             }));
         }
-        Scores { repertoire: repertoire.clone(), goals }
+        Scores { behaviors: behaviors.clone(), goals }
     }
 
-    fn scoring_view(&mut self, id: AgentId, repertoire: &Repertoire) -> Snapshot {
+    fn scoring_view(&mut self, id: AgentId, behaviors: &BehaviorSet) -> Snapshot {
         let game = self.game;
-        self.refresh_counted(id, &repertoire.scoring, game);
-        let here = repertoire.scoring_uses_here.then(|| self.planning_position(id, game).0);
+        self.refresh_counted(id, &behaviors.scoring, game);
+        let here = behaviors.scoring_uses_here.then(|| self.planning_position(id, game).0);
         self.view(id, here.unwrap_or(Position::default()))
     }
 
     /// Whether the facts meet the conditions of the goal that the agent pursues.
     pub(crate) fn is_intent_met(&mut self, id: AgentId) -> bool {
         let agent = &self.agents[id];
-        let (Some(intent), Some(repertoire)) = (&agent.intent, agent.repertoire.clone()) else {
+        let (Some(intent), Some(behaviors)) = (&agent.intent, agent.behaviors.clone()) else {
             return false;
         };
         let (node, initial) = (intent.goal, intent.initial.clone());
-        let goal = repertoire.goal_index(node).map(|index| &repertoire.goals[index]);
+        let goal = behaviors.goal_index(node).map(|index| &behaviors.goals[index]);
         let Some(rules) = goal.and_then(|goal| goal.usable()) else { return false };
-        let snapshot = Snapshot { initial, ..self.scoring_view(id, &repertoire) };
+        let snapshot = Snapshot { initial, ..self.scoring_view(id, &behaviors) };
         self.outside(|game| {
-            let mut asker = Asker::new(game, id, &repertoire, node);
+            let mut asker = Asker::new(game, id, &behaviors, node);
             first_unmet(&Simulation::new(&snapshot), &rules.goal.conditions, &mut asker).is_none()
         })
     }

@@ -2,7 +2,7 @@
 
 use goap_planner::embed::{Snapshot, Targeting};
 
-use crate::behavior::{Repertoire, Source};
+use crate::behavior::{BehaviorSet, Source};
 use crate::ids::AgentId;
 use crate::state::State;
 
@@ -12,14 +12,14 @@ const SENSOR_GRACE: f64 = 0.1;
 
 impl State {
     /// Warns of unknown facts of the agent and the world, once its sensors have had their say.
-    pub(super) fn check_spelling(&mut self, id: AgentId, repertoire: &Repertoire) {
+    pub(super) fn check_spelling(&mut self, id: AgentId, behaviors: &BehaviorSet) {
         let agent = &self.agents[id];
-        let scripted = repertoire.sensors.iter().filter(|sensor| sensor.settings.scripted);
+        let scripted = behaviors.sensors.iter().filter(|sensor| sensor.settings.scripted);
         let grace = scripted.map(|it| it.settings.interval + SENSOR_GRACE).fold(0.0, f64::max);
-        if agent.clock - agent.started_at < grace || repertoire.playbook.is_spelt.replace(true) {
+        if agent.clock - agent.started_at < grace || behaviors.compiled.is_spelt.replace(true) {
             return;
         }
-        for (node, fields) in repertoire.fields() {
+        for (node, fields) in behaviors.fields() {
             let messages = self.library.spelling.check(node, fields, false);
             self.library.messages.extend(messages);
         }
@@ -28,20 +28,22 @@ impl State {
     /// Warns of unknown facts of objects, once there are objects that could have declared them.
     pub(crate) fn check_object_spelling(
         &mut self,
-        repertoire: &Repertoire,
+        behaviors: &BehaviorSet,
         goal: usize,
         snapshot: &Snapshot,
     ) {
-        let Some(play) = repertoire.play(goal).filter(|it| !it.is_spelt.get()) else { return };
-        let mut groups = play.depends_on.groups().peekable();
-        let slots = || play.task.relevant_actions().iter().map(|&it| &repertoire.actions[it]);
+        let Some(compiled) = behaviors.compiled_goal(goal).filter(|it| !it.is_spelt.get()) else {
+            return;
+        };
+        let mut groups = compiled.depends_on.groups().peekable();
+        let slots = || compiled.task.relevant_actions().iter().map(|&it| &behaviors.actions[it]);
         let has_objects = groups.peek().is_some()
             || slots().any(|slot| matches!(slot.action.targeting, Targeting::Object(_)));
         if !has_objects || groups.any(|group| snapshot.groups.members(group).is_empty()) {
             return;
         }
-        play.is_spelt.set(true);
-        let def = &repertoire.goals[goal];
+        compiled.is_spelt.set(true);
+        let def = &behaviors.goals[goal];
         let actions = slots().filter_map(|slot| match &slot.source {
             Source::Node(def) => Some((def.node, &slot.rules.fields)),
             Source::Group(_) => None,

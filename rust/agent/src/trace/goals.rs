@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goap_planner::embed::{WhyNot, WhyNotKind};
 
 use super::{Cause, CauseKind, GoalState, Standing};
-use crate::behavior::{GoalDef, Repertoire};
+use crate::behavior::{BehaviorSet, GoalDef};
 use crate::explain::{contest, sentence};
 use crate::ids::AgentId;
 use crate::session::Session;
@@ -28,8 +28,8 @@ pub(super) fn flatten(tree: &WhyNot) -> Vec<Cause> {
 }
 
 /// The goals' names. Those that share one get `#2`, `#3` and so on.
-pub(super) fn goal_names(repertoire: &Repertoire) -> Vec<String> {
-    let goals = &repertoire.goals;
+pub(super) fn goal_names(behaviors: &BehaviorSet) -> Vec<String> {
+    let goals = &behaviors.goals;
     let name = |(index, goal): (usize, &Rc<GoalDef>)| match goals[..index]
         .iter()
         .filter(|other| other.name == goal.name)
@@ -59,11 +59,11 @@ fn invalidity(goal: &GoalDef, line: usize) -> Vec<Cause> {
 impl Session<'_> {
     /// `scores` need not be thorough.
     pub(super) fn goal_states(&mut self, id: AgentId, scores: &Scores) -> Vec<GoalState> {
-        let names = goal_names(&scores.repertoire);
+        let names = goal_names(&scores.behaviors);
         let utilities = self.utilities(id, scores);
         let states =
             names.into_iter().zip(utilities).enumerate().map(|(index, (name, utility))| {
-                let goal = &scores.repertoire.goals[index];
+                let goal = &scores.behaviors.goals[index];
                 let (standing, words) = self.standing(id, scores, index);
                 let why_not = match (standing, scores.goals[index].rating) {
                     (_, Rating::Invalid(line)) => invalidity(goal, line),
@@ -80,16 +80,16 @@ impl Session<'_> {
     /// Fills in the utilities that the agent had no use for. Script is not asked for those, since
     /// it may count on `valid_when`, and fail only while it is watched.
     fn utilities(&mut self, id: AgentId, scores: &Scores) -> Vec<Option<f64>> {
-        let mut plain = Repertoire::clone(&scores.repertoire);
+        let mut plain = BehaviorSet::clone(&scores.behaviors);
         plain.goals.retain(|goal| {
             !goal.settings.scripted && goal.rules.as_ref().is_ok_and(|it| !it.scoring.uses_script)
         });
         let thorough = self.rate_goals(id, &Rc::new(plain), true);
-        let utilities = scores.repertoire.goals.iter().zip(&scores.goals).map(|(goal, score)| {
+        let utilities = scores.behaviors.goals.iter().zip(&scores.goals).map(|(goal, score)| {
             match score.rating {
                 Rating::Open | Rating::Worthless => Some(score.utility),
                 Rating::Unanswered(_) => None,
-                _ => thorough.repertoire.goal_index(goal.node).map(|it| thorough.goals[it].utility),
+                _ => thorough.behaviors.goal_index(goal.node).map(|it| thorough.goals[it].utility),
             }
         });
         utilities.collect()
@@ -97,7 +97,7 @@ impl Session<'_> {
 
     /// How a goal stands, and the words that follow its name.
     fn standing(&mut self, id: AgentId, scores: &Scores, index: usize) -> (Standing, String) {
-        let (agent, goal) = (&self.agents[id], scores.repertoire.goals[index].node);
+        let (agent, goal) = (&self.agents[id], scores.behaviors.goals[index].node);
         let standing = match scores.goals[index].rating {
             _ if agent.is_live() && agent.current_index(scores) == Some(index) => Standing::Pursued,
             Rating::Open if !agent.is_live() => Standing::Waiting,

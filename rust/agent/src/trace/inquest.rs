@@ -7,7 +7,7 @@ use goap_planner::embed::{Outcome, Status, export};
 use super::goals::{flatten, goal_names};
 use super::outline::Stage;
 use super::{Cause, Entry, Heading, Moment};
-use crate::behavior::Repertoire;
+use crate::behavior::BehaviorSet;
 use crate::ids::{AgentId, NodeId};
 use crate::plan::Plan;
 use crate::searching::{Inquiry, Tape};
@@ -27,7 +27,7 @@ pub(super) struct Inquest {
     time: f64,
     trigger: String,
     /// What the outcome's action indices refer to, and the goal's index there.
-    repertoire: Rc<Repertoire>,
+    behaviors: Rc<BehaviorSet>,
     index: usize,
     tape: Tape,
     scores: Scores,
@@ -39,7 +39,7 @@ pub(super) struct Inquest {
 
 impl Inquest {
     pub fn goal(&self) -> NodeId {
-        self.repertoire.goals[self.index].node
+        self.behaviors.goals[self.index].node
     }
 
     pub fn has_plan(&self) -> bool {
@@ -52,8 +52,8 @@ impl Inquest {
 
     fn problem(&self, name: &str) -> Option<String> {
         let Tape { snapshot, options, answers, .. } = &self.tape;
-        let goal = &self.repertoire.goals[self.index].rules.as_ref().ok()?.goal;
-        let actions = &self.repertoire.playbook.actions;
+        let goal = &self.behaviors.goals[self.index].rules.as_ref().ok()?.goal;
+        let actions = &self.behaviors.compiled.actions;
         Some(export(name, actions, goal, snapshot, *options, answers))
             .filter(|file| file.len() <= MOST_PROBLEM_BYTES)
     }
@@ -72,10 +72,10 @@ impl State {
         Some(Inquest {
             time: self.agents[id].clock,
             trigger,
-            repertoire: inquiry.repertoire.clone(),
-            index: inquiry.repertoire.goal_index(inquiry.goal)?,
+            behaviors: inquiry.behaviors.clone(),
+            index: inquiry.behaviors.goal_index(inquiry.goal)?,
             tape: inquiry.tape()?,
-            scores: Scores { repertoire: scores.repertoire.clone(), goals: scores.goals.clone() },
+            scores: Scores { behaviors: scores.behaviors.clone(), goals: scores.goals.clone() },
             outcome: outcome.clone(),
             adopted: None,
             is_retry: self.agents[id].memory.setback(inquiry.goal).is_some(),
@@ -93,7 +93,7 @@ impl Session<'_> {
         index: usize,
         trigger: &str,
     ) -> Option<Inquest> {
-        let mut inquiry = self.inquire(id, &scores.repertoire, index)?;
+        let mut inquiry = self.inquire(id, &scores.behaviors, index)?;
         inquiry.start_tape();
         let outcome = self.finish(&mut inquiry).ok()?;
         self.inquest(id, &inquiry, &outcome, scores, trigger.into())
@@ -112,7 +112,7 @@ impl Session<'_> {
     }
 
     pub(super) fn entry(&mut self, id: AgentId, inquest: &Inquest) -> Entry {
-        let Inquest { time, repertoire, index, tape, outcome, .. } = inquest;
+        let Inquest { time, behaviors, index, tape, outcome, .. } = inquest;
         let stages = outcome.steps.iter().map(|step| Stage {
             action: Some(step.action),
             target: step.target.clone(),
@@ -120,14 +120,14 @@ impl Session<'_> {
             distance: step.distance,
         });
         let stages: Vec<_> = stages.collect();
-        let mut outline = self.outline(id, (repertoire, *index), &tape.snapshot, &stages, 0);
+        let mut outline = self.outline(id, (behaviors, *index), &tape.snapshot, &stages, 0);
         (outline.status, outline.cost) = (outcome.status.into(), outcome.cost);
         (outline.expansions, outline.reason) = (outcome.expansions, outcome.reason.clone());
-        if let Some(play) = repertoire.play(*index).filter(|_| !inquest.has_plan()) {
-            self.add_hints(id, repertoire, play, &mut outline.reason);
+        if let Some(compiled) = behaviors.compiled_goal(*index).filter(|_| !inquest.has_plan()) {
+            self.add_hints(id, behaviors, compiled, &mut outline.reason);
         }
 
-        let name = goal_names(repertoire).swap_remove(*index);
+        let name = goal_names(behaviors).swap_remove(*index);
         let title = if inquest.has_plan() {
             let names = outline.steps.iter().take(NAMED_STEPS).map(|step| step.action.as_str());
             let names = names.collect::<Vec<_>>().join(", ");

@@ -7,7 +7,7 @@ use goap_planner::embed::{Change, Context, Owner, Position, Simulation, Snapshot
 use super::facts::shorten;
 use super::goals::goal_names;
 use super::{Fact, Mark, Outline, SearchStatus, Sketch, StepOutline};
-use crate::behavior::Repertoire;
+use crate::behavior::BehaviorSet;
 use crate::host::Whereabouts;
 use crate::ids::AgentId;
 use crate::searching::Asker;
@@ -48,14 +48,14 @@ impl Session<'_> {
     pub(super) fn outline(
         &mut self,
         id: AgentId,
-        (repertoire, index): (&Repertoire, usize),
+        (behaviors, index): (&BehaviorSet, usize),
         snapshot: &Snapshot,
         stages: &[Stage],
         first: usize,
     ) -> Outline {
-        let goal = &repertoire.goals[index];
+        let goal = &behaviors.goals[index];
         let steps = self.outside(|game| {
-            let mut asker = Asker::new(game, id, repertoire, goal.node);
+            let mut asker = Asker::new(game, id, behaviors, goal.node);
             let mut state = Simulation::new(snapshot);
             let steps = stages.iter().enumerate().map(|(at, stage)| {
                 let Stage { ref target, cost, distance, .. } = *stage;
@@ -66,7 +66,7 @@ impl Session<'_> {
                 let Some(slot) = stage.action else {
                     return StepOutline { action: "An action that is gone".into(), ..step };
                 };
-                let action = &repertoire.actions[slot].action;
+                let action = &behaviors.actions[slot].action;
                 step.action = action.name.to_string();
                 step.requires = action.requires.iter().map(|it| it.text.to_string()).collect();
                 step.requires.extend((1..=action.lambdas).map(|n| format!("lambda {n}")));
@@ -83,7 +83,7 @@ impl Session<'_> {
         });
         let conditions = goal.rules.iter().flat_map(|rules| &rules.goal.conditions);
         Outline {
-            goal: goal_names(repertoire).swap_remove(index),
+            goal: goal_names(behaviors).swap_remove(index),
             conditions: conditions.map(|condition| condition.text.to_string()).collect(),
             status: SearchStatus::Found,
             cost: 0.0,
@@ -103,11 +103,11 @@ impl Session<'_> {
         {
             return Some(Outline { next: Some(next), ..outline.clone() });
         }
-        let repertoire = agent.repertoire.clone()?;
-        let index = repertoire.goal_index(plan.goal)?;
+        let behaviors = agent.behaviors.clone()?;
+        let index = behaviors.goal_index(plan.goal)?;
         let offers = &self.world(agent.world).offers;
         let stages = plan.steps.iter().map(|step| Stage {
-            action: repertoire.find(step.action, &step.target, offers).map(|found| found.0),
+            action: behaviors.find(step.action, &step.target, offers).map(|found| found.0),
             target: step.target.clone(),
             cost: step.cost,
             distance: step.distance,
@@ -121,7 +121,7 @@ impl Session<'_> {
             expansions: plan.expansions,
             reason: plan.reason.clone(),
             next: Some(next),
-            ..self.outline(id, (&repertoire, index), &snapshot, &stages, next)
+            ..self.outline(id, (&behaviors, index), &snapshot, &stages, next)
         };
         self.watches.agents.get_mut(&id)?.plan = Some((plan, outline.clone()));
         Some(outline)

@@ -57,8 +57,8 @@ impl Session<'_> {
         });
         let refused = written.flatten().collect();
         self.take_news(id);
-        let repertoire = self.refresh_repertoire(id);
-        let scores = self.rate_goals(id, &repertoire, false);
+        let behaviors = self.refresh_behaviors(id);
+        let scores = self.rate_goals(id, &behaviors, false);
         let mut goals = self.goal_states(id, &scores);
         let mut plans = vec![None; goals.len()];
         let tried = self.choose_among(id, &scores, &mut goals, &mut plans);

@@ -131,7 +131,7 @@ impl State {
             Trigger::Timer if agent.memory.setbacks.iter().any(|it| !it.blocks(agent.clock)) => {
                 "it was time to try again".into()
             }
-            Trigger::Timer if agent.repertoire.as_ref().is_some_and(|it| it.is_polled) => {
+            Trigger::Timer if agent.behaviors.as_ref().is_some_and(|it| it.is_polled) => {
                 "its scores were polled".into()
             }
             Trigger::Timer => "a wait ended".into(),

@@ -16,8 +16,8 @@ const LATELY: f64 = 5.0;
 
 impl Agent {
     fn name_of_goal(&self, goal: NodeId) -> Option<&str> {
-        let repertoire = self.repertoire.as_ref()?;
-        Some(&repertoire.goals[repertoire.goal_index(goal)?].name)
+        let behaviors = self.behaviors.as_ref()?;
+        Some(&behaviors.goals[behaviors.goal_index(goal)?].name)
     }
 
     fn keeps_failing(&self) -> bool {
@@ -31,7 +31,7 @@ impl Agent {
 
     /// The first goal that it wants and has no plan for, if it pursues no other.
     fn hopeless_goal(&self) -> Option<&str> {
-        let goals = &self.repertoire.as_ref().filter(|_| self.intent.is_none())?.goals;
+        let goals = &self.behaviors.as_ref().filter(|_| self.intent.is_none())?.goals;
         goals.iter().find(|goal| self.memory.setback(goal.node).is_some()).map(|goal| &*goal.name)
     }
 

@@ -77,10 +77,10 @@ impl Session<'_> {
     }
 
     fn present_scores(&mut self, id: AgentId) -> Scores {
-        // An agent hears of new rules only while its repertoire is stale.
+        // An agent hears of new rules only while its behaviour set is stale.
         self.take_news(id);
-        let repertoire = self.refresh_repertoire(id);
-        self.rate_goals(id, &repertoire, false)
+        let behaviors = self.refresh_behaviors(id);
+        self.rate_goals(id, &behaviors, false)
     }
 
     fn moment(&mut self, id: AgentId) -> Moment {
@@ -100,9 +100,9 @@ impl Session<'_> {
     fn ask(&mut self, id: AgentId, goal: &str) -> Result<Entry, String> {
         self.look_again();
         let scores = self.present_scores(id);
-        let index = goal_names(&scores.repertoire).iter().position(|name| name == goal);
+        let index = goal_names(&scores.behaviors).iter().position(|name| name == goal);
         let index = index.ok_or_else(|| format!("The agent no longer has the goal {goal}."))?;
-        if let Err(fault) = &scores.repertoire.goals[index].rules {
+        if let Err(fault) = &scores.behaviors.goals[index].rules {
             return Err(format!("{goal} has a bad expression, in {fault}"));
         }
         let inquest = self.probe(id, &scores, index, "it was asked for in the debugger");
@@ -119,7 +119,7 @@ impl Session<'_> {
         let goals = self.current_goal(id).or(agent.inquiry.as_ref().map(|it| it.goal));
         let goals: Vec<_> = goals.into_iter().chain(setbacks).collect();
         let mut first = None;
-        for index in goals.into_iter().filter_map(|goal| scores.repertoire.goal_index(goal)) {
+        for index in goals.into_iter().filter_map(|goal| scores.behaviors.goal_index(goal)) {
             let Some(inquest) = self.probe(id, &scores, index, WATCH_BEGAN) else { continue };
             if let Some(watch) = self.watches.agents.get_mut(&id).filter(|_| !inquest.has_plan()) {
                 let setback = (inquest.outcome.reason.clone(), inquest.why_not());

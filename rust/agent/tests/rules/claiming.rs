@@ -138,7 +138,7 @@ fn a_claim_is_kept_when_script_writes_the_fact_for_the_effect() {
     let (ann, axe) = (agent("Ann"), object("Axe", "axes", 50.0));
     ann.goal("Armed", "holding != null");
     let take = ann.action("Take", "holding = target").walks_to("axes").claims();
-    take.edit_action(|it| it.manner.apply_effects = false).on_perform(move |step| {
+    take.edit_action(|it| it.settings.apply_effects = false).on_perform(move |step| {
         step.actor.set("holding", axe);
         goap_agent::Performed::Ended(goap_agent::Ending::Success)
     });

@@ -90,7 +90,8 @@ fn a_plan_that_ends_short_of_its_goal_is_made_again() {
     begin();
     let ann = agent("Ann");
     ann.goal("Score", "hits >= 1");
-    let throw = ann.action("Throw", "hits += 1").edit_action(|it| it.manner.apply_effects = false);
+    let throw =
+        ann.action("Throw", "hits += 1").edit_action(|it| it.settings.apply_effects = false);
     throw.on_stop(|step, _| _ = step.actor.set("hits", step.actor.done().len() == 2));
     run(1.0);
     assert_eq!((ann.done().len(), ann.lines("plan").len()), (3, 3));
@@ -128,7 +129,7 @@ fn a_duration_starts_on_arrival_and_a_timeout_at_the_start() {
     assert!((1.99..2.05).contains(&took), "{took}");
 
     let (ann, chop, _) = chopping();
-    chop.edit_action(|it| it.manner.timeout = 1.5);
+    chop.edit_action(|it| it.settings.timeout = 1.5);
     let took = run_until(|| !ann.lines("failed").is_empty());
     assert!((1.49..1.53).contains(&took), "{took}");
     assert_eq!(ann.lines("failed"), ["Chop(Tree): it timed out"]);

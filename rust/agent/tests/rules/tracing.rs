@@ -137,7 +137,7 @@ fn script_answers_are_exported_as_they_were_given() {
 
 #[test]
 fn watching_changes_nothing_in_the_game() {
-    let play = |is_watched: bool| {
+    let compiled = |is_watched: bool| {
         begin();
         tune(|it| it.deterministic = true);
         let room = Mailroom::new(3, 8);
@@ -152,7 +152,7 @@ fn watching_changes_nothing_in_the_game() {
         }
         story()
     };
-    assert_eq!(play(true), play(false));
+    assert_eq!(compiled(true), compiled(false));
 }
 
 #[test]

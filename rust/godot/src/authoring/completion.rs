@@ -111,7 +111,7 @@ impl Survey {
         for agent in self.users(node) {
             let siblings = self.objects.iter().filter(|object| object.parent == agent.parent);
             names.extend(siblings.chain([agent]).flat_map(|it| &it.facts).map(|it| it.0.clone()));
-            let written = self.repertoire(agent).into_iter().flat_map(|it| it.writes());
+            let written = self.behaviors(agent).into_iter().flat_map(|it| it.writes());
             let own = written.filter(|fact| matches!(fact, Fact::Own(_)));
             names.extend(own.map(|fact| fact.name().to_string()));
         }

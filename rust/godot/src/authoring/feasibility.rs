@@ -28,7 +28,7 @@ impl Survey {
         }
         let mut cause = None;
         for agent in self.users(goal.node).take(MOST_USERS) {
-            let mut actions = self.repertoire(agent);
+            let mut actions = self.behaviors(agent);
             actions.retain(|it| it.is_action());
             // What a broken action would do is unknown, and it has a warning of its own.
             if actions.iter().any(|action| action.is_broken()) {

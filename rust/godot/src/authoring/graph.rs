@@ -67,7 +67,7 @@ fn needs(behavior: &Behavior) -> Vec<(Fact, Trend)> {
 impl Survey {
     /// A card for each goal and action, as `behavior_graph.gd` takes them.
     pub fn cards(&self, agent: &Holder, faults: &[Fault]) -> Vec<Json> {
-        let mut behaviors = self.repertoire(agent);
+        let mut behaviors = self.behaviors(agent);
         behaviors.retain(|behavior| !matches!(behavior.spec, Spec::Sensor(_)));
         let given = |it: &&Behavior| -> Vec<_> {
             it.lines_of("effects").filter_map(Line::effect).filter_map(gives).collect()

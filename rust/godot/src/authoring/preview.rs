@@ -26,7 +26,7 @@ impl Survey {
     ) -> Option<Preview> {
         let id = find::<GoapAgent>(agent.node)?.bind().id()?;
         self.start_over(runtime);
-        for behavior in self.repertoire(agent) {
+        for behavior in self.behaviors(agent) {
             // A script that is attached or edited tells its node nothing.
             runtime.state().behavior_changed(behavior.node);
             for fact in behavior.lines.iter().flat_map(Line::reads) {
@@ -67,7 +67,7 @@ impl Survey {
 
     /// A sentence on each way in which the running game may answer otherwise.
     pub fn caveats(&self, agent: &Holder) -> Vec<String> {
-        let behaviors = self.repertoire(agent);
+        let behaviors = self.behaviors(agent);
         let [mut calls, mut scores, mut lambdas, mut sensors, mut groups, mut scripted] =
             <[Names; 6]>::default();
         let mut walks = false;

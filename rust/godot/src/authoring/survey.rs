@@ -147,7 +147,7 @@ impl Survey {
     }
 
     /// The agent's own behaviours, and one of each action that smart objects offer it.
-    pub fn repertoire<'a>(&'a self, agent: &'a Holder) -> Vec<&'a Behavior> {
+    pub fn behaviors<'a>(&'a self, agent: &'a Holder) -> Vec<&'a Behavior> {
         let mut found: Vec<_> = agent.behaviors.iter().map(|&at| &self.behaviors[at]).collect();
         let others = self.neighbors(agent).filter(|object| object.parent != agent.parent);
         for offer in others.flat_map(|it| &it.behaviors).map(|&at| &self.behaviors[at]) {

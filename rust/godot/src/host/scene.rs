@@ -124,7 +124,7 @@ impl Runtime {
         let mut spec = action.bind().spec();
         let gait = self.scripts.borrow_mut().gait(action.upcast_ref());
         spec.text.walks = gait != Gait::Stays;
-        spec.manner.hooks.walk = gait == Gait::Custom;
+        spec.settings.hooks.walk = gait == Gait::Custom;
         if spec.text.walks {
             let reach = action.get("reach").try_to_relaxed::<f64>().ok();
             spec.text.reach =

@@ -1,6 +1,6 @@
 //! `GoapAction`.
 
-use goap_agent::{ActionSpec, ActionText, Hooks, Manner};
+use goap_agent::{ActionSettings, ActionSpec, ActionText, Hooks};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
@@ -109,7 +109,7 @@ impl GoapAction {
                 ..ActionText::default()
             },
             disabled: !self.enabled,
-            manner: Manner {
+            settings: ActionSettings {
                 duration: self.duration,
                 apply_effects: self.apply_effects,
                 interruptible: self.interruptible,

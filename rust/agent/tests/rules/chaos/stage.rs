@@ -122,7 +122,7 @@ impl Stage {
             }
             6 => {
                 let doze = action("Doze", "tired = 0").cost("9").lambda(|_, _| true);
-                let doze = doze.edit_action(|it| it.manner.timeout = 0.3);
+                let doze = doze.edit_action(|it| it.settings.timeout = 0.3);
                 return self.script(doze.on_perform(|_| Performed::Awaiting));
             }
             _ => {

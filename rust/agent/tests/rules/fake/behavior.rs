@@ -94,7 +94,7 @@ impl Node {
     pub fn cooldown(self, seconds: f64) -> Self {
         self.edit(|spec| match spec {
             Spec::Goal(goal) => goal.cooldown = seconds,
-            Spec::Action(action) => action.manner.cooldown = seconds,
+            Spec::Action(action) => action.settings.cooldown = seconds,
             Spec::Sensor(_) => panic!("a sensor has no cooldown"),
         })
     }
@@ -136,21 +136,21 @@ impl Node {
     }
 
     pub fn lasts(self, seconds: f64) -> Self {
-        self.edit_action(|it| it.manner.duration = seconds)
+        self.edit_action(|it| it.settings.duration = seconds)
     }
 
     pub fn uninterruptible(self) -> Self {
-        self.edit_action(|it| it.manner.interruptible = false)
+        self.edit_action(|it| it.settings.interruptible = false)
     }
 
     pub fn on_start(self, hook: impl Fn(&Running) + 'static) -> Self {
         self.with(|data| data.script.start = Some(Rc::new(hook)));
-        self.edit_action(|it| it.manner.hooks.start = true)
+        self.edit_action(|it| it.settings.hooks.start = true)
     }
 
     pub fn on_perform(self, hook: impl Fn(&Running) -> Performed + 'static) -> Self {
         self.with(|data| data.script.perform = Some(Rc::new(hook)));
-        self.edit_action(|it| it.manner.hooks.perform = true)
+        self.edit_action(|it| it.settings.hooks.perform = true)
     }
 
     pub fn fails(self, why: &'static str) -> Self {
@@ -159,7 +159,7 @@ impl Node {
 
     pub fn on_stop(self, hook: impl Fn(&Running, &Ending) + 'static) -> Self {
         self.with(|data| data.script.stop = Some(Rc::new(hook)));
-        self.edit_action(|it| it.manner.hooks.stop = true)
+        self.edit_action(|it| it.settings.hooks.stop = true)
     }
 
     pub fn function(self, body: impl Fn(&[Value]) -> Option<Value> + 'static) -> Self {

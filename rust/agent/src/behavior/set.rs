@@ -6,8 +6,8 @@ use std::sync::Arc;
 use goap_planner::embed::{Action, Name, ObjectId, Targeting, Value};
 use rustc_hash::FxHashSet;
 
+use super::compiled::{CompiledBehaviors, CompiledGoal};
 use super::library::{Behavior, Subtree, share};
-use super::playbook::{Play, Playbook};
 use super::rules::{ActionRules, Field};
 use super::{ActionDef, GoalDef, Library, Offers, SensorDef};
 use crate::board::{Topic, Topics};
@@ -50,15 +50,15 @@ impl Slot {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Repertoire {
+pub(crate) struct BehaviorSet {
     /// In the order of the tree, the disabled and the broken too.
     pub goals: Vec<Rc<GoalDef>>,
-    /// The usable ones, in the order of the playbook's.
+    /// The usable ones, in the order of the compiled ones.
     pub actions: Vec<Slot>,
     /// Its own that are disabled or broken.
     pub unusable: Vec<Rc<ActionDef>>,
     pub sensors: Vec<Rc<SensorDef>>,
-    pub playbook: Rc<Playbook>,
+    pub compiled: Rc<CompiledBehaviors>,
     /// What the goals' scores depend on.
     pub scoring: Topics,
     /// Whether a score may change with no fact changing.
@@ -70,7 +70,7 @@ pub(crate) struct Repertoire {
     offers: u64,
 }
 
-impl Repertoire {
+impl BehaviorSet {
     pub fn is_stale(&self, offers: &Offers) -> bool {
         self.offers != offers.serial || self.subtrees.iter().any(|subtree| subtree.is_stale.get())
     }
@@ -79,7 +79,10 @@ impl Repertoire {
     pub fn for_guest(&self, goal: Rc<GoalDef>) -> Self {
         let actions = self.actions.iter().map(|slot| (slot.action.clone(), slot.rules.clone()));
         Self {
-            playbook: Rc::new(Playbook::new([goal.rules.clone().ok()].into_iter(), actions)),
+            compiled: Rc::new(CompiledBehaviors::new(
+                [goal.rules.clone().ok()].into_iter(),
+                actions,
+            )),
             goals: vec![goal],
             ..self.clone()
         }
@@ -89,8 +92,8 @@ impl Repertoire {
         self.goals.iter().position(|goal| goal.node == node)
     }
 
-    pub fn play(&self, goal: usize) -> Option<&Rc<Play>> {
-        self.playbook.play(goal)
+    pub fn compiled_goal(&self, goal: usize) -> Option<&Rc<CompiledGoal>> {
+        self.compiled.compiled_goal(goal)
     }
 
     /// The expressions of each node that is in use and is no smart object's shared action.
@@ -119,19 +122,19 @@ impl Repertoire {
 }
 
 impl Library {
-    /// The repertoire of an agent with these subtrees. The second value must be held with it, for
+    /// The behaviour set of an agent with these subtrees. The second value must be held with it, for
     /// its subtrees that are empty, and so left out of what is shared.
-    pub fn repertoire(
+    pub fn behavior_set(
         &mut self,
         roots: impl Iterator<Item = NodeId>,
         offers: &Offers,
         scene: &dyn Scene,
-    ) -> (Rc<Repertoire>, Vec<Rc<Subtree>>) {
+    ) -> (Rc<BehaviorSet>, Vec<Rc<Subtree>>) {
         let subtrees = roots.map(|root| self.subtree(root, scene));
         let (empty, subtrees): (Vec<_>, Vec<_>) = subtrees.partition(|it| it.behaviors.is_empty());
         let key = subtrees.iter().map(|subtree| subtree.serial).chain([offers.serial]).collect();
-        let playbooks = &mut self.playbooks;
-        let repertoire = share(&mut self.repertoires, key, |_| {
+        let compiled = &mut self.compiled;
+        let behaviors = share(&mut self.sets, key, |_| {
             let (goals, own, sensors) = sort(&subtrees);
             let slots = own.iter().filter_map(|def| {
                 let rules = def.usable()?.clone();
@@ -146,13 +149,13 @@ impl Library {
             let key = rules().map(|rules| rules.map_or(0, |rules| Rc::as_ptr(&rules).addr()));
             let key = key.chain(actions.iter().map(Slot::key)).collect();
             let parts = actions.iter().map(|slot| (slot.action.clone(), slot.rules.clone()));
-            let playbook = share(playbooks, key, |_| Playbook::new(rules(), parts));
-            let mut repertoire = Repertoire {
+            let compiled = share(compiled, key, |_| CompiledBehaviors::new(rules(), parts));
+            let mut behaviors = BehaviorSet {
                 unusable: own.into_iter().filter(|def| def.usable().is_none()).collect(),
                 goals,
                 actions,
                 sensors,
-                playbook,
+                compiled,
                 scoring: Topics::default(),
                 is_polled: false,
                 scoring_uses_here: false,
@@ -160,17 +163,17 @@ impl Library {
                 subtrees,
                 offers: offers.serial,
             };
-            repertoire.study_goals();
+            behaviors.study_goals();
             let calls = |field: &Field| field.root.calls_script();
-            let calls_functions = repertoire.fields().any(|(_, fields)| fields.iter().any(calls));
-            repertoire.calls_functions = calls_functions;
-            repertoire
+            let calls_functions = behaviors.fields().any(|(_, fields)| fields.iter().any(calls));
+            behaviors.calls_functions = calls_functions;
+            behaviors
         });
-        (repertoire, empty)
+        (behaviors, empty)
     }
 }
 
-impl Repertoire {
+impl BehaviorSet {
     fn study_goals(&mut self) {
         for goal in &self.goals {
             let Some(rules) = goal.usable() else { continue };

@@ -10,24 +10,24 @@ use super::Reads;
 use super::rules::{ActionRules, GoalRules};
 use crate::board::{Topic, Topics};
 
-/// The addresses of the goals' rules and of the actions. A playbook keeps them all alive.
-pub(super) type PlaybookKey = Vec<usize>;
+/// The addresses of the goals' rules and of the actions. What is compiled from them keeps them all alive.
+pub(super) type CompiledKey = Vec<usize>;
 
-/// A goal's rules, unless it is broken, and its play once that has been needed.
-type LazyPlay = (Option<Rc<GoalRules>>, OnceCell<Rc<Play>>);
+/// A goal's rules, unless it is broken, and its compiled form once that has been needed.
+type LazyGoal = (Option<Rc<GoalRules>>, OnceCell<Rc<CompiledGoal>>);
 
 #[derive(Debug)]
-pub(crate) struct Playbook {
+pub(crate) struct CompiledBehaviors {
     pub actions: Vec<Arc<Action>>,
     rules: Vec<Rc<ActionRules>>,
-    goals: Vec<LazyPlay>,
+    goals: Vec<LazyGoal>,
     /// Whether the facts of agent and world have been checked for misspellings.
     pub is_spelt: Cell<bool>,
 }
 
 /// What it takes to search for one goal, and to know when its plans are in doubt.
 #[derive(Debug)]
-pub(crate) struct Play {
+pub(crate) struct CompiledGoal {
     pub task: Arc<Task>,
     /// What a plan may rely on.
     pub relies_on: Topics,
@@ -45,7 +45,7 @@ pub(crate) struct Play {
     pub is_spelt: Cell<bool>,
 }
 
-impl Playbook {
+impl CompiledBehaviors {
     pub(super) fn new(
         goals: impl Iterator<Item = Option<Rc<GoalRules>>>,
         actions: impl Iterator<Item = (Arc<Action>, Rc<ActionRules>)>,
@@ -55,15 +55,15 @@ impl Playbook {
         Self { actions, rules, goals, is_spelt: Cell::new(false) }
     }
 
-    /// The play for the goal at `index`, compiled at its first use; `None` if the goal is broken.
-    pub fn play(&self, index: usize) -> Option<&Rc<Play>> {
-        let (rules, play) = &self.goals[index];
-        rules.as_ref().map(|rules| play.get_or_init(|| Rc::new(self.compile(rules))))
+    /// The goal at `index`, compiled at its first use; `None` if the goal is broken.
+    pub fn compiled_goal(&self, index: usize) -> Option<&Rc<CompiledGoal>> {
+        let (rules, compiled) = &self.goals[index];
+        rules.as_ref().map(|rules| compiled.get_or_init(|| Rc::new(self.compile(rules))))
     }
 
-    fn compile(&self, goal: &GoalRules) -> Play {
+    fn compile(&self, goal: &GoalRules) -> CompiledGoal {
         let task = Task::compile(&self.actions, &goal.goal);
-        let mut play = Play {
+        let mut compiled = CompiledGoal {
             uses_script: task.uses_script(),
             task: Arc::new(task),
             relies_on: Topics::default(),
@@ -74,24 +74,26 @@ impl Playbook {
             walks: false,
             is_spelt: Cell::new(false),
         };
-        play.rely(&goal.reads);
-        goal.fields.iter().for_each(|field| play.fix_initials(&field.root, Caller::Goal));
-        for &index in play.task.clone().relevant_actions() {
+        compiled.rely(&goal.reads);
+        goal.fields.iter().for_each(|field| compiled.fix_initials(&field.root, Caller::Goal));
+        for &index in compiled.task.clone().relevant_actions() {
             let action = &self.actions[index];
-            play.rely(&self.rules[index].reads);
-            action.expressions().for_each(|it| play.fix_initials(&it.root, Caller::Action(index)));
-            play.walks |= action.walks;
+            compiled.rely(&self.rules[index].reads);
+            action
+                .expressions()
+                .for_each(|it| compiled.fix_initials(&it.root, Caller::Action(index)));
+            compiled.walks |= action.walks;
             match action.targeting {
                 Targeting::None => {}
-                Targeting::Group(group) => play.depends_on.add(Topic::Group(group)),
-                Targeting::Fact(_) | Targeting::Object(_) => play.has_single_targets = true,
+                Targeting::Group(group) => compiled.depends_on.add(Topic::Group(group)),
+                Targeting::Fact(_) | Targeting::Object(_) => compiled.has_single_targets = true,
             }
         }
-        play
+        compiled
     }
 }
 
-impl Play {
+impl CompiledGoal {
     fn rely(&mut self, reads: &Reads) {
         self.relies_on.merge(&reads.topics);
         self.depends_on.merge(&reads.topics);

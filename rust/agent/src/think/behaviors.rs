@@ -3,56 +3,56 @@
 use std::rc::Rc;
 
 use crate::agent::Trigger;
-use crate::behavior::Repertoire;
+use crate::behavior::BehaviorSet;
 use crate::board::Topic;
 use crate::ids::AgentId;
 use crate::session::Session;
 use crate::state::State;
 
 impl State {
-    pub(crate) fn has_stale_repertoire(&self, id: AgentId) -> bool {
+    pub(crate) fn has_stale_behaviors(&self, id: AgentId) -> bool {
         let agent = &self.agents[id];
         let offers = &self.world(agent.world).offers;
-        agent.needs_repertoire
-            || agent.repertoire.as_ref().is_none_or(|repertoire| repertoire.is_stale(offers))
+        agent.needs_behaviors
+            || agent.behaviors.as_ref().is_none_or(|behaviors| behaviors.is_stale(offers))
             || self.board.changed(Topic::Rules, agent.rules_read_at)
                 && agent.empty_subtrees.iter().any(|subtree| subtree.is_stale.get())
     }
 }
 
 impl Session<'_> {
-    /// The agent's repertoire, read again if it has changed.
-    pub(crate) fn refresh_repertoire(&mut self, id: AgentId) -> Rc<Repertoire> {
+    /// The agent's behaviour set, read again if it has changed.
+    pub(crate) fn refresh_behaviors(&mut self, id: AgentId) -> Rc<BehaviorSet> {
         let game = self.game;
         let world = self.living_world(self.agents[id].world);
         self.refresh_offers(world, game);
-        if self.has_stale_repertoire(id) {
+        if self.has_stale_behaviors(id) {
             let State { agents, library, worlds, objects, board, .. } = &mut **self;
             let agent = &mut agents[id];
             let roots = std::iter::once(agent.node).chain(agent.settings.behaviors.iter().copied());
-            let (repertoire, empty) = library.repertoire(roots, &worlds[world].offers, game);
-            (agent.empty_subtrees, agent.needs_repertoire) = (empty, false);
+            let (behaviors, empty) = library.behavior_set(roots, &worlds[world].offers, game);
+            (agent.empty_subtrees, agent.needs_behaviors) = (empty, false);
             agent.rules_read_at = board.now();
-            if repertoire.calls_functions {
+            if behaviors.calls_functions {
                 objects.share_all();
             }
-            agent.take_on_sensors(&repertoire);
+            agent.take_on_sensors(&behaviors);
             if let Some(intent) = &mut agent.intent
-                && let Some(index) = repertoire.goal_index(intent.goal)
-                && let Some(play) = repertoire.play(index)
+                && let Some(index) = behaviors.goal_index(intent.goal)
+                && let Some(compiled) = behaviors.compiled_goal(index)
             {
-                intent.play = play.clone();
+                intent.compiled = compiled.clone();
             }
             // Once it is read again it is no longer stale, so the board's news of it would be missed.
             agent.doubt(Trigger::Changed(Topic::Rules));
             agent.hope(|_| Some(Trigger::Changed(Topic::Rules)));
-            agent.repertoire = Some(repertoire);
+            agent.behaviors = Some(behaviors);
             agent.tune_in();
         }
-        let repertoire = self.agents[id].repertoire.clone().expect("it is not stale");
-        if !repertoire.playbook.is_spelt.get() {
-            self.check_spelling(id, &repertoire);
+        let behaviors = self.agents[id].behaviors.clone().expect("it is not stale");
+        if !behaviors.compiled.is_spelt.get() {
+            self.check_spelling(id, &behaviors);
         }
-        repertoire
+        behaviors
     }
 }
