@@ -36,6 +36,14 @@ func test_a_lambda_sees_the_simulated_state_and_not_the_real_one():
 	await happens("achieved Fed", 60)
 
 
+func test_a_fact_named_speed_is_what_a_lambda_and_an_expression_read():
+	var mind := diner(GoapAction.new())
+	mind.facts.speed = 1
+	action(mind, "Train", [], ["speed += 1"])
+	mind.get_node("Eat").add_precondition(func(s): return s.speed == 3)
+	check_eq(str(mind.plan_now(mind.get_node("Fed"))), "[Train, Train, Eat(Soup)]")
+
+
 func test_a_lambda_that_writes_gets_an_error_and_changes_nothing():
 	var mind := diner(GoapAction.new())
 	var lambda := func(s):

@@ -2,10 +2,10 @@ extends "../support/stage.gd"
 ## Explanations of mistakes that the planner cannot see.
 
 
-func eater(at, facts := {}, requires := []) -> Callable:
-	var mind := agent(facts, {"active": false}, at)
+func eater(at) -> Callable:
+	var mind := agent({}, {"active": false}, at)
 	var fed := goal(mind, "Fed", ["fed"])
-	walk(mind, "Eat", "food", ["fed = true"], {"requires": requires})
+	walk(mind, "Eat", "food", ["fed = true"])
 	return func(): return (await plan_on_map(mind, fed)).reason
 
 
@@ -33,11 +33,3 @@ func test_an_empty_group_says_when_its_objects_are_in_another_world():
 	check("GoapWorld" not in await reason.call())
 	thing("Apple", "food").reparent(add(self, GoapWorld.new(), "Elsewhere"))
 	check_contains(await reason.call(), '; the objects of "food" are in another GoapWorld')
-
-
-func test_a_fact_that_a_built_in_name_hides_is_pointed_out():
-	thing("Apple", "food")
-	var hidden = await eater(Vector2.ZERO, {"speed": 5}, ["speed < 10"]).call()
-	check_contains(hidden, "; speed is built in, and the agent's fact is actor.speed")
-	check_eq(await eater(Vector2.ZERO, {"speed": 5}, ["actor.speed < 10"]).call(), "")
-	check("built in" not in await eater(Vector2.ZERO, {}, ["speed < 10"]).call())

@@ -45,7 +45,11 @@ impl Session<'_> {
     /// The behaviour set, with a goal from elsewhere added if `goal` is one.
     fn with_goal(&mut self, behaviors: &Rc<BehaviorSet>, goal: NodeId) -> Rc<BehaviorSet> {
         let game = self.game;
-        match behaviors.goal_index(goal).is_none().then(|| self.library.read(goal, game)) {
+        match behaviors
+            .goal_index(goal)
+            .is_none()
+            .then(|| self.library.read(goal, behaviors.shadowed, game))
+        {
             Some(Some(Behavior::Goal(def))) => Rc::new(behaviors.for_guest(def)),
             _ => behaviors.clone(),
         }

@@ -5,11 +5,8 @@ use goap_planner::embed::{Name, Node};
 use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::board::Topic;
 use crate::host::MeshContact;
-use crate::ids::{AgentId, Holder};
+use crate::ids::AgentId;
 use crate::session::Session;
-
-/// The built-in names that a game is apt to give to facts too.
-const BUILT_IN: [&str; 3] = ["speed", "distance", "target"];
 
 impl Session<'_> {
     /// Adds a clause for each such cause to the `reason` why a goal has no plan.
@@ -23,7 +20,6 @@ impl Session<'_> {
         let hints = [
             self.off_the_mesh(id, reason),
             self.groups_elsewhere(id, compiled, reason),
-            self.hidden_facts(id, reason),
             self.unusable_actions(id, behaviors, compiled),
         ];
         reason.extend(hints);
@@ -50,16 +46,6 @@ impl Session<'_> {
         groups.map(|it| format!("; the objects of \"{it}\" are in another GoapWorld")).collect()
     }
 
-    fn hidden_facts(&self, id: AgentId, reason: &str) -> String {
-        let facts = self.facts(Holder::Object(self.agents[id].actor));
-        let is_hidden = |name: &&str| {
-            facts.zip(Name::existing(name)).is_some_and(|(facts, name)| facts.get(name).is_some())
-                && reason.split(' ').any(|word| word == *name)
-        };
-        let hidden = BUILT_IN.into_iter().filter(is_hidden);
-        hidden.map(|it| format!("; {it} is built in, and the agent's fact is actor.{it}")).collect()
-    }
-
     /// A clause on each disabled or broken action that might have given the goal a plan.
     fn unusable_actions(
         &self,
@@ -67,7 +53,7 @@ impl Session<'_> {
         behaviors: &BehaviorSet,
         compiled: &CompiledGoal,
     ) -> String {
-        let offered = &self.world(self.agents[id].world).offers.unusable;
+        let offered = self.world(self.agents[id].world).offers.unusable(behaviors.shadowed);
         let is_needed = |fact: &Node| {
             compiled.relies_on.iter().any(|topic| match (topic, fact) {
                 (Topic::WorldFact(read), Node::WorldFact(name)) => read == *name,

@@ -40,9 +40,9 @@ pub fn position(variant: &Variant) -> Option<Position> {
 pub fn vector(position: Position) -> Variant {
     match (position.is_3d, position.is_cell) {
         (false, false) => to_2d(position).to_variant(),
-        (false, true) => to_2d(position).cast_int().to_variant(),
+        (false, true) => to_2d(position).to_vector2i().to_variant(),
         (true, false) => to_3d(position).to_variant(),
-        (true, true) => to_3d(position).cast_int().to_variant(),
+        (true, true) => to_3d(position).to_vector3i().to_variant(),
     }
 }
 

@@ -28,7 +28,7 @@ pub use problem::Error;
 pub mod embed {
     pub use crate::expr::{
         Assign, BuiltIn, Dependency, Effect, Expr, FactKey, NoAnswer, Node, Operator, Scope,
-        Shadowed, SyntaxError, check_writes,
+        Shadowed, ShadowedFacts, SyntaxError, check_writes,
     };
     pub use crate::host::{Caller, Host, Later, Leg, NoHost};
     pub use crate::model::{

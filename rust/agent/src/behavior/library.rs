@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::hash::Hash;
 use std::rc::{Rc, Weak};
 
-use goap_planner::embed::{Dependency, SyntaxError};
+use goap_planner::embed::{Dependency, Shadowed, ShadowedFacts, SyntaxError};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use weak_table::WeakValueHashMap;
 
@@ -88,19 +88,36 @@ pub(crate) struct Subtree {
     pub is_stale: Cell<bool>,
 }
 
-/// A node's text, and the built-in functions whose names its script has taken.
-type Key<T> = (T, Vec<&'static str>);
+/// A node's text, and the built-in names in it that facts and the node's script have taken.
+type Key<T> = (T, ShadowedFacts, Vec<&'static str>);
+
+/// The nodes, as they read for agents whose facts have taken certain built-in names.
+#[derive(Default)]
+struct Nodes {
+    /// Each node, with the roots of the subtrees that hold it.
+    behaviors: FxHashMap<NodeId, (Behavior, Vec<NodeId>)>,
+    subtrees: Shared<NodeId, Subtree>,
+}
+
+impl Nodes {
+    fn forget_subtree(&mut self, root: NodeId) -> bool {
+        self.subtrees.remove(&root).inspect(|subtree| subtree.is_stale.set(true)).is_some()
+    }
+
+    fn forget_node(&mut self, node: NodeId) -> bool {
+        let Some((_, roots)) = self.behaviors.remove(&node) else { return false };
+        roots.into_iter().filter(|&root| self.forget_subtree(root)).count() > 0
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Library {
-    /// Each node, with the roots of the subtrees that hold it.
-    nodes: FxHashMap<NodeId, (Behavior, Vec<NodeId>)>,
-    subtrees: Shared<NodeId, Subtree>,
+    nodes: FxHashMap<ShadowedFacts, Nodes>,
     goals: Shared<Key<GoalText>, Entry<GoalRules>>,
     actions: Shared<Key<ActionText>, Entry<ActionRules>>,
     sensors: Shared<Key<SensorText>, Entry<SensorRules>>,
     pub(super) compiled: Shared<CompiledKey, CompiledBehaviors>,
-    pub(super) sets: Shared<Vec<u64>, BehaviorSet>,
+    pub(super) sets: Shared<(ShadowedFacts, Vec<u64>), BehaviorSet>,
     serial: u64,
     pub spelling: Spelling,
     pub messages: Vec<Message>,
@@ -109,18 +126,18 @@ pub(crate) struct Library {
 impl Library {
     /// Forgets what lies beneath a node, and says whether anybody was using it.
     pub fn forget_subtree(&mut self, root: NodeId) -> bool {
-        self.subtrees.remove(&root).inspect(|subtree| subtree.is_stale.set(true)).is_some()
+        self.nodes.values_mut().fold(false, |was_used, it| it.forget_subtree(root) | was_used)
     }
 
     /// Forgets what a node says, and says whether anybody was using it.
     pub fn forget_node(&mut self, node: NodeId) -> bool {
-        let Some((_, roots)) = self.nodes.remove(&node) else { return false };
-        roots.into_iter().filter(|&root| self.forget_subtree(root)).count() > 0
+        self.nodes.values_mut().fold(false, |was_used, it| it.forget_node(node) | was_used)
     }
 
     /// How many nodes and compiled sets of rules it holds.
     pub fn len(&self) -> usize {
-        self.nodes.len() + self.subtrees.values().count() + self.compiled.values().count()
+        let nodes = self.nodes.values().map(|it| it.behaviors.len() + it.subtrees.values().count());
+        nodes.sum::<usize>() + self.compiled.values().count()
     }
 
     pub fn next_serial(&mut self) -> u64 {
@@ -128,24 +145,35 @@ impl Library {
         self.serial
     }
 
-    pub fn subtree(&mut self, root: NodeId, scene: &dyn Scene) -> Rc<Subtree> {
-        if let Some(subtree) = self.subtrees.get(&root) {
+    pub fn subtree(
+        &mut self,
+        root: NodeId,
+        facts: ShadowedFacts,
+        scene: &dyn Scene,
+    ) -> Rc<Subtree> {
+        if let Some(subtree) = self.nodes.entry(facts).or_default().subtrees.get(&root) {
             return subtree;
         }
         let nodes = scene.behaviors(root).into_iter();
-        let behaviors = nodes.filter_map(|node| self.behavior(node, root, scene)).collect();
+        let behaviors = nodes.filter_map(|node| self.behavior(node, root, facts, scene)).collect();
         let subtree = Subtree { serial: self.next_serial(), behaviors, is_stale: Cell::new(false) };
         let subtree = Rc::new(subtree);
-        self.subtrees.insert(root, subtree.clone());
+        self.nodes.entry(facts).or_default().subtrees.insert(root, subtree.clone());
         subtree
     }
 
-    fn behavior(&mut self, node: NodeId, root: NodeId, scene: &dyn Scene) -> Option<Behavior> {
-        if !self.nodes.contains_key(&node) {
-            let behavior = self.read(node, scene)?;
-            self.nodes.insert(node, (behavior, Vec::new()));
+    fn behavior(
+        &mut self,
+        node: NodeId,
+        root: NodeId,
+        facts: ShadowedFacts,
+        scene: &dyn Scene,
+    ) -> Option<Behavior> {
+        if !self.nodes[&facts].behaviors.contains_key(&node) {
+            let behavior = self.read(node, facts, scene)?;
+            self.nodes.get_mut(&facts)?.behaviors.insert(node, (behavior, Vec::new()));
         }
-        let (behavior, roots) = self.nodes.get_mut(&node)?;
+        let (behavior, roots) = self.nodes.get_mut(&facts)?.behaviors.get_mut(&node)?;
         if !roots.contains(&root) {
             roots.push(root);
         }
@@ -153,14 +181,25 @@ impl Library {
     }
 
     /// Reads a node that no subtree need hold.
-    pub fn read(&mut self, node: NodeId, scene: &dyn Scene) -> Option<Behavior> {
+    pub fn read(
+        &mut self,
+        node: NodeId,
+        facts: ShadowedFacts,
+        scene: &dyn Scene,
+    ) -> Option<Behavior> {
         let mut reading =
             Reading { node, scene, messages: &mut self.messages, spelling: &mut self.spelling };
-        let shadowed = scene.shadowed_functions(node);
-        Some(match scene.spec(node)? {
+        let (spec, functions) = (scene.spec(node)?, scene.shadowed_functions(node));
+        // Text that has no use for a name is the same rules for agents with and without that fact.
+        let mentions = |name: &&str| {
+            spec.expressions().iter().flat_map(|it| it.1).any(|line| line.contains(name))
+        };
+        let facts = facts.iter().filter(mentions).collect();
+        let shadowed = Shadowed { facts, functions: &functions.clone() };
+        Some(match spec {
             Spec::Goal(spec) => {
                 let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.goals, (spec.text, shadowed), |(it, shadowed)| {
+                let entry = share(&mut self.goals, (spec.text, facts, functions), |(it, ..)| {
                     entry(GoalRules::parse(it, shadowed))
                 });
                 let (cooldown, scripted, has_curve) =
@@ -170,10 +209,10 @@ impl Library {
             }
             Spec::Action(spec) => {
                 let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.actions, (spec.text, shadowed), |(it, shadowed)| {
+                let entry = share(&mut self.actions, (spec.text, facts, functions), |(it, ..)| {
                     entry(
                         ActionRules::parse(it, shadowed)
-                            .inspect_err(|_| reading.spelling.salvage(&it.effects)),
+                            .inspect_err(|_| reading.spelling.salvage(&it.effects, shadowed)),
                     )
                 });
                 let def = reading.def(name, spec.disabled, spec.settings, entry, |it| &it.fields);
@@ -181,10 +220,10 @@ impl Library {
             }
             Spec::Sensor(spec) => {
                 let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.sensors, (spec.text, shadowed), |(it, shadowed)| {
+                let entry = share(&mut self.sensors, (spec.text, facts, functions), |(it, ..)| {
                     entry(
                         SensorRules::parse(it, shadowed)
-                            .inspect_err(|_| reading.spelling.salvage(&it.effects)),
+                            .inspect_err(|_| reading.spelling.salvage(&it.effects, shadowed)),
                     )
                 });
                 let settings = SensorSettings { interval: spec.interval, scripted: spec.scripted };

@@ -7,11 +7,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Name, ObjectId, Targeting};
+use goap_planner::embed::{Action, Name, ObjectId, ShadowedFacts, Targeting};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::library::{Behavior, Subtree};
+use super::rules::ActionRules;
 use super::set::{Slot, Source};
 use super::{ActionDef, Library};
 use crate::host::Scene;
@@ -19,28 +21,53 @@ use crate::ids::NodeId;
 
 #[derive(Default)]
 pub(crate) struct Offers {
-    /// The smart objects, in the order in which they came.
-    objects: IndexMap<ObjectId, (NodeId, Option<Rc<Subtree>>), FxBuildHasher>,
-    /// Whether objects have come or gone since the last refresh.
+    /// The smart objects, in the order in which they came, each with a subtree for each view.
+    objects: IndexMap<ObjectId, (NodeId, SmallVec<[Rc<Subtree>; 1]>), FxBuildHasher>,
+    /// Whether objects or views have come or gone since the last refresh.
     is_stale: bool,
-    /// The planner's actions. A kind stays while it has no members, unless most are like that.
-    pub(super) slots: Vec<Slot>,
-    /// Changes with `slots`.
+    views: IndexMap<ShadowedFacts, View, FxBuildHasher>,
+    /// Changes with the slots of any view.
     pub(super) serial: u64,
     members: FxHashMap<(Name, ObjectId), Rc<ActionDef>>,
     /// The object that brings each of those nodes.
     bringers: FxHashMap<NodeId, ObjectId>,
-    pub unusable: Vec<Rc<ActionDef>>,
+}
+
+/// What is offered to the agents whose facts have taken certain built-in names.
+#[derive(Default)]
+struct View {
+    /// The planner's actions. A kind stays while it has no members, unless most are like that.
+    slots: Vec<Slot>,
+    unusable: Vec<Rc<ActionDef>>,
 }
 
 impl Offers {
     pub fn add(&mut self, object: ObjectId, root: NodeId) {
-        self.objects.insert(object, (root, None));
+        self.objects.insert(object, (root, SmallVec::new()));
         self.is_stale = true;
     }
 
     pub fn remove(&mut self, object: ObjectId) {
         self.is_stale |= self.objects.swap_remove(&object).is_some();
+    }
+
+    /// Reads the objects for agents with these facts too, and says whether that needs a refresh.
+    pub fn serve(&mut self, facts: ShadowedFacts) -> bool {
+        let is_new = !self.views.contains_key(&facts);
+        if is_new {
+            self.views.insert(facts, View::default());
+            self.is_stale = true;
+        }
+        is_new
+    }
+
+    pub(super) fn slots(&self, facts: ShadowedFacts) -> &[Slot] {
+        self.views.get(&facts).map_or(&[], |view| &view.slots)
+    }
+
+    /// The offered actions that are disabled or broken.
+    pub fn unusable(&self, facts: ShadowedFacts) -> &[Rc<ActionDef>] {
+        self.views.get(&facts).map_or(&[], |view| &view.unusable)
     }
 
     /// The action node that a member of a shared action's group brings.
@@ -64,42 +91,47 @@ impl Offers {
         library: &mut Library,
         scene: &dyn Scene,
     ) -> Option<Vec<(Name, Vec<ObjectId>)>> {
-        for (root, subtree) in self.objects.values_mut() {
-            if subtree.as_ref().is_none_or(|subtree| subtree.is_stale.get()) {
-                *subtree = Some(library.subtree(*root, scene));
+        for (root, subtrees) in self.objects.values_mut() {
+            if subtrees.len() < self.views.len() || subtrees.iter().any(|it| it.is_stale.get()) {
+                *subtrees =
+                    self.views.keys().map(|&it| library.subtree(*root, it, scene)).collect();
                 self.is_stale = true;
             }
         }
         if !std::mem::take(&mut self.is_stale) {
             return None;
         }
-        let old = std::mem::take(&mut self.slots);
-        let mut kinds = Kinds::keeping(&old);
-        let mut apart = Vec::new();
         self.members.clear();
         self.bringers.clear();
-        self.unusable.clear();
-        for (&object, (_, subtree)) in &self.objects {
-            for behavior in subtree.iter().flat_map(|subtree| &subtree.behaviors) {
-                let Behavior::Action(def) = behavior else { continue };
-                match def.usable() {
-                    None => self.unusable.push(def.clone()),
-                    Some(rules) if rules.reads.uses_script => {
-                        apart.push(own_slot(def, object, &old))
-                    }
-                    Some(_) => {
-                        self.members.insert((kinds.join(def, object), object), def.clone());
-                        self.bringers.insert(def.node, object);
+        // Views share a kind, and its group, where they read its text alike.
+        let mut known: Vec<_> = self.views.values().flat_map(|it| it.slots.clone()).collect();
+        let mut groups = IndexMap::<_, _, FxBuildHasher>::default();
+        for (index, view) in self.views.values_mut().enumerate() {
+            let old = std::mem::take(view).slots;
+            let (mut kinds, mut apart) = (Kinds::keeping(&old), Vec::new());
+            for (&object, (_, subtrees)) in &self.objects {
+                for behavior in &subtrees[index].behaviors {
+                    let Behavior::Action(def) = behavior else { continue };
+                    match def.usable() {
+                        None => view.unusable.push(def.clone()),
+                        Some(rules) if rules.reads.uses_script => {
+                            apart.push(own_slot(def, object, &old))
+                        }
+                        Some(_) => {
+                            let group = kinds.join(def, object, &mut known);
+                            self.members.insert((group, object), def.clone());
+                            self.bringers.insert(def.node, object);
+                        }
                     }
                 }
             }
+            groups.extend(kinds.groups());
+            view.slots = kinds.into_slots().chain(apart.into_iter().flatten()).collect();
+            if !view.slots.iter().map(Slot::key).eq(old.iter().map(Slot::key)) {
+                self.serial = library.next_serial();
+            }
         }
-        let groups = kinds.groups();
-        self.slots = kinds.into_slots().chain(apart.into_iter().flatten()).collect();
-        if !self.slots.iter().map(Slot::key).eq(old.iter().map(Slot::key)) {
-            self.serial = library.next_serial();
-        }
-        Some(groups)
+        Some(groups.into_iter().collect())
     }
 }
 
@@ -113,6 +145,23 @@ fn own_slot(def: &Rc<ActionDef>, object: ObjectId, old: &[Slot]) -> Option<Slot>
     Some(Slot { action: Arc::new(action), rules, source: Source::Node(def.clone()) })
 }
 
+/// The slot for a shared action: one of the `known`, or a new one with a group of its own.
+fn shared_slot(def: &ActionDef, rules: &Rc<ActionRules>, known: &mut Vec<Slot>) -> (Slot, Name) {
+    let groups = || known.iter().filter_map(|slot| Some((slot, slot.group()?)));
+    if let Some((slot, group)) = groups().find(|it| Rc::ptr_eq(&it.0.rules, rules)) {
+        return (slot.clone(), group);
+    }
+    let numbered = (2..).map(|number| format!("offering {} ({number})", def.name));
+    let mut names = std::iter::once(format!("offering {}", def.name)).chain(numbered);
+    let is_free = |name: &String| groups().all(|it| it.1.as_str() != name);
+    let group = Name::new(&names.find(is_free).expect("the numbers are endless"));
+    let targeting = Targeting::Group(group);
+    let action = Arc::new(Action { targeting, max_targets: 0, ..Action::clone(&rules.action) });
+    let slot = Slot { action, rules: rules.clone(), source: Source::Group(group) };
+    known.push(slot.clone());
+    (slot, group)
+}
+
 /// The shared actions, by the address of their rules.
 struct Kinds(IndexMap<usize, (Slot, Name, Vec<ObjectId>), FxBuildHasher>);
 
@@ -121,40 +170,24 @@ impl Kinds {
     const SPARE: usize = 16;
 
     fn keeping(old: &[Slot]) -> Self {
-        let shared = old.iter().filter_map(|slot| match slot.source {
-            Source::Group(group) => {
-                Some((Rc::as_ptr(&slot.rules).addr(), (slot.clone(), group, Vec::new())))
-            }
-            Source::Node(_) => None,
+        let shared = old.iter().filter_map(|slot| {
+            Some((Rc::as_ptr(&slot.rules).addr(), (slot.clone(), slot.group()?, Vec::new())))
         });
         Self(shared.collect())
     }
 
-    fn join(&mut self, def: &ActionDef, object: ObjectId) -> Name {
+    fn join(&mut self, def: &ActionDef, object: ObjectId, known: &mut Vec<Slot>) -> Name {
         let rules = def.usable().expect("only usable actions are offered");
-        let key = Rc::as_ptr(rules).addr();
-        if !self.0.contains_key(&key) {
-            let group = self.free_name(&def.name);
-            let targeting = Targeting::Group(group);
-            let action = Action { targeting, max_targets: 0, ..Action::clone(&rules.action) };
-            let (action, rules) = (Arc::new(action), rules.clone());
-            let slot = Slot { action, rules, source: Source::Group(group) };
-            self.0.insert(key, (slot, group, Vec::new()));
-        }
-        let (_, group, members) = &mut self.0[&key];
+        let (_, group, members) = self.0.entry(Rc::as_ptr(rules).addr()).or_insert_with(|| {
+            let (slot, group) = shared_slot(def, rules, known);
+            (slot, group, Vec::new())
+        });
         members.push(object);
         *group
     }
 
-    fn free_name(&self, action: &str) -> Name {
-        let numbered = (2..).map(|number| format!("offering {action} ({number})"));
-        let mut names = std::iter::once(format!("offering {action}")).chain(numbered);
-        let is_free = |name: &String| self.0.values().all(|kind| kind.1.as_str() != name);
-        Name::new(&names.find(is_free).expect("the numbers are endless"))
-    }
-
-    fn groups(&self) -> Vec<(Name, Vec<ObjectId>)> {
-        self.0.values().map(|(_, group, members)| (*group, members.clone())).collect()
+    fn groups(&self) -> impl Iterator<Item = (Name, Vec<ObjectId>)> {
+        self.0.values().map(|(_, group, members)| (*group, members.clone()))
     }
 
     fn into_slots(self) -> impl Iterator<Item = Slot> {

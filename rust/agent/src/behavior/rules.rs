@@ -68,8 +68,8 @@ pub(super) fn complaint(label: &str, text: &str, error: &SyntaxError) -> String 
 }
 
 impl<'a> Reader<'a> {
-    fn new(functions: &'a [&'a str]) -> Self {
-        Self { shadowed: Shadowed { facts: &[], functions }, fields: Vec::new() }
+    fn new(shadowed: Shadowed<'a>) -> Self {
+        Self { shadowed, fields: Vec::new() }
     }
 
     fn expression(&mut self, label: String, text: &str, scope: Scope) -> Parsed<Expr> {
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
 }
 
 impl GoalRules {
-    pub fn parse(text: &GoalText, shadowed: &[&str]) -> Parsed<Self> {
+    pub fn parse(text: &GoalText, shadowed: Shadowed<'_>) -> Parsed<Self> {
         let mut reader = Reader::new(shadowed);
         let conditions = reader.conditions("conditions", &text.conditions, Scope::Goal)?;
         let valid_when = reader.conditions("valid_when", &text.valid_when, Scope::Goal)?;
@@ -124,7 +124,7 @@ impl GoalRules {
 
 impl ActionRules {
     /// An offered action is left with no targeting, which its object supplies.
-    pub fn parse(text: &ActionText, shadowed: &[&str]) -> Parsed<Self> {
+    pub fn parse(text: &ActionText, shadowed: Shadowed<'_>) -> Parsed<Self> {
         let mut reader = Reader::new(shadowed);
         let targeting = targeting(text, &mut reader)?;
         let has_target = text.offered || targeting != Targeting::None;
@@ -173,7 +173,7 @@ fn targeting(text: &ActionText, reader: &mut Reader<'_>) -> Parsed<Targeting> {
 }
 
 impl SensorRules {
-    pub fn parse(text: &SensorText, shadowed: &[&str]) -> Parsed<Self> {
+    pub fn parse(text: &SensorText, shadowed: Shadowed<'_>) -> Parsed<Self> {
         let mut reader = Reader::new(shadowed);
         let effects = reader.effects(&text.effects, Scope::Sensor)?;
         let mut reads = Reads::default();

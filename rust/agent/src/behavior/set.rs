@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Name, ObjectId, Targeting, Value};
+use goap_planner::embed::{Action, Name, ObjectId, ShadowedFacts, Targeting, Value};
 use rustc_hash::FxHashSet;
 
 use super::compiled::{CompiledBehaviors, CompiledGoal};
@@ -33,6 +33,11 @@ pub(crate) struct Slot {
 impl Slot {
     pub(super) fn key(&self) -> usize {
         Arc::as_ptr(&self.action).addr()
+    }
+
+    /// The group of the smart objects that share it.
+    pub(super) fn group(&self) -> Option<Name> {
+        if let Source::Group(group) = self.source { Some(group) } else { None }
     }
 
     /// The smart object that alone offers it.
@@ -66,6 +71,8 @@ pub(crate) struct BehaviorSet {
     pub scoring_uses_here: bool,
     /// Whether any expression calls a script function.
     pub calls_functions: bool,
+    /// The built-in names that its expressions read as the agent's facts.
+    pub shadowed: ShadowedFacts,
     subtrees: Vec<Rc<Subtree>>,
     offers: u64,
 }
@@ -127,12 +134,14 @@ impl Library {
     pub fn behavior_set(
         &mut self,
         roots: impl Iterator<Item = NodeId>,
+        shadowed: ShadowedFacts,
         offers: &Offers,
         scene: &dyn Scene,
     ) -> (Rc<BehaviorSet>, Vec<Rc<Subtree>>) {
-        let subtrees = roots.map(|root| self.subtree(root, scene));
+        let subtrees = roots.map(|root| self.subtree(root, shadowed, scene));
         let (empty, subtrees): (Vec<_>, Vec<_>) = subtrees.partition(|it| it.behaviors.is_empty());
         let key = subtrees.iter().map(|subtree| subtree.serial).chain([offers.serial]).collect();
+        let key = (shadowed, key);
         let compiled = &mut self.compiled;
         let behaviors = share(&mut self.sets, key, |_| {
             let (goals, own, sensors) = sort(&subtrees);
@@ -144,7 +153,7 @@ impl Library {
                     source: Source::Node(def.clone()),
                 })
             });
-            let actions: Vec<_> = slots.chain(offers.slots.iter().cloned()).collect();
+            let actions: Vec<_> = slots.chain(offers.slots(shadowed).iter().cloned()).collect();
             let rules = || goals.iter().map(|goal| goal.rules.clone().ok());
             let key = rules().map(|rules| rules.map_or(0, |rules| Rc::as_ptr(&rules).addr()));
             let key = key.chain(actions.iter().map(Slot::key)).collect();
@@ -160,6 +169,7 @@ impl Library {
                 is_polled: false,
                 scoring_uses_here: false,
                 calls_functions: false,
+                shadowed,
                 subtrees,
                 offers: offers.serial,
             };

@@ -119,3 +119,24 @@ pub struct SensorSpec {
     /// Whether it has a `_sense`.
     pub scripted: bool,
 }
+
+impl Spec {
+    /// Each property that holds expressions, with its lines.
+    pub(crate) fn expressions(&self) -> Vec<(&'static str, &[String])> {
+        use std::slice::from_ref;
+        match self {
+            Self::Goal(GoalSpec { text, .. }) => vec![
+                ("conditions", &text.conditions),
+                ("valid_when", &text.valid_when),
+                ("utility", from_ref(&text.utility)),
+            ],
+            Self::Action(ActionSpec { text, .. }) => vec![
+                ("target_fact", from_ref(&text.target_fact)),
+                ("requires", &text.requires),
+                ("effects", &text.effects),
+                ("cost", from_ref(&text.cost)),
+            ],
+            Self::Sensor(SensorSpec { text, .. }) => vec![("effects", &text.effects)],
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! Warns, once, of each fact that is read although nothing declares or writes it.
 
-use goap_planner::embed::{Dependency, Expr, FactKey, Name, Node, Scope, nearest_name};
+use goap_planner::embed::{Dependency, Expr, FactKey, Name, Node, Scope, Shadowed, nearest_name};
 use rustc_hash::FxHashSet;
 
 use super::rules::Field;
@@ -41,8 +41,8 @@ impl Spelling {
     }
 
     /// Learns what a broken node means to write, so that its one fault gets one message.
-    pub(super) fn salvage(&mut self, effects: &[String]) {
-        let written = effects.iter().filter_map(|text| intended_fact(text));
+    pub(super) fn salvage(&mut self, effects: &[String], shadowed: Shadowed<'_>) {
+        let written = effects.iter().filter_map(|text| intended_fact(text, shadowed));
         self.known.extend(written.filter_map(|side| fact(&side.root)));
     }
 
@@ -74,8 +74,9 @@ impl Spelling {
 }
 
 /// The left side of an effect, even of one that is broken further on.
-pub fn intended_fact(effect: &str) -> Option<Expr> {
-    Expr::parse(effect.split(['=', '+', '-', '*']).next()?, Scope::TargetedAction).ok()
+pub fn intended_fact(effect: &str, shadowed: Shadowed<'_>) -> Option<Expr> {
+    let fact = effect.split(['=', '+', '-', '*']).next()?;
+    Expr::parse_shadowed(fact, Scope::TargetedAction, shadowed).ok()
 }
 
 /// Says that a fact is unknown, and what may have been meant: the same name with or without

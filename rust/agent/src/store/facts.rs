@@ -1,8 +1,9 @@
 //! Reading and writing the real facts.
 
-use goap_planner::embed::{Change, Facts, Name, Value};
+use goap_planner::embed::{Change, Facts, Name, ShadowedFacts, Value};
 use smallvec::SmallVec;
 
+use crate::agent::Trigger;
 use crate::board::Topic;
 use crate::ids::{Holder, WorldId};
 use crate::state::State;
@@ -99,6 +100,7 @@ impl State {
         };
         if old.is_none() {
             self.library.spelling.learn(matches!(holder, Holder::World(_)), name);
+            self.shadow_built_in(holder, name);
         }
         let dropped = old.as_ref().and_then(Value::as_object);
         if let Some(record) = dropped.and_then(|id| self.records.get_mut(id)) {
@@ -109,6 +111,22 @@ impl State {
         }
         held.into_iter().for_each(|id| self.objects.share(id));
         self.announce(holder, name, dropped.is_some());
+    }
+
+    /// Makes the holder's agents read their expressions again, if its new fact takes a built-in name.
+    fn shadow_built_in(&mut self, holder: Holder, name: Name) {
+        let (Holder::Object(id), name) = (holder, name.as_str()) else { return };
+        let Some(record) = self.records.get(id).filter(|_| ShadowedFacts::ALL.contains(name))
+        else {
+            return;
+        };
+        for &agent in &record.agents {
+            let agent = &mut self.agents[agent];
+            if agent.behaviors.as_ref().is_some_and(|it| !it.shadowed.contains(name)) {
+                agent.needs_behaviors = true;
+                agent.doubt(Trigger::Changed(Topic::Rules));
+            }
+        }
     }
 
     fn announce(&mut self, holder: Holder, name: Name, dropped_object: bool) {

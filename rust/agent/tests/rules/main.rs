@@ -14,6 +14,7 @@ mod refusing;
 mod running;
 mod saving;
 mod scenarios;
+mod shadowing;
 mod spending;
 mod surroundings;
 mod time;

@@ -12,9 +12,9 @@ use crate::fake::*;
 use crate::mailroom::Mailroom;
 
 /// Builds a game, plays it, and loads its save into another that is built the same way.
-fn reborn<T>(build: impl Fn() -> T, compiled: impl FnOnce(&T)) -> T {
+fn reborn<T>(build: impl Fn() -> T, play: impl FnOnce(&T)) -> T {
     begin();
-    compiled(&build());
+    play(&build());
     let saved = root().save();
     begin();
     let game = build();
@@ -171,7 +171,7 @@ fn initial_cooldowns_bars_knowledge_and_sensor_clocks_go_on() {
         chore(ann, "Try", "5").1.fails("");
         (ann, object("Tree", "trees", 0.0))
     };
-    let compiled = |&(ann, tree): &(Node, Node)| {
+    let play = |&(ann, tree): &(Node, Node)| {
         ann.know(tree, true);
         run(2.5);
     };
@@ -186,9 +186,9 @@ fn initial_cooldowns_bars_knowledge_and_sensor_clocks_go_on() {
     };
     begin();
     let game = build();
-    compiled(&game);
+    play(&game);
     let unbroken = story(game.0);
-    assert_eq!(story(reborn(build, compiled).0), unbroken);
+    assert_eq!(story(reborn(build, play).0), unbroken);
 }
 
 #[test]

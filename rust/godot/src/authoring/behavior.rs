@@ -76,7 +76,11 @@ impl Line {
         if let Some(effect) = self.effect() {
             return Fact::of(&effect.fact.root);
         }
-        Fact::of(&intended_fact(&self.text).filter(|_| self.property == "effects")?.root)
+        Fact::of(
+            &intended_fact(&self.text, Shadowed::default())
+                .filter(|_| self.property == "effects")?
+                .root,
+        )
     }
 
     /// Where a name first stands as a whole word, in characters from 1.
@@ -101,8 +105,7 @@ pub struct Behavior {
 }
 
 impl Behavior {
-    pub fn parse(node: NodeId, spec: Spec, functions: &[&str]) -> Self {
-        let shadowed = Shadowed { facts: &[], functions };
+    pub fn parse(node: NodeId, spec: Spec, shadowed: Shadowed<'_>) -> Self {
         use std::slice::from_ref;
         let properties: Vec<(&'static str, &[String])> = match &spec {
             Spec::Goal(goal) => vec![

@@ -1,7 +1,7 @@
 //! Reads the scene that is being edited into plain data.
 
 use goap_agent::{NodeId, Scene};
-use goap_planner::embed::Value;
+use goap_planner::embed::{Shadowed, Value};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,7 +50,14 @@ impl Survey {
         let nodes = nodes.iter().flatten().map(id_of);
         let behaviors: Vec<_> = nodes
             .filter_map(|node| {
-                Some(Behavior::parse(node, runtime.spec(node)?, &runtime.shadowed_functions(node)))
+                Some(Behavior::parse(
+                    node,
+                    runtime.spec(node)?,
+                    Shadowed {
+                        functions: &runtime.shadowed_functions(node),
+                        ..Shadowed::default()
+                    },
+                ))
             })
             .collect();
         let mut survey = Self {

@@ -96,11 +96,13 @@ impl Views {
         });
         let value = match (subject, name, fact) {
             (Subject::State, "world", _) => return Ok(self.view(Subject::World)),
-            (Subject::State, "actor", _) => Value::Object(snapshot.actor),
-            (Subject::State, "target", _) => scope.target.clone(),
-            (Subject::State, "here", _) => Value::Position(scope.here),
-            (Subject::State, "speed", _) => Value::Number(snapshot.speed),
-            (Subject::State, "distance", _) => {
+            (Subject::State, "actor", None) => Value::Object(snapshot.actor),
+            (Subject::State, "target", _) if fact.is_none() || scope.target != Value::Null => {
+                scope.target.clone()
+            }
+            (Subject::State, "here", None) => Value::Position(scope.here),
+            (Subject::State, "speed", None) => Value::Number(snapshot.speed),
+            (Subject::State, "distance", None) => {
                 return Err("A lambda cannot read distance. Put that condition in requires.");
             }
             (_, _, Some((_, value @ Value::Object(_)))) => value.clone(),

@@ -16,6 +16,6 @@ pub(crate) use dependencies::Moment;
 pub use dependencies::{Dependency, FactKey};
 pub use interval::Interval;
 pub use operators::NoAnswer;
-pub use parse::{Scope, Shadowed, SyntaxError, check_writes};
+pub use parse::{Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes};
 pub(crate) use tree::Role;
 pub use tree::{Assign, Effect, Expr, Node, Operator};

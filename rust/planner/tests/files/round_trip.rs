@@ -63,10 +63,27 @@ fn exporting_a_loaded_file_changes_nothing() {
 #[test]
 fn a_function_that_hides_a_built_in_one_stays_the_scripts_though_it_was_never_asked() {
     let mut decision = game::decision(0);
-    let shadowed = Shadowed { facts: &[], functions: &["abs"] };
+    let shadowed = Shadowed { functions: &["abs"], ..Shadowed::default() };
     decision.goal.conditions = vec![Expr::parse_shadowed("abs(1)", Scope::Goal, shadowed).unwrap()];
     let loaded = Decision::read(exported(&decision).as_bytes()).unwrap();
     assert_eq!(loaded.goal.conditions, decision.goal.conditions);
+}
+
+#[test]
+fn a_fact_that_hides_a_built_in_name_stays_the_fact() {
+    let file = r#"{"format": 1, "speed": 9, "here": [0, 0], "actor": "Ann",
+        "shadowed": ["speed", "distance", "here", "actor", "target"],
+        "actions": [{"name": "Run", "target_fact": "target", "requires": ["distance > 1"],
+            "effects": ["speed += 1", "target = null"]}],
+        "goal": ["speed == here", "actor"]}"#;
+    let first = Decision::read(file.as_bytes()).unwrap();
+    let plainly = file.replace("speed ==", "actor.speed ==").replace("== here", "== actor.here");
+    let plainly = Decision::read(plainly.as_bytes()).unwrap();
+    assert_eq!(first.goal.conditions[0].root, plainly.goal.conditions[0].root);
+    let second = Decision::read(exported(&first).as_bytes()).unwrap();
+    assert_eq!((second.actions, second.goal.conditions), (first.actions, first.goal.conditions));
+    let error = Decision::read(file.replace("[\"speed\",", "[\"sped\",").as_bytes()).unwrap_err();
+    assert_eq!(error.path, "shadowed[0]");
 }
 
 #[test]

@@ -77,7 +77,7 @@ pub(super) fn misused_name(
             "this action has no `target`. Give it a `target_group` or a `target_fact`".into()
         }
         "target" => "only an action has a `target`. Use a fact that holds the object; for one \
-                     that is itself named so, write `actor.target`"
+                     that is itself named so, declare it, or write `actor.target`"
             .into(),
         _ => return None,
     })

@@ -85,12 +85,12 @@ impl Parser<'_> {
         let has_target = self.scope == Scope::TargetedAction;
         let node = match word {
             "target" if has_target => Node::Target,
-            "distance" if has_target => Node::Distance,
-            "delta" if self.scope == Scope::Sensor => Node::Delta,
             "it" if self.within.has_it => return Ok(Node::It),
             "world" if self.eat(".") => Node::WorldFact(self.fact_after_dot()?),
             "actor" if self.peek().source == "." => Node::Actor,
-            _ if self.shadowed.facts.contains(&word) => Node::Fact(Name::new(word)),
+            _ if self.shadowed.facts.contains(word) => Node::Fact(Name::new(word)),
+            "distance" if has_target => Node::Distance,
+            "delta" if self.scope == Scope::Sensor => Node::Delta,
             "actor" => Node::Actor,
             "here" => Node::Here,
             "speed" => Node::Speed,

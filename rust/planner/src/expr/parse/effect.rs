@@ -8,6 +8,7 @@ use super::advice::shorten;
 use super::grammar::{Parsed, Parser};
 use super::lexer::Kind;
 use crate::expr::{Assign, Effect, Expr, FactKey, Node};
+use crate::model::Name;
 
 impl Parser<'_> {
     pub(super) fn effect(&mut self) -> Parsed<Effect> {
@@ -28,7 +29,11 @@ impl Parser<'_> {
             let message = "an effect starts with the fact that it writes, as in `gold += 1`";
             return Err(self.error(0, message));
         }
-        let root = self.path()?.node;
+        let mut root = self.path()?.node;
+        // The step's target cannot be written, so this can only mean the fact.
+        if root == Node::Target && self.shadowed.facts.contains("target") {
+            root = Node::Fact(Name::new("target"));
+        }
         let text = self.source_from(0);
         if FactKey::of(&root).is_some() {
             return Ok(Expr { text: text.into(), root });
@@ -38,8 +43,8 @@ impl Parser<'_> {
             matches!(root, Node::Speed | Node::Here | Node::Distance | Node::Delta | Node::Target);
         let message = if is_built_in {
             format!(
-                "`{text}` is built in and cannot be written. For a fact of that name, write \
-                 `actor.{text}`"
+                "`{text}` is built in and cannot be written. For a fact of that name, declare it, \
+                 or write `actor.{text}`"
             )
         } else {
             format!("`{text}` is no fact, so an effect cannot write it")

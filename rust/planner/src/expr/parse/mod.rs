@@ -7,12 +7,14 @@ mod call;
 mod effect;
 mod grammar;
 mod lexer;
+mod shadowed;
 
 use thiserror::Error;
 
 use super::{Effect, Expr};
 pub use effect::check_writes;
 use grammar::Parser;
+pub use shadowed::{Shadowed, ShadowedFacts};
 
 /// The longest expression, in bytes.
 const MAX_LENGTH: usize = 65_536;
@@ -34,15 +36,6 @@ pub enum Scope {
     TargetedAction,
     /// In a sensor: a goal's names, and `delta`.
     Sensor,
-}
-
-/// The built-in names that mean something else where an expression stands.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Shadowed<'a> {
-    /// Those that are ordinary facts.
-    pub facts: &'a [&'a str],
-    /// Those that are functions of the node's script.
-    pub functions: &'a [&'a str],
 }
 
 /// What is wrong with an expression's text.

@@ -162,7 +162,7 @@ impl Loader<'_> {
         site: Site<'_>,
     ) -> Result<T, SyntaxError> {
         let with =
-            |functions| parse(text, site.scope, Shadowed { facts: &self.shadowed, functions });
+            |functions| parse(text, site.scope, Shadowed { facts: self.shadowed, functions });
         with(site.functions).or_else(|error| with(&self.recorded).map_err(|_| error))
     }
 }

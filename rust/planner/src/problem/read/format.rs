@@ -23,6 +23,8 @@ pub(crate) struct File {
     _source: Option<String>,
     /// The agent's facts. An absent fact is false, 0 or null.
     pub state: Table<Datum>,
+    /// Built-in names, such as speed, that mean the agent's fact of that name in every expression.
+    pub shadowed: List<String>,
     /// The world's facts.
     pub world: Table<Datum>,
     /// What the agent can do.

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use super::error::{Error, KeyPath};
 use super::{Decision, Expect};
+use crate::expr::ShadowedFacts;
 use crate::model::{Goal, ObjectId};
 use crate::options::{ALGORITHMS, Options};
 use crate::wording::{did_you_mean, shorten};
@@ -31,8 +32,8 @@ type Loaded<T> = Result<T, Error>;
 struct Loader<'a> {
     file: &'a File,
     ids: FxHashMap<&'a str, ObjectId>,
-    /// The built-in names that facts in `state` have taken.
-    shadowed: Vec<&'static str>,
+    /// The built-in names that the agent's facts have taken.
+    shadowed: ShadowedFacts,
     /// The built-in functions that have `calls` anywhere in the file.
     recorded: Vec<&'static str>,
 }
@@ -47,7 +48,7 @@ impl Decision {
     pub(crate) fn from_file(file: &File) -> Loaded<Self> {
         let calls = file.actions.iter().flat_map(|action| action.calls.iter());
         let recorded = actions::recorded(calls.chain(file.calls.iter()));
-        let loader = Loader { file, ids: objects::ids(file)?, shadowed: shadowed(file), recorded };
+        let loader = Loader { file, ids: objects::ids(file)?, shadowed: shadowed(file)?, recorded };
         let mut snapshot = loader.snapshot()?;
         let actions = loader.actions(&mut snapshot.bars)?;
         let goal = Goal {
@@ -69,7 +70,14 @@ impl Decision {
     }
 }
 
-fn shadowed(file: &File) -> Vec<&'static str> {
+/// The names that the file lists, and those in `state` that it has no other use for.
+fn shadowed(file: &File) -> Loaded<ShadowedFacts> {
+    let listed = || file.shadowed.iter().map(String::as_str);
+    if let Some(at) = listed().position(|name| !ShadowedFacts::ALL.contains(name)) {
+        let names = Vec::from_iter(ShadowedFacts::ALL.iter()).join(", ");
+        let message = format!("this is no built-in name. Choose from {names}");
+        return Err(Error::new(KeyPath::top("shadowed").index(at), message));
+    }
     let uses = [
         ("speed", file.speed.is_some()),
         ("here", file.here.is_some()),
@@ -80,7 +88,7 @@ fn shadowed(file: &File) -> Vec<&'static str> {
         ("it", false),
     ];
     let taken = uses.into_iter().filter(|&(name, used)| !used && file.state.contains_key(name));
-    taken.map(|(name, _)| name).collect()
+    Ok(taken.map(|(name, _)| name).chain(listed()).collect())
 }
 
 fn options(entry: &SearchEntry) -> Loaded<Options> {

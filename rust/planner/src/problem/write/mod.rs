@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::{Answers, FORMAT};
-use crate::expr::{Dependency, Expr, Node};
+use crate::expr::{Dependency, Expr, Node, ShadowedFacts};
 use crate::host::Caller;
 use crate::model::{Action, Goal, Name, ObjectId, Snapshot, Targeting, Text, Travel, Value};
 use crate::options::{ALGORITHMS, Options};
@@ -31,6 +31,7 @@ pub fn export(
     answers: &Answers,
 ) -> String {
     let (groups, initial) = mentions(actions, goal);
+    let shadowed = shadowed(actions, goal);
     let cast = Cast::gather(actions, &groups, snapshot, answers);
     let answers = Sorted::new(answers, &cast);
     let actor = snapshot.objects.get(snapshot.actor).map(|actor| cast.facts(&actor.facts));
@@ -56,6 +57,7 @@ pub fn export(
         .with_any("initial", Json::from_iter(initial))
         .with("actor", cast.name(snapshot.actor))
         .with_any("state", actor)
+        .with_any("shadowed", Json::from_iter(shadowed.iter()))
         .with_any("world", cast.facts(&snapshot.world))
         .with("here", position(snapshot.here))
         .with("speed", number(snapshot.speed))
@@ -91,6 +93,23 @@ fn mentions<'a>(
         }
     }
     (groups, initial)
+}
+
+/// The built-in names that the expressions use for facts of the agent, and never for the built-in.
+fn shadowed(actions: &[Arc<Action>], goal: &Goal) -> ShadowedFacts {
+    let (mut facts, mut built_in) = (Vec::new(), Vec::new());
+    for expr in actions.iter().flat_map(|action| action.expressions()).chain(&goal.conditions) {
+        expr.root.visit(&mut |node| match node {
+            Node::Fact(name) => facts.push(name.as_str()),
+            Node::Speed => built_in.push("speed"),
+            Node::Distance => built_in.push("distance"),
+            Node::Here => built_in.push("here"),
+            Node::Actor => built_in.push("actor"),
+            _ => {}
+        });
+    }
+    let built_in = ShadowedFacts::from_iter(built_in);
+    ShadowedFacts::from_iter(facts).iter().filter(|name| !built_in.contains(name)).collect()
 }
 
 fn texts<'a>(texts: impl Iterator<Item = &'a Text>) -> Json {
