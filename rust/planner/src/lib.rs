@@ -38,7 +38,8 @@ pub mod embed {
     pub use crate::options::{ALGORITHMS, Algorithm, Options};
     pub use crate::outcome::{Outcome, Progress, Status, Step, WhyNot, WhyNotKind};
     pub use crate::problem::{
-        Answers, Decision, Expect, MAX_FILE_BYTES, Recorder, Replay, export, lint,
+        Answers, Decision, Expect, MAX_FILE_BYTES, MAX_JSON_VALUES, Recorder, Replay, export,
+        has_too_many_values, lint,
     };
     pub use crate::search::Search;
     pub use crate::simulation::{Change, Changes, Context, Refusal, Simulation};

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
+use goap_planner::embed::{MAX_JSON_VALUES, has_too_many_values};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{Entry, Heading, Moment};
 
@@ -25,6 +27,8 @@ pub enum HistoryError {
     Foreign,
     #[error("is no GOAP trace: it is larger than {} MiB", MAX_TRACE_BYTES >> 20)]
     TooLarge,
+    #[error("is no GOAP trace: it has more than {MAX_JSON_VALUES} values")]
+    TooManyValues,
     #[error(
         "has format {0}, and this version of the addon reads format {FORMAT}. Update the addon"
     )]
@@ -189,9 +193,10 @@ impl History {
     /// Reads a trace file.
     pub fn load(bytes: &[u8]) -> Result<Self, HistoryError> {
         #[derive(Deserialize)]
-        struct Label {
-            kind: Option<serde_json::Value>,
-            format: Option<serde_json::Value>,
+        struct Label<'a> {
+            #[serde(borrow)]
+            kind: Option<&'a RawValue>,
+            format: Option<&'a RawValue>,
         }
         if bytes.len() > MAX_TRACE_BYTES {
             return Err(HistoryError::TooLarge);
@@ -206,8 +211,10 @@ impl History {
                 false => HistoryError::Damaged(error.to_string()),
             }
         })?;
-        match label.format.and_then(|format| format.as_u64()) {
-            _ if label.kind.is_none_or(|kind| kind != KIND) => return Err(HistoryError::Foreign),
+        let is_trace = label.kind.is_some_and(|kind| kind.get() == format!("\"{KIND}\""));
+        match label.format.and_then(|format| format.get().parse().ok()) {
+            _ if !is_trace => return Err(HistoryError::Foreign),
+            Some(FORMAT) if has_too_many_values(bytes) => return Err(HistoryError::TooManyValues),
             Some(FORMAT) => {}
             Some(format) if format > FORMAT => return Err(HistoryError::Newer(format)),
             _ => return Err(HistoryError::Damaged("it has no valid format".into())),

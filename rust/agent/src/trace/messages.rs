@@ -1,11 +1,18 @@
 //! Every message between a viewer and a game. Each travels as JSON, named by its `type`.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Moment, Roster, Sketch};
 
 /// The version of the messages. A game and an editor must agree on it.
 pub const PROTOCOL: u32 = 1;
+
+/// The most bytes of a request.
+const MAX_REQUEST_BYTES: usize = 1 << 20;
+
+/// The most bytes of a report. Godot's debugger carries no message of over 8 MiB.
+const MAX_REPORT_BYTES: usize = 7 << 20;
 
 /// What a viewer asks of the game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,4 +67,39 @@ pub enum Report {
     Refusal {
         text: String,
     },
+}
+
+impl Request {
+    /// Reads a request, or says why it cannot.
+    pub fn from_json(json: &str) -> Result<Self, String> {
+        read(json, MAX_REQUEST_BYTES)
+    }
+}
+
+impl Report {
+    /// Reads a report, or says why it cannot.
+    pub fn from_json(json: &str) -> Result<Self, String> {
+        read(json, MAX_REPORT_BYTES)
+    }
+
+    /// The report as it travels, or a refusal if it is too large for that.
+    pub fn to_json(&self) -> String {
+        let json = serde_json::to_string(self).expect("a report has only text for keys");
+        if json.len() <= MAX_REPORT_BYTES {
+            return json;
+        }
+        let text = format!("The agent cannot be shown: {}.", too_large(MAX_REPORT_BYTES));
+        Self::Refusal { text }.to_json()
+    }
+}
+
+fn read<T: DeserializeOwned>(json: &str, most_bytes: usize) -> Result<T, String> {
+    if json.len() > most_bytes {
+        return Err(too_large(most_bytes));
+    }
+    serde_json::from_str(json).map_err(|error| format!("{:.300}", error.to_string()))
+}
+
+fn too_large(most_bytes: usize) -> String {
+    format!("it passes the limit of {} MiB for a message", most_bytes >> 20)
 }

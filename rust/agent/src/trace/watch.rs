@@ -61,13 +61,6 @@ pub(crate) struct Watches {
     pub(super) seats: FxHashMap<Viewer, Seat>,
 }
 
-impl Report {
-    /// The report as it travels.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a report has only text for keys")
-    }
-}
-
 impl Watches {
     /// Leaves a report for each viewer of the agent.
     pub(super) fn post(&mut self, id: AgentId, report: &Report) {

@@ -68,6 +68,8 @@ fn a_file_in_another_encoding_is_told_how_to_be_saved() {
     assert_refused(b"{\n\"name\": \"caf\xe9\"}", &["line 2, column 13", "Save the file as UTF-8"]);
     let utf32: Vec<u8> = CAKE.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
     assert_refused(utf32, &["Save the file as UTF-8"]);
+    let unmarked: Vec<u8> = CAKE.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_refused(unmarked, &["byte order mark", "Save the file as UTF-8"]);
 }
 
 #[test]
@@ -102,6 +104,10 @@ fn size_past_a_limit_is_refused_and_the_limit_is_stated() {
     let many = |count| r#""cakes++","#.repeat(count) + r#""cakes += 2""#;
     assert_refused(edited(CAKE, r#""cakes += 2""#, &many(10_000)), &["limit of 10000 effects"]);
     assert_refused(edited(CAKE, r#""hunger <= 0""#, &many(250_000)), &["limit of 250000 entries"]);
+    let values = format!("[{}0]", "0,".repeat(4_000_000));
+    assert_refused(edited(CAKE, r#""home""#, &values), &["limit of 4000000 values"]);
+    let lines = format!(r#""{}1","#, "1+".repeat(500)).repeat(9_000) + r#""1""#;
+    assert_refused(edited(CAKE, r#""hunger <= 0""#, &lines), &["limit of 8 MiB of expressions"]);
     assert_refused(CAKE.to_owned() + &" ".repeat(64 << 20), &["limit of 64 MiB"]);
     assert_refused(edited(CAKE, "state", &"x".repeat(100_000)), &["there is no key"]);
 }

@@ -23,9 +23,10 @@ fn marks_line_ends_and_utf_16_change_nothing() {
         for mark in ["", "\u{feff}"] {
             let text = format!("{mark}{}{line_end}", accented.replace('\n', line_end));
             assert_plans_as_the_clean_file(&text);
-            assert_plans_as_the_clean_file(utf16(&text, u16::to_le_bytes));
-            assert_plans_as_the_clean_file(utf16(&text, u16::to_be_bytes));
         }
+        let text = format!("\u{feff}{}{line_end}", accented.replace('\n', line_end));
+        assert_plans_as_the_clean_file(utf16(&text, u16::to_le_bytes));
+        assert_plans_as_the_clean_file(utf16(&text, u16::to_be_bytes));
     }
     assert_plans_as_the_clean_file(format!("{CAKE}\u{1a}"));
 }

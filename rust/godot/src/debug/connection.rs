@@ -20,7 +20,7 @@ pub fn channel() -> String {
 /// The reports that a request leads to.
 pub fn serve(viewer: Viewer, json: &str) -> Vec<String> {
     let refusal = |text: String| vec![Report::Refusal { text }.to_json()];
-    let request = match serde_json::from_str::<Request>(json) {
+    let request = match Request::from_json(json) {
         Ok(request) => request,
         Err(error) => return refusal(format!("The game cannot read the request: {error}.")),
     };

@@ -40,7 +40,7 @@ impl GoapTrace {
     /// Keeps what a report says of the agent.
     #[func]
     fn absorb(&mut self, report: String) {
-        match serde_json::from_str(&report) {
+        match Report::from_json(&report) {
             Ok(Report::Present { name, moment, .. }) => self.history.set_present(name, moment),
             Ok(Report::Entry { entry, .. }) => self.history.add(&entry),
             _ => {}

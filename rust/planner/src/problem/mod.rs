@@ -15,8 +15,8 @@ use crate::options::Options;
 pub use answers::{Answers, Recorder};
 pub use error::Error;
 pub use lint::lint;
-pub use read::MAX_FILE_BYTES;
 pub(crate) use read::format;
+pub use read::{MAX_FILE_BYTES, MAX_JSON_VALUES, has_too_many_values};
 pub use replay::Replay;
 pub use write::export;
 

@@ -10,6 +10,7 @@ mod objects;
 #[cfg(test)]
 mod schema;
 mod shapes;
+mod size;
 
 use std::sync::Arc;
 
@@ -21,10 +22,14 @@ use crate::expr::ShadowedFacts;
 use crate::model::{Goal, ObjectId};
 use crate::options::{ALGORITHMS, Options};
 use crate::wording::{did_you_mean, shorten};
-use format::{ExpectEntry, File, SearchEntry};
+use format::{Cost, ExpectEntry, File, SearchEntry};
+pub use size::{MAX_JSON_VALUES, has_too_many_values};
 
 /// The size of the largest file that is read.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// The most text of all expressions together. Each byte of it may become a node of a tree.
+const MAX_EXPRESSION_BYTES: usize = 8 << 20;
 
 type Loaded<T> = Result<T, Error>;
 
@@ -41,11 +46,21 @@ struct Loader<'a> {
 impl Decision {
     /// Reads a problem file.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(too_large(&format!("{} MiB", MAX_FILE_BYTES >> 20)));
+        }
         let text = encoding::decode(bytes)?;
-        Self::from_file(&json::parse(&text)?).map_err(|error| json::locate(error, &text))
+        let text = encoding::trim(&text);
+        if has_too_many_values(text.as_bytes()) {
+            return Err(too_large(&format!("{MAX_JSON_VALUES} values")));
+        }
+        Self::from_file(&json::parse(text)?).map_err(|error| json::locate(error, text))
     }
 
     pub(crate) fn from_file(file: &File) -> Loaded<Self> {
+        if expression_bytes(file) > MAX_EXPRESSION_BYTES {
+            return Err(too_large(&format!("{} MiB of expressions", MAX_EXPRESSION_BYTES >> 20)));
+        }
         let calls = file.actions.iter().flat_map(|action| action.calls.iter());
         let recorded = actions::recorded(calls.chain(file.calls.iter()));
         let loader = Loader { file, ids: objects::ids(file)?, shadowed: shadowed(file)?, recorded };
@@ -68,6 +83,22 @@ impl Decision {
             expect: file.expect.as_deref().map_or(Ok(None), expect)?,
         })
     }
+}
+
+fn too_large(limit: &str) -> Error {
+    let message = format!(
+        "the file is larger than the limit of {limit}. Leave out what the goal cannot need"
+    );
+    Error::new(KeyPath::File, message)
+}
+
+fn expression_bytes(file: &File) -> usize {
+    let of_actions = file.actions.iter().flat_map(|action| {
+        let cost = if let Some(Cost::Expression(text)) = &action.cost { Some(text) } else { None };
+        action.requires.iter().chain(&*action.effects).chain(&action.target_fact).chain(cost)
+    });
+    let goal = file.goal.iter().flat_map(|conditions| conditions.iter());
+    of_actions.chain(goal).chain(file.initial.keys()).map(String::len).sum()
 }
 
 /// The names that the file lists, and those in `state` that it has no other use for.
