@@ -36,7 +36,7 @@ pub struct Plan {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
-    /// How to search [default: the file's, or else astar]
+    /// How to search [default: the file's, or else auto]
     #[arg(long, value_parser = algorithm())]
     pub algorithm: Option<Algorithm>,
     /// With `weighted`, accept up to W times the least cost [default: the file's, or else 2]

@@ -40,6 +40,11 @@ fn check_file(path: &Path) -> Exit {
     let (exit, mark, wanted) = match decision.expect {
         _ if outcome.status == Status::Limit => (Exit::Limit, "LIMIT", String::new()),
         None => (Exit::Success, "ok", "no `expect`; ".into()),
+        Some(Expect::Cost(least)) if is_undecided(outcome, least, decision.options) => (
+            Exit::Limit,
+            "LIMIT",
+            format!("expected cost {}; not proven cheapest: ", decimal(least)),
+        ),
         Some(expect) if meets(outcome, expect, decision.options) => {
             (Exit::Success, "ok", String::new())
         }
@@ -53,6 +58,20 @@ fn check_file(path: &Path) -> Exit {
     exit
 }
 
+/// Whether the plan cannot be held to the least cost, since it is not proven cheapest. One that
+/// costs less than that is wrong all the same, and `weighted` has a promise of its own.
+fn is_undecided(outcome: &Outcome, least: f64, options: Options) -> bool {
+    outcome.status == Status::Found
+        && !outcome.is_cheapest
+        && options.algorithm != Algorithm::Weighted
+        && outcome.cost >= least - slack(least)
+}
+
+/// Long sums of large costs gather more error than the tolerance.
+fn slack(cost: f64) -> f64 {
+    TOLERANCE.max(cost * 1e-12)
+}
+
 fn meets(outcome: &Outcome, expect: Expect, options: Options) -> bool {
     let least = match expect {
         Expect::Cost(least) => least,
@@ -60,8 +79,7 @@ fn meets(outcome: &Outcome, expect: Expect, options: Options) -> bool {
         Expect::Unsolvable => return outcome.status == Status::NoPlan,
     };
     let weight = if options.algorithm == Algorithm::Weighted { options.weight } else { 1.0 };
-    // Long sums of large costs gather more error than the tolerance.
-    let slack = TOLERANCE.max(least * 1e-12);
+    let slack = slack(least);
     outcome.status == Status::Found
         && (least - slack..=least * weight + slack).contains(&outcome.cost)
 }

@@ -61,6 +61,8 @@ fn as_json(decision: &Decision, run: &Run) -> Json {
         "micros": run.time.as_nanos() as f64 / 1e3,
         "steps": Json::from_iter(steps),
         "assumptions": run.assumptions,
+        "cheapest": outcome.is_cheapest,
+        "earlier_costs": Json::from_iter(outcome.earlier_costs.iter().copied().map(number)),
     })
 }
 
@@ -89,12 +91,17 @@ fn print_for_people(decision: &Decision, run: &Run) {
     let size = format!("{}, cost {}", counted(labels.len() as u64, "step"), decimal(outcome.cost));
     let verdict = match outcome.status {
         Status::Found if labels.is_empty() => "The goal already holds: cost 0".into(),
-        Status::Found => format!("Found a plan: {size}"),
+        Status::Found if outcome.is_cheapest => format!("Found a plan: {size}, proven cheapest"),
+        Status::Found => format!("Found a plan: {size}, not proven cheapest"),
         Status::Partial => format!("Found a partial plan: {size}"),
         Status::NoPlan => "No plan exists".into(),
         Status::Limit => "Gave up at a limit".into(),
     };
     print(&format!("{verdict} ({})", run.effort()));
+    if let Some(&first) = outcome.earlier_costs.first() {
+        let (plans, last) = (outcome.earlier_costs.len() + 1, decimal(outcome.cost));
+        print(&format!("The cost fell from {} to {last} over {plans} plans", decimal(first)));
+    }
     if !outcome.reason.is_empty() {
         print(&format!("Reason: {}", outcome.reason));
     }

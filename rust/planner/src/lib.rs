@@ -5,6 +5,7 @@ mod analysis;
 mod api;
 mod expand;
 mod expr;
+mod ground;
 mod heuristics;
 mod host;
 mod model;

@@ -5,7 +5,6 @@
 #[non_exhaustive]
 pub enum Algorithm {
     /// The cheapest plan, guided by a heuristic.
-    #[default]
     AStar,
     /// The cheapest plan, unguided.
     Dijkstra,
@@ -16,10 +15,18 @@ pub enum Algorithm {
     /// The cheapest plan, by regression from the goal. On a problem that it cannot handle, it runs
     /// [`Algorithm::AStar`] and says so in the plan's `reason`.
     Backward,
+    /// The first plan that a fast, inexact search finds, with needless steps removed.
+    Greedy,
+    /// The cheapest plan where the problem is small. Otherwise a first plan at once and then cheaper
+    /// ones, until one is proven cheapest or a limit is reached.
+    #[default]
+    Auto,
 }
 
 /// What files and the command call each algorithm.
-pub const ALGORITHMS: [(&str, Algorithm); 5] = [
+pub const ALGORITHMS: [(&str, Algorithm); 7] = [
+    ("auto", Algorithm::Auto),
+    ("greedy", Algorithm::Greedy),
     ("astar", Algorithm::AStar),
     ("dijkstra", Algorithm::Dijkstra),
     ("weighted", Algorithm::Weighted),
@@ -35,7 +42,8 @@ pub struct Options {
     pub algorithm: Algorithm,
     /// The weight of [`Algorithm::Weighted`]; 2 by default. Anything below 1 counts as 1.
     pub weight: f64,
-    /// The search gives up after this many expansions; 50,000,000 by default.
+    /// The search gives up after this many expansions; 50,000,000 by default. [`Algorithm::Auto`]
+    /// has this many for its exact search, and as many again for its other work.
     pub max_expansions: u64,
     /// The search gives up when it holds this many bytes; 1,500 MiB by default.
     pub max_memory: usize,
@@ -44,7 +52,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            algorithm: Algorithm::AStar,
+            algorithm: Algorithm::default(),
             weight: 2.0,
             max_expansions: 50_000_000,
             max_memory: 1_500 << 20,

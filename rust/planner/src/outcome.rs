@@ -37,12 +37,33 @@ pub struct Outcome {
     pub steps: Vec<Step>,
     /// The sum of the steps' costs.
     pub cost: f64,
+    /// Whether no plan costs less, among the targets tried.
+    pub is_cheapest: bool,
+    /// What the plans that it reported before this one cost, dearest first.
+    pub earlier_costs: Vec<f64>,
     /// How many states it expanded.
     pub expansions: u64,
     /// Without a full plan, the root cause as a clause: "Dine needs stew, and nothing provides stew".
     pub reason: String,
     /// Without a full plan, the objects that it skipped only because others hold them.
     pub claimed: Vec<ObjectId>,
+}
+
+impl Outcome {
+    /// A whole plan, of which nothing is proven.
+    #[inline]
+    pub(crate) fn found(steps: Vec<Step>, expansions: u64) -> Self {
+        Self {
+            status: Status::Found,
+            cost: steps.iter().fold(0.0, |sum, step| sum + step.cost),
+            steps,
+            is_cheapest: false,
+            earlier_costs: Vec::new(),
+            expansions,
+            reason: String::new(),
+            claimed: Vec::new(),
+        }
+    }
 }
 
 /// Where a call to `Search::step` stopped.
@@ -52,7 +73,8 @@ pub enum Progress {
     Paused,
     /// The host answered `Later`.
     Waiting,
-    /// An anytime search has a plan cheaper than any before it, and goes on.
+    /// It has a whole plan that is cheaper than any before it, and goes on when it is next stepped.
+    /// Only `auto` and `anytime` say this.
     Improved(Outcome),
     /// The search is over.
     Done(Outcome),

@@ -1,6 +1,6 @@
 //! `goap check`.
 
-use crate::support::{CAKE, ENDLESS, NO_KEY, Ran, edited, with_files, with_keys};
+use crate::support::{CAKE, ENDLESS, NO_KEY, Ran, edited, round, with_files, with_keys};
 
 fn check(names: &str) -> Ran {
     let files = [
@@ -16,6 +16,7 @@ fn check(names: &str) -> Ran {
         ("any_plan", edited(CAKE, r#"{"cost": 5}"#, r#"{"unsolvable": false}"#)),
         ("planless", edited(NO_KEY, r#""unsolvable": true"#, r#""unsolvable": false"#)),
         ("endless", with_keys(ENDLESS, r#""search": {"max_expansions": 50}"#)),
+        ("unproven", round()),
         ("cut", CAKE[..50].to_owned()),
     ];
     with_files(&files, &format!("check {names}"))
@@ -34,6 +35,7 @@ fn each_file_gets_a_line_and_an_exit_code() {
         ("unsolvable", 1, "FAIL   unsolvable: expected cost 2, but found no plan: "),
         ("any_plan", 0, "ok     any_plan: cost 5 ("),
         ("planless", 1, "FAIL   planless: expected a plan, but found no plan: "),
+        ("unproven", 3, "LIMIT  unproven: expected cost 1; not proven cheapest: cost "),
         ("cut", 2, "BAD    cut\n"),
         ("missing", 2, "BAD    missing\n"),
         ("endless", 3, "LIMIT  endless: gave up: "),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{CAKE, ENDLESS, NO_KEY, Ran, edited, goap, plan, with_keys};
+use crate::support::{CAKE, ENDLESS, NO_KEY, Ran, edited, goap, plan, round, with_keys};
 
 #[test]
 fn a_plan_is_printed_as_json_with_every_key_and_exits_with_0() {
@@ -11,12 +11,24 @@ fn a_plan_is_printed_as_json_with_every_key_and_exits_with_0() {
     assert_eq!((ran.code, &*ran.err), (Some(0), ""));
     let keys: Vec<_> = result.as_object().unwrap().keys().collect();
     let all = ["status", "plan", "cost", "expansions", "reason", "micros", "steps", "assumptions"];
-    assert_eq!(keys, all);
+    assert_eq!(keys, [&all[..], &["cheapest", "earlier_costs"]].concat());
+    assert_eq!((&result["cheapest"], &result["earlier_costs"]), (&json!(true), &json!([])));
     assert_eq!(result["status"], "found");
     assert_eq!(result["plan"], json!(["bake", "eat", "eat"]));
     assert_eq!((&result["cost"], &result["reason"]), (&json!(5), &json!("")));
     assert_eq!(result["steps"][0], json!({"action": "bake", "target": null, "cost": 3}));
     assert!(result["expansions"].is_u64() && result["micros"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn a_long_plan_says_how_its_cost_fell_and_that_it_is_not_proven_cheapest() {
+    let result = plan(round(), "--json").json();
+    let costs = result["earlier_costs"].as_array().unwrap().iter().chain([&result["cost"]]);
+    let costs: Vec<_> = costs.map(|cost| cost.as_f64().unwrap()).collect();
+    assert!(costs.len() > 1 && costs.is_sorted_by(|a, b| a > b), "{result}");
+    assert_eq!((&result["status"], &result["cheapest"]), (&json!("found"), &json!(false)));
+    let out = plan(round(), "").out;
+    assert!(out.contains("not proven cheapest") && out.contains("The cost fell from "), "{out}");
 }
 
 #[test]
@@ -53,7 +65,9 @@ fn a_partial_plan_exits_with_0_whether_the_flag_or_the_file_allows_it() {
 #[test]
 fn a_limit_exits_with_3_and_the_flag_overrides_the_file() {
     let file = with_keys(ENDLESS, r#""search": {"max_expansions": 300}"#);
-    for (flags, expansions) in [("--json", 300), ("--json --max-expansions 70", 70)] {
+    // `auto` has the limit once for its exact search, and once for the rest.
+    let runs = [("--json", 600), ("--json --max-expansions 70 --algorithm astar", 70)];
+    for (flags, expansions) in runs {
         let ran = plan(&file, flags);
         let result = ran.json();
         let got = json!([ran.code, result["status"], result["expansions"], result["cost"]]);

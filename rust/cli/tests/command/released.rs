@@ -13,7 +13,7 @@ const PROMISED: [(&str, &str); 3] = [
     (
         "plan",
         "<FILE>, --json, --algorithm <ALGORITHM>, astar, dijkstra, weighted, anytime, backward, \
-         --weight <W>, --max-expansions <N>, --partial, --repeat <N>, -h, --help",
+         auto, greedy, --weight <W>, --max-expansions <N>, --partial, --repeat <N>, -h, --help",
     ),
     ("check", "<FILE>..., -h, --help"),
 ];

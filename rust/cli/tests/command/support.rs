@@ -86,3 +86,19 @@ pub fn edited(file: &str, old: &str, new: &str) -> String {
 pub fn with_keys(file: &str, keys: &str) -> String {
     edited(file, "{", &format!("{{{keys},"))
 }
+
+/// A round of thirty posts, too long for its limit to prove a plan cheapest. It expects a cost of 1.
+pub fn round() -> String {
+    let post = |index: usize| {
+        let position = [index * 37 % 101, index * index % 89];
+        serde_json::json!({"name": format!("post{index}"), "groups": ["posts"], "position": position})
+    };
+    let file = serde_json::json!({
+        "format": 1, "here": [0, 0], "speed": 10, "objects": Vec::from_iter((0..30).map(post)),
+        "actions": [{"name": "check", "target_group": "posts", "walks": true,
+                     "requires": ["not target.seen"], "effects": ["target.seen = true"]}],
+        "goal": ["count('posts', not it.seen) == 0"],
+        "search": {"max_expansions": 200}, "expect": {"cost": 1},
+    });
+    file.to_string()
+}

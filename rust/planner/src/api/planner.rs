@@ -28,6 +28,8 @@ pub struct Plan {
     pub steps: Vec<PlanStep>,
     /// The sum of the steps' costs.
     pub cost: f64,
+    /// Whether the search has shown that no plan costs less, among the targets that it tried.
+    pub is_cheapest: bool,
     /// How many states the search expanded.
     pub expansions: u64,
     /// Without a full plan, the root cause in words. With one, it is empty unless the search has
@@ -99,6 +101,7 @@ impl Planner {
             status: outcome.status,
             steps: steps.collect(),
             cost: outcome.cost,
+            is_cheapest: outcome.is_cheapest,
             expansions: outcome.expansions,
             reason: outcome.reason,
             assumptions: host.assumptions(),

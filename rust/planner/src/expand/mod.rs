@@ -19,7 +19,7 @@ use crate::task::{Aim, Stage, ones};
 pub use costs::Costs;
 pub use goal::Gap;
 use roster::{Near, Query};
-pub use step::{Arrival, Certainty, Successor};
+pub use step::{Arrival, Certainty, Stop, Successor, ask_script, price, require, route};
 pub use targets::Targets;
 
 /// The working data of one search, and the successors of the state expanded last.

@@ -35,7 +35,7 @@ pub struct Successor {
 }
 
 /// Why a step was not taken.
-enum Stop {
+pub enum Stop {
     Later,
     Setback(Cause, Option<NoAnswer>),
 }
@@ -56,8 +56,9 @@ impl Stop {
     }
 }
 
+/// Makes the op's checks of one stage.
 #[inline]
-fn require<'a>(
+pub fn require<'a>(
     frame: &Frame<'a>,
     op: &'a Op,
     stage: Stage,
@@ -76,7 +77,7 @@ fn require<'a>(
 
 /// The walk that a step needs, if any, and the straight line that counts as its distance.
 #[inline]
-fn route(frame: &Frame<'_>, op: &Op, target: &Value) -> (Option<Leg>, f64) {
+pub fn route(frame: &Frame<'_>, op: &Op, target: &Value) -> (Option<Leg>, f64) {
     let snapshot = frame.scene.snapshot;
     let Some(to) = snapshot.position_of(target) else { return (None, 0.0) };
     let walked_to = frame.walked_to();
@@ -203,7 +204,8 @@ impl Expander {
     }
 }
 
-fn ask_script<'a>(frame: &Frame<'a>, op: &'a Op, host: &mut dyn Host) -> Result<(), Stop> {
+/// Makes the checks that call script, and asks the lambdas.
+pub fn ask_script<'a>(frame: &Frame<'a>, op: &'a Op, host: &mut dyn Host) -> Result<(), Stop> {
     require(frame, op, Stage::Script, Cause::Script, host)?;
     if op.action.lambdas > 0 {
         let state = frame.simulation();
@@ -216,8 +218,9 @@ fn ask_script<'a>(frame: &Frame<'a>, op: &'a Op, host: &mut dyn Host) -> Result<
     Ok(())
 }
 
+/// The step's cost.
 #[inline]
-fn price<'a>(frame: &Frame<'a>, op: &'a Op, host: &mut dyn Host) -> Result<f64, Stop> {
+pub fn price<'a>(frame: &Frame<'a>, op: &'a Op, host: &mut dyn Host) -> Result<f64, Stop> {
     let distance = frame.context.distance;
     let cost = match &op.price {
         Price::Constant(cost) => return Ok(*cost),

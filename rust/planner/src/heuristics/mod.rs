@@ -6,9 +6,11 @@
 mod balance;
 pub mod landmarks;
 mod lm_cut;
+mod relaxed_plan;
 
 pub use balance::Balance;
 pub use lm_cut::LmCut;
+pub use relaxed_plan::RelaxedPlan;
 
 use crate::host::NoHost;
 use crate::state::Frame;

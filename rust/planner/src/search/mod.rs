@@ -1,17 +1,16 @@
 //! A search, as a value that is started, stepped and finished.
 //!
-//! Most searches in a game end within microseconds, so a search starts with what is cheapest and
-//! brings in more as it proves hard: first an analysis that may show the goal to be unreachable,
-//! then a second lane with a stronger heuristic, then a finer analysis. `engine` holds that schedule.
+//! `exact` finds the cheapest plan, or shows that there is none. `inexact` grounds the task, finds
+//! some plan with `greedy`, and makes it cheaper with `improve`. `scheduler` shares the work between
+//! the two, as the algorithm says.
 
-mod backward;
-mod closest;
-mod engine;
-mod finish;
-mod forward;
-mod graph;
-mod plain;
-mod run;
+mod exact;
+mod greedy;
+mod improve;
+mod inexact;
+mod registry;
+mod replay;
+mod scheduler;
 #[cfg(test)]
 mod tests;
 
@@ -19,22 +18,28 @@ use std::sync::Arc;
 
 use crate::host::Host;
 use crate::model::Snapshot;
-use crate::options::Options;
-use crate::outcome::{Progress, WhyNot};
+use crate::options::{Algorithm, Options};
+use crate::outcome::{Progress, Step, WhyNot};
 use crate::state::Scene;
 use crate::task::Task;
-use engine::Engine;
-use run::Phase;
+use scheduler::Scheduler;
 
-/// The most bytes that a released search keeps in each of its larger buffers.
-const KEPT_BYTES: usize = 256 << 10;
+/// Whether a cost is lower by more than a rounding error.
+#[inline]
+fn is_cheaper(new: f64, old: f64) -> bool {
+    new < old * (1.0 - 1e-14)
+}
 
 /// A search and its buffers, which the next search reuses. It can move between threads.
+///
+/// With `auto`, each [`Progress::Improved`] is a whole plan that can be used at once, and the caller
+/// may stop there or step on. [`Progress::Done`] has the best plan again, or a cheaper one, and says
+/// whether it is proven cheapest. Each outcome lists what the plans before it cost.
 #[derive(Debug, Default)]
 pub struct Search {
     problem: Option<(Arc<Task>, Arc<Snapshot>)>,
     options: Options,
-    engine: Engine,
+    scheduler: Scheduler,
 }
 
 impl Search {
@@ -48,7 +53,31 @@ impl Search {
             self.problem = Some((task.clone(), snapshot.clone()));
         }
         self.options = options;
-        self.engine.restart();
+        self.scheduler.restart();
+    }
+
+    /// Begins a search from the steps of an earlier plan, to mend it or to improve on it.
+    ///
+    /// Steps that no longer run are left out, and the search goes on from the end of the rest before
+    /// it looks elsewhere. Only a step's action and target are read.
+    ///
+    /// It reports only plans that cost less than `bound`, which may be infinite. Without one, it
+    /// ends in `NoPlan` if it has shown that there is none, and else in `Limit`. `greedy` ends with
+    /// the first such plan, and every other algorithm runs as `auto`.
+    pub fn start_from(
+        &mut self,
+        task: &Arc<Task>,
+        snapshot: &Arc<Snapshot>,
+        mut options: Options,
+        earlier: &[Step],
+        bound: f64,
+    ) {
+        if options.algorithm != Algorithm::Greedy {
+            options.algorithm = Algorithm::Auto;
+        }
+        self.start(task, snapshot, options);
+        let bound = if bound.is_nan() { f64::INFINITY } else { bound };
+        self.scheduler.begin_race(Scene { task, snapshot }, earlier.to_vec(), bound);
     }
 
     /// Does about `budget` simple expansions' worth of work. Where it pauses changes no result.
@@ -59,28 +88,18 @@ impl Search {
     pub fn step(&mut self, budget: u32, host: &mut dyn Host) -> Progress {
         let (task, snapshot) =
             self.problem.as_ref().expect("a search is started before it is stepped");
-        self.engine.step(Scene { task, snapshot }, &self.options, budget, host)
+        self.scheduler.step(Scene { task, snapshot }, &self.options, budget, host)
     }
 
     /// Why the finished search found no full plan.
     pub fn why_not(&self) -> Option<WhyNot> {
-        self.engine.why_not.clone().filter(|_| self.engine.run.phase == Phase::Over)
+        self.scheduler.why_not()
     }
 
     /// Lets go of the task and the snapshot, and of buffers that have grown large.
     pub fn release(&mut self) {
-        let engine = &mut self.engine;
-        let graphs = engine.lanes.iter().map(|lane| lane.graph.reserved_bytes()).sum::<usize>();
-        let others = [
-            engine.expander.bytes(),
-            engine.expander.targets.bytes(),
-            engine.analysis.pairs.bytes(),
-        ];
-        if others.into_iter().fold(graphs, usize::max) > KEPT_BYTES {
-            *engine = Engine::default();
-        }
-        engine.restart();
-        engine.expander.store.clear();
+        self.scheduler.restart();
+        self.scheduler.exact.release();
         self.problem = None;
     }
 }

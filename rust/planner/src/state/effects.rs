@@ -87,7 +87,10 @@ impl Pending {
                 let id = frame.holder(member, host)?;
                 let to = match id == actor {
                     true => member.own.map(Destination::Slot),
-                    false => member.index.map(|index| Destination::Member(id, index)),
+                    false => member.index.map(|index| {
+                        let word = frame.store.object_words.get(&(id, index));
+                        word.map_or(Destination::Member(id, index), |&word| Destination::Slot(word))
+                    }),
                 };
                 (id, to.unwrap_or(Destination::Nowhere), frame.member(id, member)?.as_number())
             }

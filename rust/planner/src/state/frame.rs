@@ -66,7 +66,9 @@ impl<'a> Frame<'a> {
                 (owner, key.name(), cell)
             },
         );
-        let members = (self.overlay().iter()).map(|&(id, member, cell)| {
+        let grounded = self.store.object_words.iter();
+        let grounded = grounded.map(|(&(id, member), &word)| (id, member, self.words[word]));
+        let members = self.overlay().iter().copied().chain(grounded).map(|(id, member, cell)| {
             (Owner::Object(id), task.layout.members[member as usize], cell)
         });
         for (owner, name, cell) in slots.chain(members) {
@@ -193,6 +195,17 @@ impl<'a> Frame<'a> {
         Value::finite(total)
     }
 
+    /// What the state holds for an object's fact, if it holds anything.
+    #[inline]
+    fn object_cell(&self, key: (ObjectId, u32)) -> Option<u64> {
+        if let Some(&word) = self.store.object_words.get(&key) {
+            return Some(self.words[word]);
+        }
+        let overlay = self.overlay();
+        let at = overlay.binary_search_by_key(&key, |entry| (entry.0, entry.1)).ok()?;
+        Some(overlay[at].2)
+    }
+
     /// The object whose fact is meant.
     #[inline]
     pub fn holder(&self, member: &'a Member, host: &mut dyn Host) -> Answer<ObjectId> {
@@ -205,9 +218,7 @@ impl<'a> Frame<'a> {
         let changed = if id == snapshot.actor {
             member.own.map(|word| self.words[word])
         } else {
-            let find =
-                |index| self.overlay().iter().find(|entry| (entry.0, entry.1) == (id, index));
-            member.index.and_then(find).map(|entry| entry.2)
+            member.index.and_then(|index| self.object_cell((id, index)))
         };
         if let Some(cell) = changed {
             return Ok(self.store.unpack(cell));

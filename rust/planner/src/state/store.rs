@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Scene, cell};
 use crate::expr::NoAnswer;
@@ -23,6 +23,9 @@ pub type Entry = (ObjectId, u32, u64);
 pub struct Store {
     /// The values of the task's fixed expressions.
     pub fixed: Vec<Result<Value, NoAnswer>>,
+    /// In grounded states, the word of an object's fact, by the object and the index of the member.
+    /// A fact that has a word is never in an overlay.
+    pub object_words: FxHashMap<(ObjectId, u32), usize>,
     /// Nanoseconds of work, by estimate, that the search has not yet been charged for.
     work: Cell<u64>,
     values: IndexSet<Exact, FxBuildHasher>,

@@ -33,10 +33,14 @@ fn every_algorithm_meets_each_expect_with_a_plan_that_replays() {
                 assert!(outcome.status == Status::NoPlan && !outcome.reason.is_empty(), "{what}");
                 continue;
             };
-            let weight =
-                if algorithm == Algorithm::Weighted { decision.options.weight } else { 1.0 };
+            let most = match algorithm {
+                _ if outcome.is_cheapest => least,
+                Algorithm::Weighted => least * decision.options.weight,
+                Algorithm::Greedy => f64::INFINITY,
+                _ => panic!("not proven cheapest: {what}"),
+            };
             assert_eq!(outcome.status, Status::Found, "{what}");
-            assert!((least..=least * weight).contains(&outcome.cost), "{what}");
+            assert!((least..=most).contains(&outcome.cost), "{what}");
             assert_eq!(replay(&decision, &outcome.steps), Some(outcome.cost), "{what}");
         }
     }

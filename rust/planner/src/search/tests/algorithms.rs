@@ -106,6 +106,7 @@ fn a_partial_plan_meets_what_can_be_met_and_then_narrows_the_shortfall() {
 #[test]
 fn a_search_that_hits_a_limit_gives_the_closest_plan_seen() {
     let mut setup = Setup::new("gold >= 100", [action("Beg", "", "gold += 1")]);
+    setup.options.algorithm = Algorithm::AStar;
     (setup.goal.allow_partial, setup.options.max_expansions) = (true, 7);
     let outcome = setup.solve();
     assert_eq!((outcome.status, outcome.steps.len()), (Status::Partial, 7));

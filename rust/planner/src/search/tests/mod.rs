@@ -2,6 +2,8 @@
 
 mod algorithms;
 mod causes;
+mod chores;
+mod inexact;
 mod oracle;
 mod properties;
 mod random;

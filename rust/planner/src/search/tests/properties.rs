@@ -6,18 +6,18 @@ use super::oracle::{closest, gap, replay};
 use super::random::{describe, domain};
 use super::setup::{Game, Setup, finish};
 use crate::embed::*;
-use crate::search::run::Phase;
+use crate::search::exact::run::Phase;
 
-const ERROR: f64 = 1e-6;
+pub const ERROR: f64 = 1e-6;
 
 /// Runs a check on domains whose goal is unmet. It must apply to at least a third of them.
-fn for_all(seeds: u64, mut check: impl FnMut(Setup, u64) -> bool) {
+pub fn for_all(seeds: u64, mut check: impl FnMut(Setup, u64) -> bool) {
     let seeds = std::env::var("GOAP_SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap());
     let domains = (0..).map(|seed| (domain(seed), seed));
     // Most random goals are hopeless or one step away, so only some of those are kept.
     let is_telling = |(setup, seed): &(Setup, u64)| {
         let mut brief = setup.clone();
-        brief.options.max_expansions = 40;
+        (brief.options.algorithm, brief.options.max_expansions) = (Algorithm::AStar, 40);
         gap(setup, &Simulation::new(&setup.snapshot)).0 > 0
             && (seed % 11 == 0 || brief.solve().steps.len() > 1)
     };
@@ -34,7 +34,7 @@ fn finish_escalated(search: &mut Search) -> Outcome {
         if let Progress::Done(outcome) = search.step(0, &mut Game::default()) {
             return outcome;
         }
-        let engine = &mut search.engine;
+        let engine = &mut search.scheduler.exact;
         if engine.run.has_second_lane {
             engine.lanes[0].work = u64::MAX / 2;
         } else if engine.run.phase == Phase::Forward && engine.run.due != u64::MAX {
@@ -57,13 +57,14 @@ fn check_outcome(setup: &Setup, outcome: &Outcome, truth: Option<((usize, u64), 
         return;
     };
     if least_gap.0 == 0 {
-        let weight =
-            if setup.options.algorithm == Algorithm::Weighted { setup.options.weight } else { 1.0 };
+        let most = match setup.options.algorithm {
+            _ if outcome.is_cheapest => least,
+            Algorithm::Weighted => least * setup.options.weight,
+            Algorithm::Greedy => f64::INFINITY,
+            _ => panic!("it is not proven cheapest: {outcome:?}"),
+        };
         assert_eq!(outcome.status, Status::Found, "{outcome:?}");
-        assert!(
-            (least - ERROR..=least * weight + ERROR).contains(&outcome.cost),
-            "{least} {outcome:?}"
-        );
+        assert!((least - ERROR..=most + ERROR).contains(&outcome.cost), "{least} {outcome:?}");
     } else if setup.goal.allow_partial {
         assert!(
             end == least_gap && (outcome.cost - least).abs() < ERROR,
@@ -100,6 +101,7 @@ fn no_heuristic_overestimates() {
     for_all(100, |mut setup, _| {
         (setup.goal.max_steps, setup.goal.allow_partial, setup.options.max_expansions) =
             (0, false, 20);
+        setup.options.algorithm = Algorithm::AStar;
         let mut checked = false;
         for lane in 0..2 {
             let mut search = Search::default();
@@ -110,7 +112,7 @@ fn no_heuristic_overestimates() {
                 finish_escalated(&mut search)
             };
             let (task, snapshot) = search.problem.as_ref().unwrap();
-            let engine = &mut search.engine;
+            let engine = &mut search.scheduler.exact;
             for (id, node) in
                 (0..6).zip(engine.lanes[lane].graph.nodes.clone()).filter(|(_, node)| node.h > 0.0)
             {
@@ -134,7 +136,7 @@ fn no_heuristic_overestimates() {
 fn pauses_and_late_answers_and_earlier_searches_change_nothing() {
     let mut used = Search::default();
     for_all(200, |mut setup, seed| {
-        setup.options.algorithm = ALGORITHMS[(seed / 5 % 5) as usize].1;
+        setup.options.algorithm = ALGORITHMS[seed as usize / 5 % ALGORITHMS.len()].1;
         for action in &mut setup.actions {
             std::sync::Arc::make_mut(action).max_targets = (seed % 3) as u32;
         }

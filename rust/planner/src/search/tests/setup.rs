@@ -110,6 +110,11 @@ impl Setup {
         search.start(&task, &Arc::new(self.snapshot.clone()), self.options);
     }
 
+    pub fn start_from(&self, search: &mut Search, earlier: &[Step], bound: f64) {
+        let task = Arc::new(Task::compile(&self.actions, &self.goal));
+        search.start_from(&task, &Arc::new(self.snapshot.clone()), self.options, earlier, bound);
+    }
+
     pub fn solve(&self) -> Outcome {
         self.solve_with(&mut Game::default())
     }
@@ -136,6 +141,19 @@ pub fn finish(search: &mut Search, budget: u32, host: &mut dyn Host) -> Outcome 
             return outcome;
         }
     }
+}
+
+/// Each plan that the search reports, and last how it ends.
+pub fn follow(search: &mut Search, budget: u32, host: &mut dyn Host) -> Vec<Outcome> {
+    let mut outcomes = Vec::new();
+    loop {
+        match search.step(budget, host) {
+            Progress::Paused | Progress::Waiting => {}
+            Progress::Improved(outcome) => outcomes.push(outcome),
+            Progress::Done(outcome) => break outcomes.push(outcome),
+        }
+    }
+    outcomes
 }
 
 /// A host whose paths follow the axes, and never end at a negative `x`.

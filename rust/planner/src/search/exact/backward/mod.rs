@@ -3,13 +3,13 @@
 mod heuristic;
 mod regression;
 
-use super::engine::Engine;
-use super::graph::{Item, NONE, Node, NodeId, is_cheaper};
+use super::Exact;
+use super::graph::{Item, NONE, Node, NodeId};
 use super::run::{Phase, Turn};
 use crate::expand::Gap;
 use crate::expr::Assign;
 use crate::host::NoHost;
-use crate::options::Options;
+use crate::search::is_cheaper;
 use crate::state::{Frame, Scene, cell};
 use crate::task::{Check, Checks, Code, Op, Place, Stage, Task, Write, ones};
 use heuristic::Heuristic;
@@ -42,7 +42,7 @@ fn excess(checks: &Checks) -> Option<String> {
     }
 }
 
-impl Engine {
+impl Exact {
     /// Why the task cannot be searched from the goal, if it cannot.
     pub(super) fn backward_obstacle(&self, scene: Scene<'_>) -> Option<String> {
         let (task, frame) = (scene.task, Frame::new(scene, &self.expander.store, &self.start));
@@ -95,7 +95,7 @@ impl Engine {
         self.run.phase = Phase::Backward;
     }
 
-    pub(super) fn backward(&mut self, scene: Scene<'_>, options: &Options) -> Turn {
+    pub(super) fn backward(&mut self, scene: Scene<'_>) -> Turn {
         let task = scene.task;
         self.run.spent += 100 + 30 * task.ops.len() as u64;
         if !self.backward.is_paired {
@@ -113,7 +113,7 @@ impl Engine {
         };
         let node = self.lanes[0].graph.nodes[id as usize];
         if !node.is_closed
-            && let Some(end) = self.limit(scene, options)
+            && let Some(end) = self.limit(scene)
         {
             return Turn::Stopped(end);
         }
@@ -125,7 +125,7 @@ impl Engine {
         self.run.expansions += 1;
         for word in 0..self.analysis.evidence.used.len() {
             for position in ones(word, self.analysis.evidence.used[word]) {
-                let after = self.lanes[0].graph.state::<0>(id);
+                let after = self.lanes[0].graph.states.get::<0>(id);
                 self.backward.regression.through(
                     task,
                     &self.analysis.bounds,
@@ -143,7 +143,7 @@ impl Engine {
         let Self { run, backward, lanes: [lane, _], start, analysis, .. } = self;
         let graph = &mut lane.graph;
         for subgoal in backward.regression.subgoals.chunks_exact(backward.regression.width) {
-            let known = graph.find(subgoal);
+            let known = graph.states.find(subgoal);
             if known.is_some_and(|id| !is_cheaper(g, graph.nodes[id as usize].g)) {
                 continue;
             }

@@ -4,13 +4,14 @@
 //! has a lower key. A closed node is opened again if a cheaper way to it turns up, since the
 //! bounds are admissible but need not be consistent.
 
-use super::engine::Engine;
-use super::graph::{Detail, Edge, Item, NONE, Node, NodeId, is_cheaper};
+use super::Exact;
+use super::graph::{Detail, Edge, Item, NONE, Node, NodeId};
 use super::run::{End, Phase, Turn};
 use crate::expand::{Arrival, Certainty, Costs, Expander, Gap, Successor, Targets};
 use crate::heuristics::landmarks;
 use crate::host::{Host, Later};
 use crate::options::Options;
+use crate::search::is_cheaper;
 use crate::state::{Frame, Scene, Store};
 
 /// In the closest phase, a state that cannot meet even the goal's reachable part goes last.
@@ -31,7 +32,7 @@ fn estimate(
     (steps.cost, landmarks::travel(&frame, costs, targets, steps.unmet))
 }
 
-impl Engine {
+impl Exact {
     /// Empties a lane and opens the start in it.
     #[inline]
     pub(super) fn plant(&mut self, lane: usize) {
@@ -40,7 +41,8 @@ impl Engine {
         // The start is expanded whatever its bound, so it needs none.
         let node = Node::new(0.0, 0.0, NONE, 0);
         let root = if self.run.is_plain && lane == 0 {
-            graph.add_root(&self.start, node)
+            graph.nodes.push(node);
+            graph.states.push(&self.start)
         } else {
             graph.details.push(Detail { arrival: Arrival::default(), depth: 0, twin: NONE });
             graph.add(&self.start, node, None)
@@ -68,16 +70,16 @@ impl Engine {
     ) -> Result<Turn, Later> {
         let lane = usize::from(self.run.has_second_lane && self.lanes[1].work < self.lanes[0].work);
         if lane == 0 && self.run.is_plain {
-            return Ok(self.forward_plain(scene, options, allowance));
+            return Ok(self.forward_plain(scene, allowance));
         }
-        let turn = self.take_next(scene, options, lane, self.run.bound, host)?;
+        let turn = self.take_next(scene, lane, self.cutoff(), host)?;
         // Where counters make the states endless, the queue never drains to show that targets lack.
         let is_stuck = !matches!(turn, Turn::Going | Turn::Stopped(End::Expansions))
             || self.run.expansions >= self.run.widen_at;
         if is_stuck
             && self.expander.has_cut_targets
             && self.run.bound.is_infinite()
-            && self.run.expansions < options.max_expansions
+            && self.run.expansions < self.limits.expansions
         {
             self.widen(scene, options);
             return Ok(Turn::Going);
@@ -90,7 +92,6 @@ impl Engine {
     pub(super) fn take_next(
         &mut self,
         scene: Scene<'_>,
-        options: &Options,
         lane: usize,
         bound: f64,
         host: &mut dyn Host,
@@ -106,13 +107,14 @@ impl Engine {
             Some(Item::Node(id)) if lane > 0 && !graph.nodes[id as usize].is_refined => {
                 self.refine(scene, id)
             }
-            Some(Item::Node(id)) => match self.limit(scene, options) {
+            Some(Item::Node(id)) => match self.limit(scene) {
                 Some(end) => return Ok(Turn::Stopped(end)),
                 None => self.expand(scene, lane, id, host)?,
             },
         };
         self.lanes[lane].work += work << lane;
         self.run.spent += work;
+        self.run.clock += work;
         Ok(Turn::Going)
     }
 
@@ -120,7 +122,7 @@ impl Engine {
     fn refine(&mut self, scene: Scene<'_>, id: NodeId) -> u64 {
         let (graph, Expander { store, costs, targets, .. }) =
             (&mut self.lanes[1].graph, &mut self.expander);
-        let state = graph.state::<0>(id);
+        let state = graph.states.get::<0>(id);
         let (_, travel) = estimate(scene, store, costs, targets, state, self.run.guide);
         let bound = travel
             + self.lm_cut.evaluate(&Frame::new(scene, store, state), costs.tables(scene.task).0);
@@ -150,11 +152,12 @@ impl Engine {
             return Ok(30);
         }
         let slack = self.run.bound - graph.nodes[id as usize].g;
-        self.expander.expand(scene, graph.state::<0>(id), slack, host)?;
+        self.expander.expand(scene, graph.states.get::<0>(id), slack, host)?;
         graph.pop();
         graph.nodes[id as usize].is_closed = true;
         self.run.expansions += 1;
         self.absorb(scene, lane, id);
+        self.run.clock += 2 * self.run.goal_work * self.expander.successors.len() as u64;
         let per_successor =
             60 + 4 * self.start.len() + if scene.task.groups.is_empty() { 0 } else { 150 };
         Ok((60 + 2 * scene.task.ops.len() + per_successor * self.expander.successors.len()) as u64)
@@ -170,11 +173,12 @@ impl Engine {
     ) -> Result<u64, Later> {
         let graph = &mut self.lanes[lane].graph;
         let Edge { parent, arrival, .. } = graph.edges[index];
-        let (state, expander) = (graph.state::<0>(parent), &mut self.expander);
+        let (state, expander) = (graph.states.get::<0>(parent), &mut self.expander);
         expander.retake(scene, state, arrival, false, host)?;
         let g = graph.nodes[parent as usize].g + arrival.cost;
-        let is_outdone =
-            || graph.find(&expander.states).is_some_and(|id| graph.nodes[id as usize].g <= g);
+        let is_outdone = || {
+            graph.states.find(&expander.states).is_some_and(|id| graph.nodes[id as usize].g <= g)
+        };
         match expander.successors.first().map(|successor| successor.certainty) {
             Some(Certainty::State) if scene.task.goal.max_steps == 0 && is_outdone() => {
                 expander.successors.clear()
@@ -219,7 +223,7 @@ impl Engine {
                 }
                 continue;
             };
-            let known = graph.find(state);
+            let known = graph.states.find(state);
             let mut twins = std::iter::successors(known, |&id| {
                 Some(graph.details[id as usize].twin).filter(|&id| id != NONE)
             });

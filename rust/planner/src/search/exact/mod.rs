@@ -1,19 +1,32 @@
-//! The buffers of a search, and the order of its phases.
+//! The search that proves its answer: the cheapest plan, or that there is none.
+//!
+//! Most searches in a game end within microseconds, so it starts with what is cheapest and brings in
+//! more as the problem proves hard: first an analysis that may show the goal to be unreachable, then
+//! a second lane with a stronger heuristic, then a finer analysis.
 
-use super::backward::Backward;
-use super::graph::{Graph, MAX_NODES, is_cheaper};
-use super::run::{End, Lane, Phase, Run, Turn};
+mod backward;
+mod closest;
+mod finish;
+mod forward;
+mod graph;
+mod plain;
+pub(super) mod run;
+
+use super::is_cheaper;
 use crate::analysis::{Analysis, Pairs};
 use crate::expand::{Expander, Gap};
 use crate::heuristics::LmCut;
 use crate::host::{Host, Later};
 use crate::model::Travel;
 use crate::options::{Algorithm, Options};
-use crate::outcome::{Outcome, Progress, Step, WhyNot};
-use crate::state::Scene;
+use crate::outcome::{Outcome, Step, WhyNot};
+use crate::state::{Memo, Scene};
+use backward::Backward;
+use graph::{Graph, MAX_NODES};
+use run::{End, Lane, Phase, Run, Turn};
 
-/// The nanoseconds, by estimate, in one unit of a budget.
-const UNIT: u64 = 200;
+/// The most bytes that a released search keeps in each of its larger buffers.
+const KEPT_BYTES: usize = 256 << 10;
 
 /// The work, in estimated nanoseconds, after which a search is worth an analysis of what it can
 /// reach, a second lane, and an analysis of pairs of flags. All grow with the number of ops.
@@ -27,8 +40,39 @@ const ANYTIME_WEIGHTS: [f64; 4] = [2.0, 1.5, 1.25, 1.0];
 /// What `max_targets` is multiplied by each time that it widens.
 const WIDENING: usize = 4;
 
+/// How far one call may go.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    /// The time on its clock at which its turn is over.
+    pub until: u64,
+    pub expansions: u64,
+    pub memory: usize,
+    /// It stops once it has shown that no plan costs less than this.
+    pub cost: f64,
+}
+
+impl Limits {
+    #[inline]
+    pub fn of(options: &Options) -> Self {
+        let (expansions, memory) = (options.max_expansions, options.max_memory);
+        Self { until: u64::MAX, expansions, memory, cost: f64::INFINITY }
+    }
+}
+
+/// Why a call returned.
+pub enum Report {
+    Paused,
+    Waiting,
+    TurnOver,
+    /// No plan costs less than the limit.
+    NothingCheaper,
+    Improved(Outcome),
+    Done(Outcome),
+}
+
 #[derive(Debug, Default)]
-pub struct Engine {
+pub struct Exact {
+    pub limits: Limits,
     pub run: Run,
     pub expander: Expander,
     pub analysis: Analysis,
@@ -44,34 +88,86 @@ pub struct Engine {
     pub why_not: Option<WhyNot>,
 }
 
-impl Engine {
+impl Exact {
     #[inline]
     pub fn restart(&mut self) {
         (self.run.phase, self.fallback, self.why_not) = (Phase::Begin, None, None);
+        (self.run.clock, self.run.expansions, self.run.bound) = (0, 0, f64::INFINITY);
         self.plan.clear();
         self.expander.memo.clear();
     }
 
+    /// Lets go of buffers that have grown large, and of what the snapshot lent.
+    pub fn release(&mut self) {
+        let graphs = self.lanes.iter().map(|lane| lane.graph.reserved_bytes()).sum::<usize>();
+        let others =
+            [self.expander.bytes(), self.expander.targets.bytes(), self.analysis.pairs.bytes()];
+        if others.into_iter().fold(graphs, usize::max) > KEPT_BYTES {
+            *self = Self::default();
+        }
+        self.expander.store.clear();
+    }
+
+    /// Frees the states of a search that is done.
+    pub fn free_graphs(&mut self) {
+        (self.lanes, self.expander.store) = Default::default();
+    }
+
+    /// Its work so far, in estimated nanoseconds. Pauses and `Later` do not affect it.
+    pub fn clock(&self) -> u64 {
+        self.run.clock
+    }
+
+    pub fn expansions(&self) -> u64 {
+        self.run.expansions
+    }
+
+    /// What its best whole plan costs; infinite without one.
+    pub fn cost(&self) -> f64 {
+        self.run.bound
+    }
+
+    /// Whether a search that is done ended by itself, and not at a limit.
+    pub fn is_settled(&self) -> bool {
+        !self.run.has_given_up
+    }
+
+    /// The host's answers, which other work on the same problem shares.
+    pub fn memo(&mut self) -> &mut Memo {
+        &mut self.expander.memo
+    }
+
+    pub fn shared_bytes(&self) -> usize {
+        self.expander.memo.bytes()
+    }
+
+    /// Works until `budget`, in estimated nanoseconds, is used up.
+    #[inline]
     pub fn step(
         &mut self,
         scene: Scene<'_>,
         options: &Options,
-        budget: u32,
+        limits: Limits,
+        budget: &mut u64,
         host: &mut dyn Host,
-    ) -> Progress {
-        let allowance = u64::from(budget) * UNIT;
-        self.run.spent = 0;
-        loop {
-            let progress = self.advance(scene, options, allowance, host);
-            self.run.spent +=
-                self.expander.store.take_work() + std::mem::take(&mut self.expander.memo.work);
-            match progress {
-                Err(Later) => return Progress::Waiting,
-                Ok(Some(progress)) => return progress,
-                Ok(None) if self.run.spent >= allowance => return Progress::Paused,
+    ) -> Report {
+        (self.limits, self.run.spent) = (limits, 0);
+        let report = loop {
+            let is_analysis = matches!(self.run.phase, Phase::Analyse(_) | Phase::Pairs);
+            let report = self.advance(scene, options, *budget, host);
+            let work = self.expander.store.take_work();
+            self.run.spent += work + std::mem::take(&mut self.expander.memo.work);
+            self.run.clock += if is_analysis { work } else { 0 };
+            match report {
+                Err(Later) => break Report::Waiting,
+                Ok(Some(report)) => break report,
+                Ok(None) if self.run.clock >= limits.until => break Report::TurnOver,
+                Ok(None) if self.run.spent >= *budget => break Report::Paused,
                 Ok(None) => {}
             }
-        }
+        };
+        *budget = budget.saturating_sub(self.run.spent);
+        report
     }
 
     #[inline]
@@ -81,16 +177,16 @@ impl Engine {
         options: &Options,
         allowance: u64,
         host: &mut dyn Host,
-    ) -> Result<Option<Progress>, Later> {
+    ) -> Result<Option<Report>, Later> {
         let turn = match self.run.phase {
             Phase::Begin => self.begin(scene, options, host)?,
             Phase::Analyse(end) => {
-                return Ok(self.analyse(scene, options, end).map(Progress::Done));
+                return Ok(self.analyse(scene, options, end).map(Report::Done));
             }
             Phase::Pairs => self.analyse_pairs(scene),
             Phase::Forward if self.lanes[0].work >= self.run.due => self.escalate(scene, options),
             Phase::Forward => self.forward(scene, options, allowance, host)?,
-            Phase::Backward => self.backward(scene, options),
+            Phase::Backward => self.backward(scene),
             Phase::Closest => self.closest(scene, options, host)?,
             Phase::Over => {
                 self.restart();
@@ -100,7 +196,7 @@ impl Engine {
         Ok(match turn {
             Turn::Going => None,
             Turn::Drained => self.drained(scene, options),
-            Turn::Stopped(end) => self.stop(scene, options, end).map(Progress::Done),
+            Turn::Stopped(end) => self.stop(scene, options, end).map(Report::Done),
         })
     }
 
@@ -119,12 +215,14 @@ impl Engine {
             true => Gap::UNMEASURED,
             false => self.expander.gap(scene, &self.start, host)?,
         };
+        let goal_work = if is_plain { 0 } else { self.expander.store.take_work() };
         let is_costly = task.uses_script()
             || task.layout.walked_to.is_some() && scene.snapshot.travel != Travel::Straight;
         self.run = Run {
             phase: Phase::Forward,
             is_plain,
-            spent: 100 + 10 * (task.ops.len() + task.layout.flags.len()) as u64,
+            goal_work,
+            spent: 100 + goal_work + 10 * (task.ops.len() + task.layout.flags.len()) as u64,
             guide: if options.algorithm == Algorithm::Dijkstra { 0 } else { task.landmarks.goal },
             weight: match options.algorithm {
                 Algorithm::Weighted if options.weight > 1.0 => options.weight.min(1e6),
@@ -210,16 +308,19 @@ impl Engine {
     }
 
     #[inline]
-    fn drained(&mut self, scene: Scene<'_>, options: &Options) -> Option<Progress> {
+    fn drained(&mut self, scene: Scene<'_>, options: &Options) -> Option<Report> {
+        if self.cutoff() < self.run.bound {
+            return Some(Report::NothingCheaper);
+        }
         let end = if self.run.bound.is_finite() { End::Found } else { End::Exhausted };
         if end == End::Found && options.algorithm == Algorithm::Anytime && self.run.weight > 1.0 {
             return self.tighten(scene);
         }
-        self.stop(scene, options, end).map(Progress::Done)
+        self.stop(scene, options, end).map(Report::Done)
     }
 
     /// Moves an anytime search on to its next weight, with all that it has learnt.
-    fn tighten(&mut self, scene: Scene<'_>) -> Option<Progress> {
+    fn tighten(&mut self, scene: Scene<'_>) -> Option<Report> {
         self.run.weight =
             ANYTIME_WEIGHTS.into_iter().find(|&weight| weight < self.run.weight).unwrap_or(1.0);
         for lane in &mut self.lanes[..=usize::from(self.run.has_second_lane)] {
@@ -228,7 +329,7 @@ impl Engine {
         let outcome = self.found(scene);
         let is_news = is_cheaper(outcome.cost, self.run.reported);
         self.run.reported = self.run.reported.min(outcome.cost);
-        is_news.then_some(Progress::Improved(outcome))
+        is_news.then_some(Report::Improved(outcome))
     }
 
     /// Starts again with more targets.
@@ -248,20 +349,31 @@ impl Engine {
         self.lanes[..=usize::from(self.run.has_second_lane)].iter().map(|lane| &lane.graph)
     }
 
+    /// The cost that a state must be able to beat for the search to go on. Where targets have been
+    /// left out, it goes on to a plan of its own, for which it may have to try more of them.
+    #[inline]
+    fn cutoff(&self) -> f64 {
+        if self.expander.has_cut_targets {
+            self.run.bound
+        } else {
+            self.run.bound.min(self.limits.cost)
+        }
+    }
+
     /// The limit that forbids another expansion.
     #[inline]
-    pub(super) fn limit(&self, scene: Scene<'_>, options: &Options) -> Option<End> {
-        if self.run.expansions >= options.max_expansions {
+    fn limit(&self, scene: Scene<'_>) -> Option<End> {
+        if self.run.expansions >= self.limits.expansions {
             return Some(End::Expansions);
         }
         let shared = if scene.task.has_only_flags { 0 } else { self.expander.bytes() };
         let bytes = shared + self.graphs().map(Graph::bytes).sum::<usize>();
-        (bytes > Self::memory(options)).then_some(End::Memory)
+        (bytes > self.memory()).then_some(End::Memory)
     }
 
     #[inline]
-    pub(super) fn memory(options: &Options) -> usize {
-        options.max_memory.min(MAX_NODES.saturating_mul(48))
+    fn memory(&self) -> usize {
+        self.limits.memory.min(MAX_NODES.saturating_mul(48))
     }
 }
 

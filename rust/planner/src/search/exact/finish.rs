@@ -1,6 +1,6 @@
 //! Turns the end of a search into its outcome.
 
-use super::engine::Engine;
+use super::Exact;
 use super::run::{End, Phase};
 use crate::expand::{Arrival, Gap};
 use crate::model::Value;
@@ -10,7 +10,7 @@ use crate::state::{Scene, cell};
 use crate::why_not::{Inquiry, Proof, bare};
 use crate::wording::counted;
 
-impl Engine {
+impl Exact {
     /// Ends the search, unless an analysis or a look for a partial plan must come first.
     #[inline]
     pub(super) fn stop(
@@ -22,25 +22,17 @@ impl Engine {
         if end != End::Found {
             return self.fail(scene, options, end);
         }
-        let outcome = self.found(scene);
+        let mut outcome = self.found(scene);
+        outcome.is_cheapest = self.run.weight == 1.0 || outcome.cost == 0.0;
         self.run.phase = Phase::Over;
         Some(outcome)
     }
 
     /// The outcome with the best plan so far.
     #[inline]
-    pub(super) fn found(&self, scene: Scene<'_>) -> Outcome {
-        let steps = self.steps(scene);
-        let cost = steps.iter().fold(0.0, |sum, step| sum + step.cost);
+    pub fn found(&self, scene: Scene<'_>) -> Outcome {
         let reason = self.fallback.clone().unwrap_or_default();
-        Outcome {
-            status: Status::Found,
-            steps,
-            cost,
-            expansions: self.run.expansions,
-            reason,
-            claimed: Vec::new(),
-        }
+        Outcome { reason, ..Outcome::found(self.steps(scene), self.run.expansions) }
     }
 
     #[cold]
@@ -60,7 +52,12 @@ impl Engine {
         let is_pruned =
             scene.task.stubborn.is_some() && self.run.is_plain && self.run.phase == Phase::Forward;
         let mut outcome;
-        let will_do = allow_partial || options.algorithm == Algorithm::Anytime;
+        let will_do = allow_partial
+            || matches!(
+                options.algorithm,
+                Algorithm::Anytime | Algorithm::Auto | Algorithm::Greedy
+            );
+        self.run.has_given_up = limit.is_some();
         if let Some(limit) = limit.as_ref().filter(|_| self.run.best.0 == Gap::NONE) {
             outcome = self.found(scene);
             outcome.reason = format!("{limit} before it could show that its plan is the cheapest");
@@ -111,7 +108,7 @@ impl Engine {
             None if is_backward || is_cut_short => Proof::Bare,
             None => Proof::Search,
         };
-        let states = self.graphs().filter(|_| !is_backward).flat_map(|graph| graph.states());
+        let states = self.graphs().filter(|_| !is_backward).flat_map(|graph| graph.states.iter());
         let states = states.chain([&self.start[..]]);
         Inquiry::new(
             scene,

@@ -3,7 +3,7 @@
 //! The search for a whole plan drops dead ends, and the closest state may lie beyond one. This one
 //! drops nothing, and is guided by those of the goal's conditions that can be met.
 
-use super::engine::Engine;
+use super::Exact;
 use super::run::{End, Phase, Turn};
 use crate::expand::Gap;
 use crate::host::{Host, Later};
@@ -14,7 +14,7 @@ use crate::state::Scene;
 /// that bring nothing closer.
 const PATIENCE: u64 = 100_000;
 
-impl Engine {
+impl Exact {
     pub(super) fn begin_closest(&mut self, scene: Scene<'_>, end: End) {
         let (task, outlook) = (scene.task, self.analysis.outlook(scene, &self.expander.store));
         let (mut hopeless, mut shortfall) = (vec![false; task.goal.conditions.len()], 0.0);
@@ -63,7 +63,7 @@ impl Engine {
         let (gap, cost) = self.run.best;
         let bound = if gap <= least { cost } else { f64::INFINITY };
         let has_patience = self.run.expansions - self.run.best_at < PATIENCE;
-        Ok(match self.take_next(scene, options, 0, bound, host)? {
+        Ok(match self.take_next(scene, 0, bound, host)? {
             Turn::Going if has_patience => Turn::Going,
             Turn::Drained
                 if self.expander.has_cut_targets && self.run.best.1 == 0.0 && gap > least =>

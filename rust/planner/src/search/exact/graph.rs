@@ -3,21 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
-
 use crate::expand::Arrival;
+use crate::search::is_cheaper;
+use crate::search::registry::{Registry, StateId};
 
-pub type NodeId = u32;
+pub type NodeId = StateId;
 
 /// The parent of a root.
 pub const NONE: NodeId = NodeId::MAX;
 
 /// Marks an entry in the queue as an index into `edges`.
 const EDGE: u32 = 1 << 31;
-
-/// Up to this many words of states, reading them all is quicker than hashing.
-const FEW_WORDS: usize = 24;
 
 /// The most nodes that ids can tell apart, with room for one more expansion.
 pub const MAX_NODES: usize = 1 << 30;
@@ -58,67 +54,35 @@ pub enum Item {
     Edge(usize),
 }
 
-/// In methods, `W` is the width of a state if it is known when compiling, and else 0.
 #[derive(Debug, Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub details: Vec<Detail>,
     pub edges: Vec<Edge>,
-    width: usize,
+    /// A node has the id of its state.
+    pub states: Registry,
     /// What `h` is multiplied by in the queue.
     weight: f64,
-    states: Vec<u64>,
-    table: HashTable<NodeId>,
     /// Ordered by `g + weight * h`, then by `h`, then by age.
     open: BinaryHeap<Reverse<u128>>,
-}
-
-#[inline(always)]
-fn hash(state: &[u64]) -> u64 {
-    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-    let mix = |a: u64, b: u64| {
-        let product = u128::from(a) * u128::from(b);
-        product as u64 ^ (product >> 64) as u64
-    };
-    // Two words go into each product, since each product waits for the one before.
-    let (pairs, rest) = state.as_chunks::<2>();
-    let hash = pairs.iter().fold(0x243F_6A88_85A3_08D3, |hash, [a, b]| mix(hash ^ a, ODD ^ b));
-    mix(hash ^ rest.first().unwrap_or(&0), ODD)
-}
-
-#[inline]
-fn row<const W: usize>(states: &[u64], width: usize, id: NodeId) -> &[u64] {
-    let width = if W == 0 { width } else { W };
-    &states[id as usize * width..][..width]
-}
-
-#[inline]
-fn are_equal(a: &[u64], b: &[u64]) -> bool {
-    a.iter().zip(b).fold(0, |difference, (a, b)| difference | a ^ b) == 0
-}
-
-/// Whether a cost is lower by more than a rounding error.
-#[inline]
-pub fn is_cheaper(new: f64, old: f64) -> bool {
-    new < old * (1.0 - 1e-14)
 }
 
 impl Graph {
     #[inline]
     pub fn reset(&mut self, width: usize, weight: f64) {
-        (self.width, self.weight) = (width, weight);
+        self.weight = weight;
         self.nodes.clear();
         self.details.clear();
         self.edges.clear();
-        self.states.clear();
-        self.table.clear();
+        self.states.reset(width);
         self.open.clear();
     }
 
     /// The bytes in use, which unlike those reserved do not depend on earlier searches.
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.nodes.len() * (size_of::<Node>() + self.width * 8 + 12)
+        self.nodes.len() * size_of::<Node>()
+            + self.states.bytes()
             + self.details.len() * size_of::<Detail>()
             + self.edges.len() * size_of::<Edge>()
             + self.open.len() * size_of::<u128>()
@@ -128,82 +92,15 @@ impl Graph {
         self.nodes.capacity() * size_of::<Node>()
             + self.details.capacity() * size_of::<Detail>()
             + self.edges.capacity() * size_of::<Edge>()
-            + self.states.capacity() * 8
+            + self.states.reserved_bytes()
             + self.open.capacity() * size_of::<u128>()
     }
 
-    #[inline]
-    pub fn state<const W: usize>(&self, id: NodeId) -> &[u64] {
-        row::<W>(&self.states, self.width, id)
-    }
-
-    pub fn states(&self) -> impl Iterator<Item = &[u64]> {
-        self.states.chunks_exact(self.width.max(1))
-    }
-
-    /// The latest node of a state.
-    #[inline]
-    pub fn find(&self, state: &[u64]) -> Option<NodeId> {
-        self.table.find(hash(state), |&id| are_equal(self.state::<0>(id), state)).copied()
-    }
-
-    /// The node of a state. If it has none, the caller must push one, which this id then names.
-    /// It fills the table only once that pays, so it does not mix with `find` and `add`.
-    #[inline(always)]
-    pub fn intern<const W: usize>(&mut self, state: &[u64]) -> NodeId {
-        if self.table.is_empty() {
-            if W > 0 && self.states.len() < FEW_WORDS {
-                let mut rows = self.states.chunks_exact(W);
-                let known = rows.position(|other| are_equal(other, state));
-                return known.unwrap_or_else(|| {
-                    self.states.extend_from_slice(state);
-                    self.nodes.len()
-                }) as NodeId;
-            }
-            self.fill_table();
-        }
-        let Self { table, states, width, nodes, .. } = self;
-        let stored = |id: &NodeId| row::<W>(states, *width, *id);
-        match table.entry(hash(state), |id| are_equal(stored(id), state), |id| hash(stored(id))) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => {
-                states.extend_from_slice(state);
-                *entry.insert(nodes.len() as NodeId).get()
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn fill_table(&mut self) {
-        let Self { table, states, width, nodes, .. } = self;
-        let hash = |id: &NodeId| hash(row::<0>(states, *width, *id));
-        for id in 0..nodes.len() as NodeId {
-            table.insert_unique(hash(&id), id, hash);
-        }
-    }
-
-    /// Adds the first node of a graph that grows by `intern`.
-    #[inline]
-    pub fn add_root(&mut self, state: &[u64], node: Node) -> NodeId {
-        self.nodes.push(node);
-        self.states.extend(state.iter().copied());
-        0
-    }
-
-    /// Adds a node for a state, which takes the place of `twin` in the table.
+    /// Adds a node for a state, which takes the place of `twin` in the registry.
     #[inline]
     pub fn add(&mut self, state: &[u64], node: Node, twin: Option<NodeId>) -> NodeId {
-        let id = self.nodes.len() as NodeId;
         self.nodes.push(node);
-        self.states.extend_from_slice(state);
-        let Self { table, states, width, .. } = self;
-        match twin.and_then(|twin| table.find_mut(hash(state), |&other| other == twin)) {
-            Some(entry) => *entry = id,
-            None => {
-                table.insert_unique(hash(state), id, |&id| hash(row::<0>(states, *width, id)));
-            }
-        }
-        id
+        self.states.add(state, twin)
     }
 
     #[inline]

@@ -46,6 +46,10 @@ pub struct Run {
     pub expansions: u64,
     /// Estimated nanoseconds spent in this call.
     pub spent: u64,
+    pub clock: u64,
+    /// What testing the goal takes beyond the usual, as when it counts a group.
+    pub goal_work: u64,
+    pub has_given_up: bool,
     /// The goal's landmarks that guide it.
     pub guide: u64,
     pub weight: f64,

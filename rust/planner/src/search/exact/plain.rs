@@ -1,14 +1,14 @@
 //! The first lane of a task with no targets, script or formulas. It is the search of `forward` with
-//! all that such a task cannot use left out. `W` is as in [`Graph`](super::graph::Graph), and
+//! all that such a task cannot use left out. `W` is as in the registry, and
 //! `COUNTS` says whether the task has counters as well as flags.
 
-use super::engine::Engine;
-use super::graph::{Item, Node, NodeId, is_cheaper};
+use super::Exact;
+use super::graph::{Item, Node, NodeId};
 use super::run::{End, Phase, Turn};
 use crate::expand::{Expander, Gap};
 use crate::heuristics::landmarks;
 use crate::model::Value;
-use crate::options::Options;
+use crate::search::is_cheaper;
 use crate::state::{Cause, Frame, Scene, cell};
 use crate::task::{Op, Stage, ones};
 
@@ -25,7 +25,7 @@ fn count(op: &Op, state: &mut [u64]) -> bool {
     })
 }
 
-impl Engine {
+impl Exact {
     /// Whether the first lane can run here, which needs a number in every slot of the start.
     #[inline]
     pub(super) fn prepare_plain(&mut self, Scene { task, .. }: Scene<'_>) -> bool {
@@ -43,25 +43,20 @@ impl Engine {
     }
 
     #[inline]
-    pub(super) fn forward_plain(
-        &mut self,
-        scene: Scene<'_>,
-        options: &Options,
-        allowance: u64,
-    ) -> Turn {
+    pub(super) fn forward_plain(&mut self, scene: Scene<'_>, allowance: u64) -> Turn {
         match (self.start.len(), scene.task.layout.slots.is_empty()) {
-            (1, true) => self.run_plain::<1, false>(scene, options, allowance),
-            (2, true) => self.run_plain::<2, false>(scene, options, allowance),
-            (_, true) => self.run_plain::<0, false>(scene, options, allowance),
-            (1, false) => self.run_plain::<1, true>(scene, options, allowance),
-            (2, false) => self.run_plain::<2, true>(scene, options, allowance),
-            (3, false) => self.run_plain::<3, true>(scene, options, allowance),
-            (4, false) => self.run_plain::<4, true>(scene, options, allowance),
-            (5, false) => self.run_plain::<5, true>(scene, options, allowance),
-            (6, false) => self.run_plain::<6, true>(scene, options, allowance),
-            (7, false) => self.run_plain::<7, true>(scene, options, allowance),
-            (8, false) => self.run_plain::<8, true>(scene, options, allowance),
-            (_, false) => self.run_plain::<0, true>(scene, options, allowance),
+            (1, true) => self.run_plain::<1, false>(scene, allowance),
+            (2, true) => self.run_plain::<2, false>(scene, allowance),
+            (_, true) => self.run_plain::<0, false>(scene, allowance),
+            (1, false) => self.run_plain::<1, true>(scene, allowance),
+            (2, false) => self.run_plain::<2, true>(scene, allowance),
+            (3, false) => self.run_plain::<3, true>(scene, allowance),
+            (4, false) => self.run_plain::<4, true>(scene, allowance),
+            (5, false) => self.run_plain::<5, true>(scene, allowance),
+            (6, false) => self.run_plain::<6, true>(scene, allowance),
+            (7, false) => self.run_plain::<7, true>(scene, allowance),
+            (8, false) => self.run_plain::<8, true>(scene, allowance),
+            (_, false) => self.run_plain::<0, true>(scene, allowance),
         }
     }
 
@@ -69,18 +64,19 @@ impl Engine {
     fn run_plain<const W: usize, const COUNTS: bool>(
         &mut self,
         scene: Scene<'_>,
-        options: &Options,
         allowance: u64,
     ) -> Turn {
         let until = if self.run.has_second_lane { self.lanes[1].work + 1 } else { u64::MAX };
         let until = until.min(self.run.due);
         let others = if self.run.has_second_lane { self.lanes[1].graph.bytes() } else { 0 };
-        let room = Self::memory(options).saturating_sub(others);
+        let room = self.memory().saturating_sub(others);
         loop {
             let graph = &mut self.lanes[0].graph;
-            let Some(Item::Node(id)) = graph.peek(self.run.bound) else { return Turn::Drained };
+            let Some(Item::Node(id)) = graph.peek(self.run.bound.min(self.limits.cost)) else {
+                return Turn::Drained;
+            };
             let is_open = !graph.nodes[id as usize].is_closed;
-            if is_open && self.run.expansions >= options.max_expansions {
+            if is_open && self.run.expansions >= self.limits.expansions {
                 return Turn::Stopped(End::Expansions);
             }
             if is_open && graph.bytes() > room {
@@ -90,7 +86,11 @@ impl Engine {
             let work = if is_open { self.expand_plain::<W, COUNTS>(scene, id) } else { 20 };
             self.lanes[0].work += work;
             self.run.spent += work;
-            if self.lanes[0].work >= until || self.run.spent >= allowance {
+            self.run.clock += work;
+            if self.lanes[0].work >= until
+                || self.run.clock >= self.limits.until
+                || self.run.spent >= allowance
+            {
                 return Turn::Going;
             }
         }
@@ -113,7 +113,7 @@ impl Engine {
         } else {
             (&mut state[..], &mut next[..])
         };
-        state.copy_from_slice(graph.state::<W>(parent));
+        state.copy_from_slice(graph.states.get::<W>(parent));
         let node = &mut graph.nodes[parent as usize];
         node.is_closed = true;
         let (base, mut successors) = (node.g, 0);
@@ -166,7 +166,7 @@ impl Engine {
                     continue;
                 }
                 successors += 1;
-                let id = graph.intern::<W>(next);
+                let id = graph.states.intern::<W>(next);
                 let node = |h| Node::new(g, h, parent, position as u32);
                 let h = match graph.nodes.get_mut(id as usize) {
                     Some(known) if !is_cheaper(g, known.g) => continue,
@@ -202,7 +202,7 @@ impl Engine {
         for check in task.checks.at(Stage::State) {
             let meets = |state: &[u64]| task.checks.failures(state).all(|failure| failure != check);
             self.expander.evidence.met[check] |= meets(&self.start)
-                || self.run.phase == Phase::Forward && self.lanes[0].graph.states().any(meets);
+                || self.run.phase == Phase::Forward && self.lanes[0].graph.states.iter().any(meets);
         }
     }
 }
