@@ -10,6 +10,12 @@ use crate::plan::Plan;
 use crate::session::Session;
 use crate::think::Scores;
 
+/// How deep script may nest `plan_now` and `explain`.
+const MOST_NESTED: usize = 4;
+
+/// The answer beyond that.
+pub const TOO_DEEP: &str = "script calls plan_now or explain from inside them, without end";
+
 pub(crate) const NOT_READY: &str = "the navigation map is not ready yet";
 pub(crate) const FOREIGN: &str =
     "it is not one of this agent's goals. Put it beneath the agent or its behaviors";
@@ -17,6 +23,22 @@ pub(crate) const FOREIGN: &str =
 impl Session<'_> {
     /// Searches for a goal at once.
     pub fn plan_now(&mut self, id: AgentId, goal: NodeId) -> Plan {
+        let plan = self.ask_about(id, goal, |session| session.search_now(id, goal));
+        plan.unwrap_or_else(|| Plan::none(goal, TOO_DEEP))
+    }
+
+    /// Works on a question about a goal, unless script asks it from inside its own answer.
+    pub(crate) fn ask_about<T>(&mut self, id: AgentId, goal: NodeId, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.asking.len() >= MOST_NESTED || self.asking.contains(&(id, goal)) {
+            return None;
+        }
+        self.asking.push((id, goal));
+        let answer = work(self);
+        self.asking.pop();
+        Some(answer)
+    }
+
+    pub(crate) fn search_now(&mut self, id: AgentId, goal: NodeId) -> Plan {
         if !self.agents.contains_key(id) {
             return Plan::none(goal, "the agent is gone");
         }
@@ -63,8 +85,10 @@ impl Session<'_> {
 
     /// The utility that a goal has for the agent now, whether or not it could be pursued.
     pub fn utility(&mut self, id: AgentId, goal: NodeId) -> Option<f64> {
-        let (scores, index) = self.rate(id, goal)?;
-        Some(scores.goals[index].utility)
+        self.agents.get(id)?;
+        self.look_again();
+        let behaviors = self.refresh_behaviors(id);
+        self.utility_of(id, &behaviors, behaviors.goal_index(goal)?)
     }
 
     pub(crate) fn rate(&mut self, id: AgentId, goal: NodeId) -> Option<(Scores, usize)> {

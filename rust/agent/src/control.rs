@@ -51,14 +51,6 @@ impl State {
         agent.hope(|_| Some(Trigger::Settings));
     }
 
-    /// A step's script has come back from an `await`, and wants `_perform` called again.
-    pub fn resume(&mut self, id: AgentId, step: StepId) {
-        let run = self.agents.get_mut(id).and_then(|agent| agent.run.as_mut());
-        if let Some(run) = run.filter(|run| run.step.id == step) {
-            run.resume();
-        }
-    }
-
     /// The goal that the agent pursues.
     pub fn current_goal(&self, id: AgentId) -> Option<NodeId> {
         Some(self.agents.get(id)?.intent.as_ref()?.goal)
@@ -90,7 +82,8 @@ impl State {
     /// Tells a step how it ends, which it does at the agent's next turn. Only the first word counts.
     pub fn conclude(&mut self, id: AgentId, step: StepId, ending: Ending) {
         if self.is_step_active(id, step) {
-            self.agents[id].decide(ending);
+            let loss = self.past_loss(id).filter(|_| ending == Ending::Success);
+            self.agents[id].decide(loss.map_or(ending, Ending::Aborted));
         }
     }
 }

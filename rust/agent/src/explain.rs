@@ -3,7 +3,7 @@
 use goap_planner::embed::{Status, TOLERANCE, Value};
 
 use crate::agent::Agent;
-use crate::consult::{FOREIGN, NOT_READY};
+use crate::consult::{FOREIGN, NOT_READY, TOO_DEEP};
 use crate::ids::{AgentId, NodeId};
 use crate::plan::Step;
 use crate::session::Session;
@@ -41,11 +41,11 @@ impl State {
 impl Session<'_> {
     /// Says in a sentence why a goal, which is called `name`, is or is not being pursued.
     pub fn explain(&mut self, id: AgentId, goal: NodeId, name: &str) -> String {
-        let words = match self.rate(id, goal) {
-            Some((scores, index)) => self.account(id, &scores, index),
+        let words = self.ask_about(id, goal, |session| match session.rate(id, goal) {
+            Some((scores, index)) => session.account(id, &scores, index),
             None => format!("is not pursued: {FOREIGN}"),
-        };
-        sentence(name, &words)
+        });
+        words.map_or(TOO_DEEP.into(), |words| sentence(name, &words))
     }
 
     /// The words that follow the goal's name.
@@ -83,6 +83,9 @@ impl Session<'_> {
     fn progress(&self, id: AgentId, utility: f64) -> String {
         let agent = &self.agents[id];
         let Some(course) = agent.course() else {
+            if let Some(it) = self.current_goal(id).and_then(|goal| agent.memory.setback(goal)) {
+                return format!("is being pursued, with utility {utility}, and waits: {}", it.reason);
+            }
             return format!(
                 "is being pursued, with utility {utility}, and its search for a new plan is queued"
             );
@@ -123,7 +126,7 @@ impl Session<'_> {
         }
         let contest = contest(agent, scores, index);
         // The search is run afresh, since the facts may have moved on since one last failed.
-        let plan = self.plan_now(id, goal);
+        let plan = self.search_now(id, goal);
         let agent = &self.agents[id];
         match (plan.status, contest) {
             (Status::Found | Status::Partial, Some(contest)) => contest,

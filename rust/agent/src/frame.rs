@@ -16,8 +16,11 @@ use crate::session::{Flow, Session};
 const LEAD: usize = 4;
 
 impl Session<'_> {
-    /// Moves on every agent that is neither paused nor manual, by `delta` seconds of game time.
-    pub fn frame(&mut self, delta: f64) {
+    /// Moves on every agent that is neither paused nor manual, by `delta` seconds of game time,
+    /// in a game that runs `time_scale` times as fast as normal.
+    pub fn frame(&mut self, delta: f64, time_scale: f64) {
+        self.normal_frame = delta / time_scale.max(1.0);
+        self.stop_departed();
         let began = Instant::now();
         self.frame += 1;
         self.board.turn();
@@ -59,6 +62,14 @@ impl Session<'_> {
             if self.agents.get(id).is_some_and(Agent::is_ticking) {
                 self.work_for(id, |session| session.run_step(id, delta));
             }
+        }
+        if delta > self.normal_frame {
+            let pace = self.pace_from(Instant::now());
+            for index in 0..self.steppers.len() {
+                let id = self.steppers[(index + self.frame as usize) % self.steppers.len()];
+                self.work_for(id, |session| session.catch_up_on_steps(id, delta, pace));
+            }
+            self.dispatch_searches();
         }
         self.stats.frame_time = began.elapsed();
     }
@@ -157,12 +168,19 @@ impl Session<'_> {
             self.sense(id)?;
         }
         self.take_news(id);
+        if self.agents[id].has_news_of_lacks {
+            self.look_at_lacks(id);
+        }
         Ok(())
+    }
+
+    fn pace_from(&self, began: Instant) -> Pace {
+        if self.settings.deterministic { Pace::Wait } else { Pace::Until(began + self.settings.frame_budget) }
     }
 
     fn think_in_turn(&mut self, began: Instant, delta: f64) {
         let deadline = began + self.settings.frame_budget;
-        let pace = if self.settings.deterministic { Pace::Wait } else { Pace::Until(deadline) };
+        let pace = self.pace_from(began);
         let frame_length = Duration::try_from_secs_f64(delta).unwrap_or_default();
         self.collect_searches(deadline, frame_length);
         let frame = self.frame;

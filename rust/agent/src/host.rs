@@ -109,7 +109,7 @@ pub struct Stride {
 pub enum Performed {
     /// Call it again next frame.
     Running,
-    /// It goes on by itself, and its end is told to [`State::conclude`](crate::State::conclude).
+    /// It goes on by itself, and its end is told to [`Session::resumed`](crate::Session::resumed).
     Awaiting,
     /// The step is over.
     Ended(Ending),
@@ -194,6 +194,16 @@ pub trait Scene {
 
     /// Whether the node has left the game, or is about to.
     fn is_leaving(&self, node: NodeId) -> bool;
+
+    /// Whether the node is still there, and is to be freed as the frame ends.
+    fn is_queued(&self, _node: NodeId) -> bool {
+        false
+    }
+
+    /// Whether the node has been freed, or is about to be.
+    fn is_freed(&self, node: NodeId) -> bool {
+        !self.exists(node) || self.is_queued(node)
+    }
 }
 
 /// Calls that may run script. They are made with the state free, and any node may be gone after.

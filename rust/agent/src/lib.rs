@@ -40,6 +40,7 @@ pub use behavior::{
     ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText,
     Spec, intended_fact, no_such_fact,
 };
+pub use consult::TOO_DEEP;
 pub use footprint::Footprint;
 pub use host::{
     Event, Game, Level, MapKey, MeshContact, Message, Path, Performed, Scene, Stride, Terrain, Way,
@@ -48,8 +49,8 @@ pub use host::{
 pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
 pub use plan::{Ending, Plan, Step};
 pub use prefetch::{guess_slot, prefetch};
-pub use run::{is_within_reach, nearest_on_stretch};
-pub use save::{LoadError, SAVE_KEYS, Tree};
+pub use run::{Resumption, is_within_reach, nearest_on_stretch};
+pub use save::{Child, LoadError, SAVE_KEYS, Tree};
 pub use session::{Minds, Session};
 pub use settings::{AgentSettings, Settings, default_reach, default_speed};
 pub use state::{State, Stats};

@@ -2,7 +2,7 @@
 
 use goap_planner::embed::ObjectId;
 
-use crate::agent::{Agent, Trigger};
+use crate::agent::{Agent, Holdings, Trigger};
 use crate::host::Event;
 use crate::ids::{AgentId, NodeId, WorldId};
 use crate::memory::Memory;
@@ -26,6 +26,7 @@ impl State {
     /// Ends an agent, once no script is running.
     pub fn remove_agent(&mut self, id: AgentId) {
         self.leave(id);
+        self.stop_if_departed(id);
         self.requests.push_back(Box::new(move |session| {
             if let Some(agent) = session.agents.remove(id) {
                 session.part_from(id, agent.actor);
@@ -42,7 +43,8 @@ impl State {
     pub fn set_actor(&mut self, id: AgentId, actor: ObjectId) {
         let Some(agent) = self.agents.get_mut(id) else { return };
         let old = std::mem::replace(&mut agent.actor, actor);
-        self.part_from(id, old);
+        self.stop_if_departed(id);
+self.part_from(id, old);
         self.join(id, actor);
     }
 
@@ -65,16 +67,38 @@ impl State {
     pub fn enter(&mut self, id: AgentId, world: WorldId) {
         let world = self.living_world(world);
         let Some(agent) = self.agents.get_mut(id).filter(|agent| !agent.in_game) else { return };
-        (agent.in_game, agent.world) = (true, world);
-        agent.phase = 1.0 - (self.stats.agents as f64 * GOLDEN_RATIO).fract();
-        agent.mark(Trigger::Started);
+        let has_moved_world = std::mem::replace(&mut agent.world, world) != world;
+        agent.in_game = true;
         self.stats.agents += 1;
+        let agent = &mut self.agents[id];
+        let Some(holdings) = agent.left.take() else {
+            agent.phase = 1.0 - ((self.stats.agents - 1) as f64 * GOLDEN_RATIO).fract();
+            return agent.mark(Trigger::Started);
+        };
+        (agent.glide, agent.needs_behaviors) = (None, true);
+        agent.doubt_distances();
+        agent.doubt(Trigger::Started);
+        if has_moved_world {
+            agent.footing = None;
+        } else if agent.is_live() {
+            self.take_back(id, *holdings);
+        }
     }
 
-    /// The agent has left the game. Its places are free at once; its step stops by request.
+    /// The agent has left the game. Its places are free at once. It goes on as before if it comes
+    /// back before [`Session::stop_departed`].
     pub fn leave(&mut self, id: AgentId) {
-        if self.agents.get_mut(id).is_some_and(|agent| std::mem::take(&mut agent.in_game)) {
-            self.stats.agents -= 1;
+        let Some(agent) = self.agents.get_mut(id).filter(|agent| agent.in_game) else { return };
+        let (claims, planned) = (agent.claims.clone(), agent.planned.clone());
+        agent.left = Some(Box::new(Holdings { claims, planned, carried: agent.carried.clone() }));
+        agent.in_game = false;
+        self.stats.agents -= 1;
+        self.departed.push(id);
+        self.release_all(id);
+    }
+
+    fn stop_if_departed(&mut self, id: AgentId) {
+        if self.agents.get(id).is_some_and(|agent| agent.left.is_some()) {
             self.restart(id, "the agent left the tree");
         }
     }
@@ -122,7 +146,8 @@ impl State {
     /// Stops whatever the agent does, so that it starts afresh if and when it is in play.
     pub fn restart(&mut self, id: AgentId, why: &'static str) {
         let Some(agent) = self.agents.get_mut(id) else { return };
-        if !std::mem::replace(&mut agent.is_halting, true) {
+        agent.left = None;
+if !std::mem::replace(&mut agent.is_halting, true) {
             self.requests.push_back(Box::new(move |session| session.halt(id, why)));
         }
         self.release_all(id);
@@ -130,6 +155,13 @@ impl State {
 }
 
 impl Session<'_> {
+    /// Stops the agents that have left the game and not come back. Call it as each frame ends.
+    pub fn stop_departed(&mut self) {
+        for id in std::mem::take(&mut self.departed) {
+            self.stop_if_departed(id);
+        }
+    }
+
     /// Stops whatever the agent does, at once, and aborts its step even if that has a verdict.
     pub(crate) fn abandon(&mut self, id: AgentId, why: &str) {
         let agent = &mut self.agents[id];
@@ -151,6 +183,7 @@ impl Session<'_> {
         agent.memory = Memory::default();
         (agent.departure, agent.footing, agent.behaviors) = (None, None, None);
         agent.sensors.clear();
+agent.spare = Default::default();
         agent.started_at = agent.clock;
         (agent.wake_at, agent.sense_at) = (f64::INFINITY, f64::INFINITY);
         (agent.rejections, agent.detours, agent.is_halting) = (0, 0, false);

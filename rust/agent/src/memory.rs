@@ -5,7 +5,9 @@ use std::rc::Rc;
 use goap_planner::embed::{Bar, ObjectId, Text, Value};
 
 use crate::behavior::{BehaviorSet, CompiledGoal, Offers};
+use crate::agent::Initial;
 use crate::ids::NodeId;
+use crate::think::Lacks;
 
 /// Sums of frame lengths fall a hair short of round times.
 pub(crate) const TIME_TOLERANCE: f64 = 1e-6;
@@ -58,6 +60,10 @@ pub(crate) struct Setback {
     pub reason: String,
     pub awaited: Awaited,
     pub retry_at: f64,
+    /// When it would be retried if it had not backed off, and how often its delay has doubled.
+    pub plain_retry_at: f64,
+    pub doublings: u32,
+    pub lacks: Lacks,
     /// Whether a change may still bring the retry forward.
     pub may_hurry: bool,
     pub is_hurried: bool,
@@ -93,11 +99,17 @@ pub(crate) struct Memory {
     pub failures: Vec<Failure>,
     /// Goals and actions, each with the time at which it may be used again.
     pub cooldowns: Vec<(NodeId, f64)>,
+    /// The goals that wait for an action's cooldown, each with the values that it was taken up with.
+    pub initials: Vec<(NodeId, Initial)>,
 }
 
 impl Memory {
     pub fn setback(&self, goal: NodeId) -> Option<&Setback> {
         self.setbacks.iter().find(|setback| setback.goal == goal)
+    }
+
+    pub fn initial(&self, goal: NodeId) -> Option<&Initial> {
+        self.initials.iter().find(|kept| kept.0 == goal).map(|kept| &kept.1)
     }
 
     pub fn take_setback(&mut self, goal: NodeId) -> Option<Setback> {
@@ -121,7 +133,7 @@ impl Memory {
 
     pub fn retry_all(&mut self) {
         for setback in &mut self.setbacks {
-            (setback.retry_at, setback.this_round) = (0.0, false);
+            (setback.retry_at, setback.doublings) = (0.0, 0);
         }
     }
 
@@ -184,13 +196,16 @@ impl Memory {
                 let target = Some(it.target.clone()).filter(|target| *target != Value::Null);
                 Some(Bar { action, target, reason: it.reason.clone() })
             });
-        let cooldowns = self.cooldowns.iter().filter(|it| !has_come(it.1, now)).filter_map(|it| {
+        self.cooling(now, behaviors, offers).map(|it| it.0).chain(failures).collect()
+    }
+
+    /// The bars on actions that cool down, each with its end.
+    pub fn cooling(&self, now: f64, behaviors: &BehaviorSet, offers: &Offers) -> impl Iterator<Item = (Bar, f64)> {
+        self.cooldowns.iter().filter(move |it| !has_come(it.1, now)).filter_map(|it| {
             let target = offers.object_of(it.0).map(Value::Object);
-            let (action, _) =
-                behaviors.find(it.0, target.as_ref().unwrap_or(&Value::Null), offers)?;
-            Some(Bar { action, target, reason: COOLING.into() })
-        });
-        cooldowns.chain(failures).collect()
+            let (action, _) = behaviors.find(it.0, target.as_ref().unwrap_or(&Value::Null), offers)?;
+            Some((Bar { action, target, reason: COOLING.into() }, it.1))
+        })
     }
 
     /// When the next bar or cooldown ends.

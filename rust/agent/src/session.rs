@@ -7,8 +7,8 @@ use crate::host::{Game, Level};
 use crate::ids::AgentId;
 use crate::state::State;
 
-/// How deep script may nest `plan_now` and `explain`, which may run script that calls them.
-const MAX_DEPTH: u32 = 4;
+/// How deep script may nest questions, which may run script that asks more.
+const MAX_DEPTH: u32 = 64;
 
 /// How many requests may follow from requests, before the rest wait for the next frame.
 const MAX_CHAIN: usize = 1000;
@@ -74,7 +74,13 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     fn open(minds: &'a Minds, game: &'a dyn Game) -> Self {
-        let state = Some(minds.state.borrow_mut());
+        let mut state = minds.state.borrow_mut();
+        if minds.depth.get() == 0 {
+            // A panic may have left these behind.
+            state.asking.clear();
+            state.utilities.clear();
+        }
+        let state = Some(state);
         minds.depth.set(minds.depth.get() + 1);
         Self { minds, state, game }
     }

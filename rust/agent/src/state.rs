@@ -17,6 +17,7 @@ use crate::searching::Searches;
 use crate::session::Request;
 use crate::settings::Settings;
 use crate::store::{Census, Grave, Records, Table, World};
+use crate::think::Utilities;
 use crate::trace::Watches;
 
 /// Figures for monitors and benchmarks.
@@ -67,6 +68,13 @@ pub struct State {
     pub(crate) requests: VecDeque<Request>,
     /// Requests that wait for the next frame.
     pub(crate) postponed: VecDeque<Request>,
+    /// The agents that have left the game in this frame, and may yet come back.
+    pub(crate) departed: Vec<AgentId>,
+    /// The goals that script is asking about just now, the outermost first.
+    pub(crate) asking: Vec<(AgentId, NodeId)>,
+    pub(crate) utilities: Utilities,
+    /// How long a frame is at normal speed.
+    pub(crate) normal_frame: f64,
     pub(crate) frame: u64,
     /// Rises whenever the scene may have moved on. What was read in this epoch is not read again.
     pub(crate) epoch: u64,
@@ -97,7 +105,11 @@ impl Default for State {
             searches: Searches::default(),
             requests: VecDeque::new(),
             postponed: VecDeque::new(),
-            frame: 0,
+            departed: Vec::new(),
+asking: Vec::new(),
+utilities: Utilities::default(),
+normal_frame: f64::INFINITY,
+frame: 0,
             epoch: 1,
             serial: 0,
             stats: Stats::default(),

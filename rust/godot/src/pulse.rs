@@ -5,12 +5,12 @@
 
 use std::cell::{Cell, OnceCell};
 
-use goap_agent::AgentId;
-use godot::classes::Performance;
+use goap_agent::{AgentId, NodeId};
+use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 use slotmap::{Key, KeyData};
 
-use crate::handles::GoapStep;
+
 use crate::runtime::{existing, runtime};
 use crate::values::position;
 
@@ -30,24 +30,43 @@ impl GoapPulse {
         let delta = root.get_physics_process_delta_time();
         runtime.last_parent.set(None);
         runtime.refresh_maps(true);
-        runtime.request(move |session| session.frame(delta));
+        runtime.notice_edited_lists();
+        let time_scale = Engine::singleton().get_time_scale();
+        runtime.request(move |session| session.frame(delta, time_scale));
     }
 
     #[func]
     fn settle() {
         if let Some(runtime) = existing() {
-            runtime.pulse.is_settling.set(false);
             runtime.request(|_| {});
+            // The calls that are deferred by now may bring back an agent that has left the tree.
+            runtime.pulse.object().clone().call_deferred("end_frame", &[]);
+        }
+    }
+
+    #[func]
+    fn end_frame() {
+        if let Some(runtime) = existing() {
+            runtime.pulse.is_settling.set(false);
+            runtime.request(|session| session.stop_departed());
             if runtime.state().stats().agents == 0 {
                 let _dropped_unborrowed = runtime.awaits.borrow_mut().sweep();
             }
         }
     }
 
-    /// A `_perform` that awaited has returned.
+    /// The signal that a hook awaits has come.
     #[func]
-    fn resumed(result: Variant, step: Gd<GoapStep>) {
-        runtime().resume(&step, &result);
+    fn resumed(arguments: VarArray, call: i64) {
+        runtime().resume(call as u64, &arguments);
+    }
+
+    /// A goal, action or sensor has another script.
+    #[func]
+    fn script_changed(node: i64) {
+        if let Some(runtime) = existing() {
+            runtime.state().behavior_changed(NodeId(node as u64));
+        }
     }
 
     /// A navigation agent has worked out a velocity that avoids the others.
@@ -109,8 +128,12 @@ impl Pulse {
         }
     }
 
-    pub fn on_resumed(&self, step: &Gd<GoapStep>) -> Callable {
-        self.object().callable("resumed").bindv(&varray![step])
+    pub fn on_resumed(&self, call: u64) -> Callable {
+        self.object().callable("resumed").bindv(&varray![call as i64])
+    }
+
+    pub fn on_script_changed(&self, node: NodeId) -> Callable {
+        self.object().callable("script_changed").bindv(&varray![node.0 as i64])
     }
 
     pub fn on_avoided(&self, agent: AgentId) -> Callable {

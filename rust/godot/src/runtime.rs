@@ -12,6 +12,7 @@ use slotmap::SecondaryMap;
 use crate::handles::Views;
 use crate::host::{Awaits, Bodies, MemberNames, Puppet, ScriptErrors, Scripts};
 use crate::navigation::Maps;
+use crate::nodes::BehaviorLists;
 use crate::pulse::Pulse;
 use crate::{project_settings, report};
 
@@ -28,7 +29,8 @@ pub struct Runtime {
     pub bodies: RefCell<Bodies>,
     pub maps: RefCell<Maps>,
     pub awaits: RefCell<Awaits>,
-    pub views: RefCell<Views>,
+    pub lists: RefCell<BehaviorLists>,
+pub views: RefCell<Views>,
     pub scripts: RefCell<Scripts>,
     pub script_errors: ScriptErrors,
     pub names: MemberNames,
@@ -66,6 +68,8 @@ pub fn wind_down() {
     runtime.state().stop_workers();
     runtime.pulse.stop();
     runtime.script_errors.stop();
+runtime.awaits.borrow_mut().stop();
+drop(runtime.lists.take());
     runtime.maps.take().free();
     drop((runtime.puppets.take(), runtime.views.take(), runtime.scripts.take()));
 }
@@ -88,7 +92,8 @@ impl Runtime {
             bodies: RefCell::default(),
             maps: RefCell::default(),
             awaits: RefCell::default(),
-            views: RefCell::default(),
+            lists: RefCell::default(),
+views: RefCell::default(),
             scripts: RefCell::default(),
             script_errors: ScriptErrors::default(),
             names: MemberNames::default(),

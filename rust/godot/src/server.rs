@@ -67,15 +67,16 @@ impl GoapServer {
     /// doing.
     ///
     /// It may be called at any moment, even inside a hook or a signal, and the result survives
-    /// `JSON.stringify`. Nodes are named by their path from [param root]. The nodes themselves, and
-    /// their positions and properties, are the game's to save.
+    /// `JSON.stringify`. The nodes themselves, and their positions and properties, are the game's
+    /// to save. With [param with_world] off, the world around [param root] is left out, as a room's
+    /// or a chunk's save wants.
     #[func(gd_self)]
-    fn save_state(_this: Gd<Self>, root: Variant) -> VarDictionary {
-        save::save(&root)
+    fn save_state(_this: Gd<Self>, root: Variant, #[opt(default = true)] with_world: bool) -> VarDictionary {
+        save::save(&root, with_world)
     }
 
     /// Puts back what [method save_state] returned. Restore the game's own nodes and positions
-    /// first.
+    /// first, and spawn those that have no name of their own in the order that they had.
     ///
     /// A step that is running now is aborted, and one that was running then starts again from where
     /// it was. Nodes that are missing are skipped with a warning. A save that is damaged

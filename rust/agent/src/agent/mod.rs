@@ -14,7 +14,7 @@ use crate::board::{Topic, Topics};
 use crate::ids::{NodeId, WorldId};
 use crate::memory::Memory;
 use crate::plan::Ending;
-use crate::run::{Departure, Glide, Run, SensorClock};
+use crate::run::{Departure, Glide, Run, SensorClock, SpareTime};
 use crate::searching::Inquiry;
 use crate::settings::AgentSettings;
 pub(crate) use intent::{Claim, Course, Initial, Intent};
@@ -48,6 +48,14 @@ pub(crate) struct Footing {
     pub is_on_map: bool,
 }
 
+/// An agent's claims, and why it has them.
+#[derive(Debug)]
+pub(crate) struct Holdings {
+    pub claims: SmallVec<[ObjectId; 2]>,
+    pub planned: SmallVec<[Claim; 2]>,
+    pub carried: Vec<(Name, ObjectId)>,
+}
+
 /// The fields that every frame reads come first, and stay there, to share a cache line.
 #[derive(Debug)]
 #[repr(C)]
@@ -76,6 +84,8 @@ pub(crate) struct Agent {
     pub is_watched: bool,
     /// Whether its step has run in this frame, or is listed to.
     pub has_turn: bool,
+    /// Whether something has changed that a goal with no plan lacked.
+    pub has_news_of_lacks: bool,
     pub glide: Option<Glide>,
     /// The next step, checked and cleared to start.
     pub departure: Option<Box<Departure>>,
@@ -108,6 +118,9 @@ pub(crate) struct Agent {
     pub offer: Option<ObjectId>,
     pub waiting_since: Option<u64>,
     pub footing: Option<Footing>,
+    pub spare: SpareTime,
+    /// What it held when it left the game, until it is back or has been stopped.
+    pub left: Option<Box<Holdings>>,
     /// How many plans in a row have proved unusable before any step began, and why the last did.
     pub rejections: u32,
     pub rejection: String,
@@ -133,6 +146,9 @@ impl Agent {
             has_verdict: false,
             is_watched: false,
             has_turn: false,
+has_news_of_lacks: false,
+spare: SpareTime::default(),
+left: None,
             glide: None,
             run: None,
             departure: None,
@@ -180,6 +196,12 @@ impl Agent {
 
     pub fn course_mut(&mut self) -> Option<&mut Course> {
         self.intent.as_mut()?.course.as_mut()
+    }
+
+    /// The values that `initial` has for a goal, if they are fixed.
+    pub fn initial(&self, goal: NodeId) -> Option<&Initial> {
+        let intent = self.intent.as_ref().filter(|intent| intent.goal == goal);
+        intent.map(|intent| &intent.initial).or_else(|| self.memory.initial(goal))
     }
 
     /// Lets go of its plan, and keeps its goal.
@@ -255,10 +277,17 @@ impl Agent {
     /// changed among the topics that a goal depends on.
     pub fn hope(&mut self, change: impl Fn(&Topics) -> Option<Trigger>) {
         let mut first = None;
-        for setback in self.memory.setbacks.iter_mut().filter(|setback| setback.may_hurry) {
-            if let Some(trigger) = change(&setback.compiled.depends_on) {
+        for setback in &mut self.memory.setbacks {
+            if setback.may_hurry && let Some(trigger) = change(&setback.compiled.depends_on) {
                 setback.hurry();
                 first.get_or_insert(trigger);
+            }
+            if setback.doublings > 0 && let Some(trigger) = change(&setback.lacks.surroundings) {
+                (setback.retry_at, setback.doublings) = (setback.retry_at.min(setback.plain_retry_at), 0);
+                first.get_or_insert(trigger);
+            }
+            if let Some(trigger) = change(&setback.lacks.topics) {
+                (setback.lacks.news, self.has_news_of_lacks) = (Some(trigger), true);
             }
         }
         if let Some(trigger) = first {
@@ -271,7 +300,7 @@ impl Agent {
 
     /// Works out [`Self::listens`]. Call it whenever the agent may have come to depend on more.
     pub fn tune_in(&mut self) {
-        let setbacks = self.memory.setbacks.iter().filter(|setback| setback.may_hurry);
+        let setbacks = self.memory.setbacks.iter();
         let searches =
             setbacks.map(|it| &it.compiled).chain(self.inquiry.as_ref().map(|it| &it.compiled));
         let plan =

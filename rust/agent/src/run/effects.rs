@@ -19,7 +19,7 @@ impl Session<'_> {
                 let has_passed = run.sides.get(at).copied().flatten().is_some_and(|began| {
                     compare(state, effect, context, asker) == Some(began.reverse())
                 });
-                has_passed || has_new_target(state, (action, effect), context, asker)
+                has_passed || has_new_target(state, (run, action, effect), context, asker)
             };
             let effects = action.effects.iter().enumerate();
             let outdated: Vec<_> = effects.clone().filter(|it| is_outdated(*it)).collect();
@@ -62,15 +62,26 @@ impl Session<'_> {
             })
     }
 
-    /// Evaluates something of the step's action on the present facts; `None` if it has no effects.
-    pub(super) fn with_effects<T>(
+    /// [`Self::with_step`] for an action that has effects.
+    fn with_effects<T>(
+        &mut self,
+        id: AgentId,
+        run: &Run,
+        work: impl FnOnce(&Simulation<'_>, &Action, Context<'_>, &mut Asker<'_>) -> T,
+    ) -> Option<T> {
+        run.action.rules.as_ref().ok()?.action.effects.first()?;
+        self.with_step(id, run, work)
+    }
+
+    /// Evaluates something of the step's action on the present facts.
+    pub(super) fn with_step<T>(
         &mut self,
         id: AgentId,
         run: &Run,
         work: impl FnOnce(&Simulation<'_>, &Action, Context<'_>, &mut Asker<'_>) -> T,
     ) -> Option<T> {
         let game = self.game;
-        let rules = run.action.rules.as_ref().ok().filter(|it| !it.action.effects.is_empty())?;
+        let rules = run.action.rules.as_ref().ok()?;
         let behaviors = self.agents[id].behaviors.clone()?;
         self.refresh_counted(id, &rules.reads.topics, game);
         let agent = &self.agents[id];
@@ -104,16 +115,16 @@ fn compare(
     }
 }
 
-/// Whether the effect writes the action's `target_fact`, which by now holds another target.
+/// Whether the effect writes the action's `target_fact`, which has been changed from outside.
 fn has_new_target(
     state: &Simulation<'_>,
-    (action, effect): (&Action, &Effect),
+    (run, action, effect): (&Run, &Action, &Effect),
     context: Context<'_>,
     asker: &mut Asker<'_>,
 ) -> bool {
     matches!(&action.targeting, Targeting::Fact(fact) if fact.root == effect.fact.root)
         && (state.evaluate(&effect.fact.root, context, asker))
-            .is_ok_and(|held| held.is_true() && held != *context.target)
+            .is_ok_and(|held| held != *run.own_target_fact.as_ref().unwrap_or(context.target))
 }
 
 /// Puts back what the step has freed, with the facts that held it, so that effects can read them.

@@ -1,6 +1,6 @@
 //! The end of a step. Every start comes through here exactly once.
 
-use super::{Phase, Run};
+use super::{Phase, Run, SpareTime};
 use crate::agent::Trigger;
 use crate::ids::AgentId;
 use crate::plan::Ending;
@@ -34,22 +34,13 @@ impl Session<'_> {
         let Some(mut run) = agent.run.take() else { return };
         (agent.has_verdict, agent.glide) = (false, None);
         let elapsed = agent.clock - run.began;
-        let mut ending = run.verdict.take().unwrap_or(ending);
+        let was_told = run.verdict.is_some();
+let mut ending = run.verdict.take().unwrap_or(ending);
         if matches!(&run.phase, Phase::Walking(walk) if walk.has_moved) {
             self.outside(|game| game.stand(id));
         }
-        if ending == Ending::Success
-            && let Some(why) = self.shortage(id, &run)
-        {
-            ending = Ending::Aborted(why);
-            self.agents[id].drop_course();
-            self.agents[id].mark(Trigger::StepEnded);
-        }
-        if ending == Ending::Success
-            && run.action.settings.apply_effects
-            && let Err(cause) = self.apply_effects(id, &run)
-        {
-            ending = Ending::Failure(format!("an effect has no answer: {cause}"));
+        if ending == Ending::Success && !run.has_had_effects {
+            ending = self.succeed(id, &run);
         }
         if !run.action.settings.apply_effects
             && let Ok(rules) = &run.action.rules
@@ -60,10 +51,32 @@ impl Session<'_> {
         match &ending {
             Ending::Success => self.move_on(id, &run),
             Ending::Failure(why) => self.bar(id, &run, why),
+            Ending::Aborted(_) if was_told => {
+                self.agents[id].drop_course();
+                self.agents[id].mark(Trigger::StepEnded);
+            }
             Ending::Aborted(_) => {}
+        }
+        if ending != Ending::Success {
+            self.agents[id].spare = SpareTime::default();
         }
         let hook = run.action.settings.hooks.stop && !run.is_mute;
         self.outside(|game| game.stop(id, &run.step, &ending, elapsed, hook));
+        if ending == Ending::Success {
+            run.use_up_objects(game);
+        }
+    }
+
+    /// Writes the effects of a step that has done its work, and says how it ends after all.
+    pub(super) fn succeed(&mut self, id: AgentId, run: &Run) -> Ending {
+        if let Some(why) = run.lost_race().or_else(|| self.shortage(id, run)) {
+            return Ending::Aborted(why);
+        }
+        if run.action.settings.apply_effects && let Err(cause) = self.apply_effects(id, run) {
+            return Ending::Failure(format!("an effect has no answer: {cause}"));
+        }
+        run.use_up_objects(self.game);
+        Ending::Success
     }
 }
 
@@ -71,7 +84,9 @@ impl State {
     fn move_on(&mut self, id: AgentId, run: &Run) {
         let agent = &mut self.agents[id];
         agent.memory.forgive(run.step.action, &run.step.target);
-        agent.memory.cool(run.step.action, agent.clock, run.action.settings.cooldown);
+        (agent.spare.seconds, agent.spare.since) = (agent.spare.seconds.max(0.0), Some(agent.clock));
+        let ended = agent.clock - agent.spare.seconds;
+        agent.memory.cool(run.step.action, ended, run.action.settings.cooldown);
         if let Some(intent) = &mut agent.intent
             && let Some(course) = &mut intent.course
         {

@@ -4,12 +4,15 @@ mod effects;
 mod ending;
 mod geometry;
 mod glide;
+mod guard;
+mod needs;
 mod prepare;
 mod progress;
 mod route;
 mod routing;
 mod sensors;
-mod spending;
+mod resuming;
+mod spare_time;
 mod step;
 mod stride;
 mod walk;
@@ -17,7 +20,8 @@ mod walk;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use goap_planner::embed::Position;
+use goap_planner::embed::{Position, Value};
+use smallvec::SmallVec;
 
 use crate::behavior::ActionDef;
 use crate::plan::{Ending, Step};
@@ -25,7 +29,9 @@ use crate::store::Grave;
 pub use geometry::{is_within_reach, nearest_on_stretch};
 pub(crate) use glide::Glide;
 pub(crate) use progress::Progress;
+pub use resuming::Resumption;
 pub(crate) use sensors::SensorClock;
+pub(crate) use spare_time::SpareTime;
 use walk::Walk;
 
 /// A step that has been checked, with its path.
@@ -69,7 +75,16 @@ pub(crate) struct Run {
     /// What has been freed while it performs.
     remains: Vec<Grave>,
     /// The requirements that its own hooks or the agent's sensors have made false.
-    waived: spending::Lines,
+    pub waived: guard::Lines,
+    /// Whether its own hook has broken the rest of the plan, so that it goes on as if it performed.
+    is_committed: bool,
+    /// Whether its hook or the agent's sensors are running just now.
+    is_in_script: bool,
+    /// Whether its verdict is final, and any effects have been written.
+    has_had_effects: bool,
+    needed: SmallVec<[needs::Needed; 1]>,
+    /// What its own hook has last put in its `target_fact`.
+    own_target_fact: Option<Value>,
     /// How far from its target it may end up. Set when it begins to wait out its duration.
     leeway: Option<f64>,
     /// For each effect of a step that waits for the game: on which side of its value the number began.
@@ -77,6 +92,35 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    fn new(Departure { step, action, from, distance, walk }: Departure, began: f64) -> Self {
+        Self {
+            phase: walk.map_or(Phase::Performing(0.0), Phase::Walking),
+            step, action, began, from, distance,
+            verdict: None,
+            has_doomed_target: false,
+            is_mute: false,
+            head_start: 0.0,
+            remains: Vec::new(),
+            waived: guard::Lines::new(),
+            is_committed: false,
+            is_in_script: false,
+            has_had_effects: false,
+            needed: SmallVec::new(),
+            own_target_fact: None,
+            leeway: None,
+            sides: Vec::new(),
+        }
+    }
+
+    /// Whether it is finished although later steps of its plan have broken.
+    pub fn is_committed(&self) -> bool {
+        self.is_committed || !self.is_walking()
+    }
+
+    fn is_awaiting(&self) -> bool {
+        matches!(self.phase, Phase::Awaiting)
+    }
+
     pub fn is_walking(&self) -> bool {
         matches!(self.phase, Phase::Walking(_))
     }
@@ -93,12 +137,6 @@ impl Run {
         !self.is_walking() && (!settings.apply_effects || is_driven)
     }
 
-    /// Whether it goes on when its target is gone. Who freed the target during an `await` cannot be
-    /// known, so there the script has the last word.
-    fn outlives_target(&self) -> bool {
-        self.has_doomed_target || matches!(self.phase, Phase::Awaiting)
-    }
-
     /// The name of its target, if that has been freed while it performed.
     pub fn freed_target(&self) -> Option<&str> {
         let target = self.step.target.as_object()?;
@@ -110,17 +148,13 @@ impl Run {
         let (step, action, remains) =
             (self.step.clone(), self.action.clone(), self.remains.clone());
         let (waived, sides) = (self.waived.clone(), self.sides.clone());
-        let phase = match self.phase {
-            Phase::Performing(time) => Phase::Performing(time),
-            Phase::Walking(_) | Phase::Awaiting => Phase::Awaiting,
+        let (needed, own_target_fact) = (self.needed.clone(), self.own_target_fact.clone());
+        let phase = match &self.phase {
+            Phase::Performing(time) => Phase::Performing(*time),
+            Phase::Walking(walk) => Phase::Walking(walk.resumed()),
+            Phase::Awaiting => Phase::Awaiting,
         };
-        Self { phase, step, action, verdict: None, remains, waived, sides, ..*self }
-    }
-
-    pub fn resume(&mut self) {
-        if matches!(self.phase, Phase::Awaiting) {
-            self.phase = Phase::Performing(0.0);
-        }
+        Self { phase, step, action, verdict: None, remains, waived, sides, needed, own_target_fact, ..*self }
     }
 
     pub fn keep_remains<'a>(&mut self, graves: impl Iterator<Item = &'a Grave>) {

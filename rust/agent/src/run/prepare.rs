@@ -1,23 +1,23 @@
 //! Clears a step to start. That asks for a path, and so happens while the agent thinks.
 
-use goap_planner::embed::{Leg, TOLERANCE};
+use std::rc::Rc;
 
-use super::Departure;
+use goap_planner::embed::{Leg, TOLERANCE, Value};
+
+use super::{Departure, Phase};
 use super::routing::Lost;
 use super::walk::Walk;
 use crate::agent::Trigger;
 use crate::host::Whereabouts;
 use crate::ids::AgentId;
-use crate::plan::Fault;
+use crate::plan::{Ending, Fault, Step};
 use crate::session::{Flow, Session};
 
 impl Session<'_> {
     /// Clears the plan's next step to start, with its path and its true `distance`.
     pub(crate) fn prepare_step(&mut self, id: AgentId) -> Flow {
         let agent = &self.agents[id];
-        let is_ready =
-            agent.run.is_none() && agent.intent.as_ref().is_some_and(|it| !it.wants_plan);
-        let Some(course) = agent.course().filter(|_| is_ready) else { return Ok(()) };
+        let Some(course) = agent.course().filter(|_| agent.run.is_none()) else { return Ok(()) };
         let (step, planned) =
             (course.plan.steps[course.next].clone(), course.distances[course.next]);
         let offers = &self.world(agent.world).offers;
@@ -52,6 +52,41 @@ impl Session<'_> {
         }
         self.agents[id].departure = Some(Box::new(departure));
         Ok(())
+    }
+
+    /// Sends the step that has just started to another target.
+    pub(super) fn redirect_step(&mut self, id: AgentId, target: Value) -> Flow {
+        let agent = &self.agents[id];
+        let Some(run) = agent.run.as_ref().filter(|run| run.step.target != target) else {
+            return Ok(());
+        };
+        let (step, action) = (Step { target, ..run.step.clone() }, run.action.clone());
+        let (from, is_at_target) = self.planning_position(id, self.game);
+        let mut departure = Departure { step, action, from, distance: 0.0, walk: None };
+        if self.survey(id, &mut departure, is_at_target).is_err() {
+            let why = self.no_path(&departure.action.name, &departure.step.target);
+            self.agents[id].decide(Ending::Failure(why));
+        }
+        let agent = &mut self.agents[id];
+        let course = agent.intent.as_mut().and_then(|intent| intent.course.as_mut());
+        let (Some(run), Some(course)) = (&mut agent.run, course) else { return Ok(()) };
+        Rc::make_mut(&mut course.plan).steps[course.next].target = departure.step.target.clone();
+        course.distances[course.next] = departure.distance;
+        (run.step, run.distance) = (departure.step, departure.distance);
+        run.needed.clear();
+        if let Some(walk) = departure.walk {
+            run.phase = Phase::Walking(walk);
+        }
+        let (plan, next) = (course.plan.clone(), course.next);
+        if let Some(behaviors) = agent.behaviors.clone() {
+            let mut claims = self.claims_of(id, &behaviors, &plan);
+            claims.retain(|claim| claim.last_step >= next && self.may_claim(id, claim.object));
+            claims.iter().for_each(|claim| self.claim(id, claim.object));
+            self.agents[id].planned = claims;
+            self.settle_claims(id);
+        }
+        self.list_needs(id);
+        self.still(id)
     }
 
     /// Drops the plan, and makes the agent look for another at its next turn.

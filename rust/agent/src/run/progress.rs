@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goap_planner::embed::Position;
 
 use super::walk::Walk;
-use super::{Phase, Run, is_within_reach};
+use super::{Departure, Phase, Run, is_within_reach};
 use crate::behavior::ActionDef;
 use crate::host::Whereabouts;
 use crate::ids::AgentId;
@@ -20,7 +20,8 @@ pub(crate) struct Progress {
     /// The seconds that count towards its duration.
     pub performed: f64,
     pub verdict: Option<Ending>,
-    pub has_doomed_target: bool,
+    pub has_had_effects: bool,
+ pub has_doomed_target: bool,
     pub remains: Vec<Grave>,
 }
 
@@ -36,6 +37,7 @@ impl Run {
                 self.head_start
             },
             verdict: self.verdict.clone(),
+has_had_effects: self.has_had_effects,
             has_doomed_target: self.has_doomed_target,
             remains: self.remains.clone(),
         }
@@ -55,23 +57,19 @@ impl Session<'_> {
         }
         let agent = &mut self.agents[id];
         agent.has_verdict = it.verdict.is_some();
+        let departure = Departure { distance: step.distance, step, action, from: it.from, walk: None };
         agent.run = Some(Run {
             phase,
-            distance: step.distance,
-            step,
-            action,
-            began: agent.clock - it.elapsed,
-            from: it.from,
             verdict: it.verdict,
+            has_had_effects: it.has_had_effects,
             has_doomed_target: it.has_doomed_target,
             // No hook is written to start without its target.
             is_mute: it.has_doomed_target,
             head_start: it.performed,
             remains: it.remains,
-            waived: Default::default(),
-            leeway: None,
-            sides: Vec::new(),
+            ..Run::new(departure, agent.clock - it.elapsed)
         });
+        self.list_needs(id);
     }
 
     /// Starts the step that was taken up, or drops it if script has since stopped the agent.
@@ -84,12 +82,14 @@ impl Session<'_> {
         let (step, hook) = (run.step.clone(), run.action.settings.hooks.start && !run.is_mute);
         let has_arrived = !run.is_walking();
         let hooks = run.action.settings.hooks;
+        let has_sensors = agent.behaviors.as_ref().is_some_and(|it| !it.sensors.is_empty());
+        // A save does not say who made a requirement false, so it is taken for the step's own doing.
+        let before = (hooks.start || hooks.perform || has_sensors).then(|| self.before_hook(id));
         self.outside(|game| game.start(id, &step, hook));
-        // A save does not say who made a requirement false.
-        let has_sensors =
-            self.agents[id].behaviors.as_ref().is_some_and(|it| !it.sensors.is_empty());
-        if hooks.start || hooks.perform || has_sensors {
-            self.waive_own_spending(id);
+        match before {
+            Some(before) if hooks.start => self.after_hook(id, &before.with_all_met()),
+            Some(before) => self.after_hook(id, &before),
+            None => {}
         }
         if has_arrived && self.agents[id].is_live() {
             _ = self.announce_arrival(id);

@@ -69,6 +69,14 @@ impl Session<'_> {
         self.take_news(id);
         let behaviors = self.refresh_behaviors(id);
         self.guard_spending(id)?;
+        let before = self.before_sensors(id);
+        let flow = self.run_sensors(id, &behaviors);
+        self.after_sensors(id, &before);
+        self.agents[id].find_next_sensor();
+        flow
+    }
+
+    fn run_sensors(&mut self, id: AgentId, behaviors: &BehaviorSet) -> Flow {
         for index in 0..self.agents[id].sensors.len() {
             for run in 1..=MOST_RUNS {
                 let agent = &mut self.agents[id];
@@ -76,15 +84,13 @@ impl Session<'_> {
                 let Some(clock) = agent.sensors.get_mut(index) else { break };
                 let Some(delta) = clock.tick(agent.clock, run == MOST_RUNS) else { break };
                 let sensor = clock.sensor.clone();
-                self.apply_sensor_effects(id, &behaviors, (index, &sensor), delta);
+                self.apply_sensor_effects(id, behaviors, (index, &sensor), delta);
                 if sensor.settings.scripted {
                     self.outside(|game| game.sense(sensor.node, id, delta));
                 }
                 self.still(id)?;
             }
         }
-        self.waive_own_spending(id);
-        self.agents[id].find_next_sensor();
         Ok(())
     }
 

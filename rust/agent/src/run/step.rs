@@ -1,12 +1,12 @@
 //! A step's frames, from its start until something ends it.
 
-use goap_planner::embed::Position;
+use goap_planner::embed::{Position, Value};
 
 use super::{Departure, Phase, Run, is_within_reach};
 use crate::agent::Course;
 use crate::behavior::BehaviorSet;
 use crate::host::{Event, Performed, Whereabouts};
-use crate::ids::{AgentId, NodeId};
+use crate::ids::AgentId;
 use crate::memory::has_come;
 use crate::plan::Ending;
 use crate::session::{Flow, Session};
@@ -27,7 +27,12 @@ impl Session<'_> {
         match agent.run.as_ref().filter(|_| !agent.has_verdict).map(|run| &run.phase) {
             Some(Phase::Walking(_)) => self.walk(id, delta)?,
             Some(Phase::Performing(_)) => self.perform(id, delta, delta)?,
-            Some(Phase::Awaiting) | None => {}
+            Some(Phase::Awaiting) => {
+                if let Some(why) = self.note_gone_objects(id).or_else(|| self.running_shortage(id)) {
+                    self.agents[id].decide(Ending::Aborted(why));
+                }
+            }
+            None => {}
         }
         let agent = &mut self.agents[id];
         if let Some(run) = &agent.run
@@ -39,48 +44,52 @@ impl Session<'_> {
         self.honour_verdict(id)
     }
 
-    fn begin(&mut self, id: AgentId, departure: Departure, delta: f64) -> Flow {
+    fn begin(&mut self, id: AgentId, mut departure: Departure, delta: f64) -> Flow {
         self.take_news(id);
         if self.agents[id].course().is_some_and(|course| course.in_doubt)
             && let Err(fault) = self.check_course(id)?
         {
             return self.turn_back(id, fault.why);
         }
-        let Departure { mut step, action, from, distance, walk } = departure;
         let planned = self.agents[id].course().and_then(Course::next_step);
-        if let Some(planned) = planned.filter(|planned| planned.id == step.id) {
-            step.target = planned.target.clone();
+        if let Some(planned) = planned.filter(|planned| planned.id == departure.step.id) {
+            departure.step.target = planned.target.clone();
         }
-        let (agent, hook) = (&mut self.agents[id], action.settings.hooks.start);
+        let (agent, hook) = (&mut self.agents[id], departure.action.settings.hooks.start);
         let began = agent.clock - delta;
         agent.rejections = 0;
         if agent.settings.min_commit_time > 0.0 {
             agent.wake_at = agent.wake_at.min(began + agent.settings.min_commit_time);
         }
-        let stays = walk.is_none();
-        agent.run = Some(Run {
-            phase: walk.map_or(Phase::Performing(0.0), Phase::Walking),
-            step: step.clone(),
-            action,
-            began,
-            from,
-            distance,
-            verdict: None,
-            has_doomed_target: false,
-            is_mute: false,
-            head_start: 0.0,
-            remains: Vec::new(),
-            waived: Default::default(),
-            leeway: None,
-            sides: Vec::new(),
-        });
+        let (step, stays) = (departure.step.clone(), departure.walk.is_none());
+        agent.run = Some(Run::new(departure, began));
+        self.credit_step(id, delta);
+        self.list_needs(id);
+        let before = hook.then(|| self.before_hook(id));
         self.outside(|game| game.start(id, &step, hook));
-        if hook && stays {
-            self.note_doom(id);
-            self.waive_own_spending(id);
-        }
+        before.inspect(|before| self.after_hook(id, before));
         self.still(id)?;
-        if stays { self.announce_arrival(id) } else { Ok(()) }
+        if stays { self.announce_arrival(id) } else { self.heed_start(id) }
+    }
+
+    /// A step walks to the target that its `_start` wrote, and goes on if that broke later steps.
+    fn heed_start(&mut self, id: AgentId) -> Flow {
+        self.take_news(id);
+        if self.agents[id].has_verdict || !self.agents[id].course().is_some_and(|it| it.in_doubt) {
+            return Ok(());
+        }
+        if let Some(target @ (Value::Object(_) | Value::Position(_))) = self.target_fact(id) {
+            self.redirect_step(id, target)?;
+        }
+        match (self.check_course(id)?, &mut self.agents[id]) {
+            (Err(fault), _) if fault.is_at_hand => self.turn_back(id, fault.why)?,
+            (Err(_), agent) => {
+                agent.course_mut().into_iter().for_each(|course| course.is_broken = true);
+                agent.run.iter_mut().for_each(|run| run.is_committed = true);
+            }
+            (Ok(()), _) => {}
+        }
+        Ok(())
     }
 
     /// Tells the game that the step is about to perform, unless it has been told how it ends.
@@ -99,43 +108,40 @@ impl Session<'_> {
     pub(super) fn perform(&mut self, id: AgentId, delta: f64, spare: f64) -> Flow {
         let game = self.game;
         let Some(run) = &self.agents[id].run else { return Ok(()) };
-        let (step, settings, outlives) =
-            (run.step.clone(), run.action.settings, run.outlives_target());
+        let (step, settings) = (run.step.clone(), run.action.settings);
+        let is_first_frame = has_come(self.agents[id].clock, run.began + delta);
         let whereabouts = self.locate_target(&step.target, game);
-        let is_gone = matches!(whereabouts, Whereabouts::Gone | Whereabouts::Absent)
-            || self.node_of_target(id).is_some_and(|node| !game.exists(node));
-        if is_gone && !outlives {
-            return self.turn_back(id, TARGET_GONE.into());
+        if let Some(why) = self.note_gone_objects(id) {
+            return self.turn_back(id, why);
         }
         let performed = if settings.hooks.perform {
             self.guard_spending(id)?;
             if self.agents[id].run.is_none() {
                 return Ok(());
             }
+            let before = self.before_hook(id);
             let performed = self.outside(|game| game.perform(id, &step, delta));
-            self.waive_own_spending(id);
-            if !matches!(performed, Performed::Ended(_)) {
-                self.note_doom(id);
-            }
+            self.after_hook(id, &before);
             performed
         } else if settings.duration < 0.0 && self.assignments_hold(id) {
             Performed::Ended(Ending::Success)
         } else {
             Performed::Running
         };
+        // A walk has paid the least time of a step already.
+        let least = if is_first_frame { spare.min(self.least_step_time(id, delta)) } else { 0.0 };
         let agent = &mut self.agents[id];
         let Some(run) = &mut agent.run else { return Ok(()) };
-        if matches!(performed, Performed::Awaiting) {
-            // What follows an `await` is part of the hook, and its writes look like anyone else's.
-            let lines = run.guarded_lines();
-            run.waived.extend(lines);
-        }
         match (performed, &mut run.phase) {
-            (Performed::Ended(ending), _) => agent.decide(ending),
+            (Performed::Ended(ending), _) => {
+                agent.spare.seconds += if is_first_frame { spare - least } else { 0.0 };
+                agent.decide(ending);
+            }
             (Performed::Awaiting, phase) => *phase = Phase::Awaiting,
             (Performed::Running, Phase::Performing(time)) if !settings.hooks.perform => {
-                *time += spare;
+                *time += spare + std::mem::take(&mut agent.spare.seconds);
                 let is_over = settings.duration >= 0.0 && has_come(settings.duration, *time);
+                let left_over = *time - settings.duration.max(least);
                 if settings.duration > 0.0
                     && (is_over || run.leeway.is_none())
                     && let Whereabouts::At(target) = whereabouts
@@ -144,7 +150,8 @@ impl Session<'_> {
                     return self.turn_back(id, "its target is out of reach".into());
                 }
                 if is_over {
-                    self.agents[id].decide(Ending::Success);
+                    self.agents[id].spare.seconds = left_over;
+self.agents[id].decide(Ending::Success);
                 }
             }
             (Performed::Running, _) => {}
@@ -164,19 +171,6 @@ impl Session<'_> {
             reach + if is_close { reach } else { here.distance_to(target) }
         });
         !is_within_reach(here, target, leeway)
-    }
-
-    fn node_of_target(&self, id: AgentId) -> Option<NodeId> {
-        self.node_of(self.agents[id].run.as_ref()?.step.target.as_object()?)
-    }
-
-    /// After one of the step's hooks: notes whether it has done away with the target.
-    fn note_doom(&mut self, id: AgentId) {
-        if self.node_of_target(id).is_some_and(|node| self.game.is_leaving(node))
-            && let Some(run) = &mut self.agents[id].run
-        {
-            run.has_doomed_target = true;
-        }
     }
 
     /// Aborts a performing step whose action or place the agent no longer has. Steps that have not

@@ -29,6 +29,7 @@ impl Session<'_> {
             }
         };
         let Some(here) = game.position(id) else { return self.refuse_to_walk(id) };
+        let least = self.least_step_time(id, delta);
         let agent = &mut self.agents[id];
         let Some(Run { phase: Phase::Walking(walk), action, step, .. }) = &mut agent.run else {
             return Ok(());
@@ -40,7 +41,12 @@ impl Session<'_> {
             walk.bump(here);
         }
         let custom = action.settings.hooks.walk.then(|| step.clone());
-        let stride = walk.stride((here, target), (agent.settings.speed, delta), custom.is_none());
+        // Spare time is made up by going faster, since a body moves for one frame at a time.
+        let may_hurry = custom.is_none() && delta > least;
+        let extra = if may_hurry { (agent.spare.seconds - least).max(0.0) } else { 0.0 };
+        let speed = agent.settings.speed * if may_hurry { 1.0 + extra / delta } else { 1.0 };
+        agent.spare.seconds -= extra;
+        let stride = walk.stride((here, target), (speed, delta), custom.is_none());
         if stride.is_none() && walk.has_arrived(here, target) {
             return self.arrive(id, Some((here, target)), delta, delta);
         }
@@ -68,6 +74,10 @@ impl Session<'_> {
         };
         let is_stuck = walk.is_stuck(there, &stride);
         if walk.has_arrived(there, target) && !agent.has_verdict {
+            if may_hurry {
+                let used = here.distance_to(there) / agent.settings.speed;
+                agent.spare.seconds += (delta + extra - used - least).max(0.0);
+            }
             return self.arrive(id, Some((there, target)), delta, 0.0);
         }
         if is_stuck {
@@ -76,6 +86,7 @@ impl Session<'_> {
             && custom.is_none()
             && there == stride.to
             && there != here
+ && extra == 0.0
         {
             let timeout = Some(action.settings.timeout).filter(|timeout| *timeout > 0.0);
             let patience = timeout.map_or(f64::INFINITY, |it| *began + it - agent.clock - delta);
@@ -107,8 +118,8 @@ impl Session<'_> {
         spare: f64,
     ) -> Flow {
         let agent = &mut self.agents[id];
-        let Some(Run { phase: Phase::Walking(walk), .. }) = &agent.run else { return Ok(()) };
-        let (has_moved, may_abort) = (walk.has_moved, agent.may_abort());
+        let Some(run @ Run { phase: Phase::Walking(walk), .. }) = &agent.run else { return Ok(()) };
+        let (has_moved, may_abort) = (walk.has_moved, agent.may_abort() && !run.is_committed());
         if let Some((actor, target)) = ends.filter(|_| has_moved) {
             // From afar, as an archer stands, the target's place says little about the agent's.
             let is_close = walk.reach <= 2.0 * default_reach(actor.is_3d);
@@ -127,6 +138,7 @@ impl Session<'_> {
         if let Some(run) = &mut self.agents[id].run {
             run.phase = Phase::Performing(run.head_start);
         }
+        self.list_needs(id);
         self.still(id)?;
         self.announce_arrival(id)?;
         if self.agents[id].has_verdict { Ok(()) } else { self.perform(id, delta, spare) }

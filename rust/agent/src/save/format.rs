@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::scalars::{Amount, Path, Point, Stored};
 
-pub(super) const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 
 /// The keys of a save. Any other beside them is the game's, and need not be read.
-pub const SAVE_KEYS: [&str; 5] = ["format", "world", "worlds", "objects", "agents"];
+pub const SAVE_KEYS: [&str; 6] = ["format", "world", "worlds", "objects", "agents", "siblings"];
 
 pub(super) type Facts = BTreeMap<String, Stored>;
 
@@ -19,12 +19,24 @@ pub(super) type Facts = BTreeMap<String, Stored>;
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Save {
     pub format: u64,
-    /// The world around the root, if anything saved is in it.
+    /// The world around the root, unless it was left out.
     #[serde(deserialize_with = "Option::deserialize")]
     pub world: Option<Facts>,
     pub worlds: BTreeMap<Path, Facts>,
     pub objects: BTreeMap<Path, Facts>,
     pub agents: BTreeMap<Path, Mind>,
+    pub siblings: Vec<Siblings>,
+}
+
+/// The children of one node that are of one kind, in order.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Siblings {
+    pub parent: Path,
+    /// Null where it is not known.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub kind: Option<String>,
+    pub goap: bool,
+    pub names: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -32,7 +44,8 @@ pub(super) struct Mind {
     pub noticed: Vec<Path>,
     pub claims: Vec<Path>,
     pub cooldowns: BTreeMap<Path, Amount>,
-    pub bars: Vec<Bar>,
+    pub initials: BTreeMap<Path, Facts>,
+ pub bars: Vec<Bar>,
     pub sensors: BTreeMap<Path, Sensor>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub footing: Option<Footing>,
@@ -107,6 +120,8 @@ pub(super) struct Progress {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Verdict {
     Success,
+    /// Success, with the effects written already.
+    Applied,
     Failure(String),
 }
 

@@ -4,31 +4,24 @@
 //! it back. A save is checked whole before anything changes, so restoring cannot fail.
 
 mod format;
+mod matching;
+mod migrate;
 mod pursuit;
 mod restore;
 mod scalars;
+mod tree;
 mod write;
 
 use serde::Deserialize;
 
 use crate::host::Game;
-use crate::ids::{NodeId, WorldId};
+
 use crate::session::Minds;
 pub use format::SAVE_KEYS;
 use format::{FORMAT, Save};
 
-/// The nodes around the root of a save. Its methods run no script.
-pub trait Tree {
-    /// The node's path from the root: `.` for the root, and with `..` for what is not beneath it.
-    /// `None` if it is gone, or in another tree.
-    fn path_to(&self, node: NodeId) -> Option<String>;
-
-    /// The node at such a path, and its name.
-    fn find(&self, path: &str) -> Option<(NodeId, String)>;
-
-    /// The worlds at or beneath the root. Only this method may touch the state.
-    fn worlds(&self) -> Vec<(NodeId, WorldId)>;
-}
+use matching::Matches;
+pub use tree::{Child, Tree};
 
 /// Why a save is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,21 +32,18 @@ pub enum LoadError {
     /// A later version wrote it.
     #[error("the save has format {0}, and this version reads format {FORMAT}. Update the addon")]
     Newer(u64),
-    /// None of its nodes is there. This is the path of the first.
-    #[error(
-        "none of the save's nodes is here, such as \"{0}\". Add the nodes first, and pass the same \
-        root as to save_state"
-    )]
-    Foreign(String),
+    /// None of its nodes is there: the path of the first, and the cause or the way out.
+    #[error("none of the save's nodes is here, such as \"{0:.200}\". {1}")]
+    Foreign(String, String),
 }
 
 impl Minds {
     /// All that is known at and beneath the tree's root. It may be called from inside a hook.
-    pub fn save(&self, game: &dyn Game, tree: &dyn Tree) -> serde_json::Value {
-        let worlds = tree.worlds();
+    pub fn save(&self, game: &dyn Game, tree: &dyn Tree, with_world: bool) -> serde_json::Value {
+        let (worlds, outer) = (tree.worlds(), tree.outer_world().filter(|_| with_world));
         let mut state = self.state();
         state.sweep(game);
-        serde_json::to_value(state.to_save(tree, &worlds)).expect("every key is text")
+        serde_json::to_value(state.to_save(tree, &worlds, outer)).expect("every key is text")
     }
 
     /// Puts a save back, as a request, unless it is refused.
@@ -66,10 +56,11 @@ impl Minds {
         let save = read(data)?;
         // Any root is at ".", so that says nothing of whether the save is its own.
         let others = || save.owners().filter(|path| path.0 != ".");
-        if let Some(first) = others().next()
-            && others().all(|path| tree.find(path).is_none())
-        {
-            return Err(LoadError::Foreign(first.to_string()));
+        let mut matches = Matches::new(&save.siblings, &tree);
+        if let Some(first) = others().next() && others().all(|path| matches.find(path).is_err()) {
+            let advice = "Add the nodes first, and pass the same root as to save_state";
+            let why = others().find_map(|path| matches.find(path).err()?);
+            return Err(LoadError::Foreign(first.to_string(), why.unwrap_or(advice.into())));
         }
         self.request(game, move |session| session.restore(&save, &tree));
         Ok(())
@@ -84,6 +75,7 @@ fn read(data: &serde_json::Value) -> Result<Save, LoadError> {
     };
     match u64::deserialize(format) {
         Ok(FORMAT) => {}
+        Ok(1) => return read(&migrate::from_format_1(data)),
         Ok(newer) if newer > FORMAT => return Err(LoadError::Newer(newer)),
         _ => return Err(LoadError::Damaged("its \"format\" is no version number".into())),
     }

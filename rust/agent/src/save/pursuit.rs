@@ -32,10 +32,8 @@ impl Session<'_> {
         else {
             return;
         };
-        let initial =
-            saved.initial.iter().map(|it| (it.0.as_str().into(), finder.value(self, it.1)));
-        let initial = initial.collect();
-        let course = saved.plan.as_ref().and_then(|plan| self.course(id, goal, plan, finder));
+        let initial = finder.initial(self, &saved.initial);
+let course = saved.plan.as_ref().and_then(|plan| self.course(id, goal, plan, finder));
         let intent =
             Intent { goal, compiled: compiled.clone(), initial, course, wants_plan: false };
         self.agents[id].intent = Some(intent);
@@ -85,7 +83,7 @@ impl Session<'_> {
         };
         let action = action.clone();
         let verdict = saved.verdict.as_ref().map(|verdict| match verdict {
-            Verdict::Success => Ending::Success,
+            Verdict::Success | Verdict::Applied => Ending::Success,
             Verdict::Failure(why) => Ending::Failure(why.clone()),
         });
         let remains = self.remains(id, &saved.freed, finder);
@@ -105,7 +103,8 @@ impl Session<'_> {
             from: saved.from.0,
             has_arrived: saved.arrived,
             performed: saved.performed.0,
-            has_doomed_target: freed.is_some(),
+            has_had_effects: matches!(saved.verdict, Some(Verdict::Applied)),
+has_doomed_target: freed.is_some(),
             verdict,
             remains,
         };

@@ -8,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tree;
 use super::format::{Facts, Mind, Save};
+use super::matching::Matches;
 use super::scalars::{Path, Stored};
-use crate::agent::Footing;
+use crate::agent::{Footing, Initial};
 use crate::host::Level;
-use crate::ids::{AgentId, Holder, NodeId, WorldId};
+use crate::ids::{AgentId, Holder, NodeId};
 use crate::memory::Failure;
 use crate::session::Session;
 use crate::state::State;
@@ -22,7 +23,10 @@ const NAMED: usize = 5;
 /// Finds a save's nodes, and keeps a list of those that it could not.
 pub(super) struct Finder<'a> {
     tree: &'a dyn Tree,
+    matches: Matches<'a>,
     missing: BTreeSet<String>,
+    /// Why some were skipped although others like them are there.
+    doubt: Option<String>,
 }
 
 impl Finder<'_> {
@@ -33,12 +37,17 @@ impl Finder<'_> {
     }
 
     pub fn node(&mut self, path: &Path) -> Option<NodeId> {
-        self.expect(path, self.tree.find(path)).map(|found| found.0)
+        let found = self.matches.find(path).map_err(|why| self.doubt = self.doubt.take().or(why));
+        self.expect(path, found.ok())
     }
 
     pub fn object(&mut self, state: &mut State, path: &Path) -> Option<ObjectId> {
-        let (node, name) = self.expect(path, self.tree.find(path))?;
-        Some(state.object_of(node).unwrap_or_else(|| state.add_object(node, &name)))
+        let node = self.node(path)?;
+        Some(state.object_of(node).unwrap_or_else(|| state.add_object(node, &self.tree.name_of(node))))
+    }
+
+    pub fn initial(&mut self, state: &mut State, saved: &Facts) -> Initial {
+        saved.iter().map(|it| (it.0.as_str().into(), self.value(state, it.1))).collect()
     }
 
     /// An object that is missing is null.
@@ -53,18 +62,16 @@ impl Finder<'_> {
         if self.missing.len() > NAMED {
             list += &format!(" and {} more", self.missing.len() - NAMED);
         }
-        let advice = match self.missing.iter().any(|path| path.contains('@')) {
-            true => "Names with @ differ from run to run, so name the nodes that you spawn.",
-            false => "Add them before loading.",
-        };
-        Some(format!("load_state skipped nodes that are missing: {list}. {advice}"))
+        let advice = self.doubt.as_deref().unwrap_or("Add them before loading");
+Some(format!("load_state skipped nodes that are missing: {list}. {advice}."))
     }
 }
 
 impl Session<'_> {
     /// Script runs only before and after the state is written, so it never sees half a save.
     pub(super) fn restore(&mut self, save: &Save, tree: &dyn Tree) {
-        let mut finder = Finder { tree, missing: BTreeSet::new() };
+        let matches = self.outside(|_| Matches::new(&save.siblings, tree));
+let mut finder = Finder { tree, matches, missing: BTreeSet::new(), doubt: None };
         let ids: FxHashMap<_, _> = self.agents.iter().map(|(id, it)| (it.node, id)).collect();
         let mut seen = FxHashSet::default();
         let agents = save.agents.iter().filter_map(|(path, mind)| {
@@ -75,9 +82,8 @@ impl Session<'_> {
         for &(id, _) in &agents {
             self.abandon(id, "a save was loaded");
         }
-        let worlds = self.outside(|_| tree.worlds());
         self.look_again();
-        self.restore_facts(save, &worlds, &mut finder);
+        self.restore_facts(save, &mut finder);
         for &(id, mind) in &agents {
             self.restore_mind(id, mind, &mut finder);
         }
@@ -89,42 +95,39 @@ impl Session<'_> {
         }
     }
 
-    fn restore_facts(
-        &mut self,
-        save: &Save,
-        worlds: &[(NodeId, WorldId)],
-        finder: &mut Finder<'_>,
-    ) {
-        // A plain node that is not in the save had no facts then.
-        for id in self.records.plain.clone() {
-            let path = self.node_of(id).and_then(|node| finder.tree.path_to(node)).map(Path);
-            if path.is_some_and(|it| it.is_within_root() && !save.objects.contains_key(&it)) {
-                self.clear_facts(Holder::Object(id));
-            }
-        }
-        let mut objects = Vec::new();
+    fn restore_facts(&mut self, save: &Save, finder: &mut Finder<'_>) {
+        let tree = finder.tree;
+        let (worlds, outer) = self.outside(|_| (tree.worlds(), tree.outer_world()));
+        let mut holders = Vec::from_iter(outer.zip(save.world.as_ref()).map(|((node, id), facts)| (node, Holder::World(id), facts)));
         for (path, facts) in &save.objects {
-            let Some(id) = finder.object(self, path) else { continue };
-            self.replace_facts(Holder::Object(id), facts, finder);
-            objects.push(id);
+            let object = finder.object(self, path);
+            holders.extend(object.map(|id| (self.node_of(id), Holder::Object(id), facts)));
         }
         for (path, facts) in &save.worlds {
             let world = finder.node(path).and_then(|node| worlds.iter().find(|it| it.0 == node));
-            if let Some(&(_, id)) = finder.expect(path, world) {
-                self.replace_facts(Holder::World(id), facts, finder);
+            holders.extend(finder.expect(path, world).map(|it| (Some(it.0), Holder::World(it.1), facts)));
+        }
+        // A plain node that is not in the save had no facts then.
+        let saved: FxHashSet<_> = holders.iter().map(|it| it.1).collect();
+        for id in self.records.plain.clone() {
+            let path = self.node_of(id).and_then(|node| tree.path_to(node)).map(Path);
+            if path.is_some_and(|it| it.is_within_root()) && !saved.contains(&Holder::Object(id)) {
+                self.clear_facts(Holder::Object(id));
             }
         }
-        if let Some((id, facts)) =
-            self.outer_world(objects.into_iter(), worlds).zip(save.world.as_ref())
-        {
-            self.replace_facts(Holder::World(id), facts, finder);
+        for (node, holder, facts) in holders {
+            self.replace_facts((node, holder), facts, finder);
         }
     }
 
-    fn replace_facts(&mut self, holder: Holder, facts: &Facts, finder: &mut Finder<'_>) {
-        let old = self.facts(holder).cloned().unwrap_or_default();
-        for &(name, _) in old.iter().filter(|fact| !facts.contains_key(fact.0.as_str())) {
+    /// A fact that has been declared since the save was made gets its initial value.
+    fn replace_facts(&mut self, (node, holder): (Option<NodeId>, Holder), facts: &Facts, finder: &mut Finder<'_>) {
+        let (old, is_new) = (self.facts(holder).cloned(), |name: &Name| !facts.contains_key(name.as_str()));
+        for &(name, _) in old.iter().flat_map(|it| it.iter()).filter(|fact| is_new(&fact.0)) {
             self.erase_fact(holder, name);
+        }
+        if let Some(node) = node.filter(|&node| finder.tree.declared(node).iter().any(is_new)) {
+            self.outside(|_| finder.tree.declare(node));
         }
         for (name, stored) in facts {
             let (name, value) = (Name::new(name), finder.value(self, stored));
@@ -159,6 +162,10 @@ impl Session<'_> {
             }
         }
         self.settle_claims(id);
+        for (path, saved) in &mind.initials {
+            let kept = finder.node(path).map(|goal| (goal, finder.initial(self, saved)));
+            self.agents[id].memory.initials.extend(kept);
+        }
         let now = self.agents[id].clock;
         for bar in &mind.bars {
             let Some(action) = finder.node(&bar.action) else { continue };

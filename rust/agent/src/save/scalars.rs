@@ -153,7 +153,7 @@ pub(super) enum Tagged {
     Float(Exact),
     Position(Point),
     Cell(Point),
-    /// The `initial` value of a fact that was not there.
+    /// A declared fact that has been erased, or the `initial` value of one that was not there.
     Absent(bool),
     Node(Path),
 }

@@ -1,11 +1,15 @@
 //! Makes a save from the state.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use goap_planner::embed::{Facts, ObjectId, Status, Value};
 
 use super::Tree;
 use super::format::{self, FORMAT, Mind, Save, Verdict};
+use super::matching::siblings;
 use super::scalars::{Amount, Path, Point, Stored};
-use crate::agent::{Agent, Course};
+use crate::agent::{Agent, Course, Initial};
 use crate::ids::{Holder, NodeId, WorldId};
 use crate::plan::Ending;
 use crate::run::Run;
@@ -13,48 +17,38 @@ use crate::state::State;
 use crate::store::Grave;
 
 impl State {
-    pub(super) fn to_save(&self, tree: &dyn Tree, worlds: &[(NodeId, WorldId)]) -> Save {
-        let writer = Writer { state: self, tree };
-        let within = |node| writer.path(node).filter(Path::is_within_root);
-        let objects: Vec<_> = (self.objects.iter())
-            .filter_map(|(id, _)| Some((within(self.node_of(id)?)?, id)))
-            .collect();
-        let outer = self.outer_world(objects.iter().map(|object| object.1), worlds);
-        let facts = |holder| writer.facts_of(holder);
-        let worlds = worlds.iter().filter_map(|it| Some((within(it.0)?, Holder::World(it.1))));
-        let agents = self.agents.values().filter_map(|it| Some((within(it.node)?, it)));
+    pub(super) fn to_save(&self, tree: &dyn Tree, worlds: &[(NodeId, WorldId)], outer: Option<(Option<NodeId>, WorldId)>) -> Save {
+        let writer = Writer { state: self, tree, paths: RefCell::default() };
+        let within = |node| tree.path_to(node).map(Path).filter(Path::is_within_root).map(|it| writer.note(it));
+        let facts = |node, holder| Some((within(node)?, writer.facts_of(Some(node), holder)));
+        let objects = self.objects.iter().filter_map(|(id, _)| facts(self.node_of(id)?, Holder::Object(id)));
+        let agents = self.agents.values().filter_map(|it| Some((within(it.node)?, writer.mind(it))));
         Save {
             format: FORMAT,
-            world: outer.map(|id| facts(Holder::World(id))),
-            worlds: worlds.map(|(path, holder)| (path, facts(holder))).collect(),
-            objects: objects.into_iter().map(|it| (it.0, facts(Holder::Object(it.1)))).collect(),
-            agents: agents.map(|(path, agent)| (path, writer.mind(agent))).collect(),
+            world: outer.map(|(node, id)| writer.facts_of(node, Holder::World(id))),
+            worlds: worlds.iter().filter_map(|it| facts(it.0, Holder::World(it.1))).collect(),
+            objects: objects.collect(),
+            agents: agents.collect(),
+            siblings: siblings(&writer.paths.take(), tree),
         }
-    }
-
-    /// The world that some of the objects are in, and that is none of the `inner` ones.
-    pub(super) fn outer_world(
-        &self,
-        objects: impl Iterator<Item = ObjectId>,
-        inner: &[(NodeId, WorldId)],
-    ) -> Option<WorldId> {
-        let records = objects.filter_map(|id| self.records.get(id)).filter(|it| !it.is_plain());
-        let mut worlds = records.map(|record| match record.agents.first() {
-            Some(&agent) => self.world_of(agent),
-            None => self.living_world(record.world),
-        });
-        worlds.find(|world| inner.iter().all(|it| it.1 != *world))
     }
 }
 
 struct Writer<'a> {
     state: &'a State,
     tree: &'a dyn Tree,
+    /// Every path that has been written.
+    paths: RefCell<BTreeSet<String>>,
 }
 
 impl Writer<'_> {
+    fn note(&self, path: Path) -> Path {
+        self.paths.borrow_mut().insert(path.0.clone());
+        path
+    }
+
     fn path(&self, node: NodeId) -> Option<Path> {
-        self.tree.path_to(node).map(Path)
+        self.tree.path_to(node).map(|path| self.note(Path(path)))
     }
 
     fn object(&self, id: ObjectId) -> Option<Path> {
@@ -65,8 +59,16 @@ impl Writer<'_> {
         Stored::new(value, is_real, value.as_object().and_then(|id| self.object(id)))
     }
 
-    fn facts_of(&self, holder: Holder) -> format::Facts {
-        self.state.facts(holder).map(|facts| self.facts(facts, holder)).unwrap_or_default()
+    fn facts_of(&self, node: Option<NodeId>, holder: Holder) -> format::Facts {
+        let mut facts = self.state.facts(holder).map(|it| self.facts(it, holder)).unwrap_or_default();
+        for name in node.into_iter().flat_map(|node| self.tree.declared(node)) {
+            facts.entry(name.to_string()).or_insert_with(|| self.value(&Value::Absent, false));
+        }
+        facts
+    }
+
+    fn initial(&self, initial: &Initial) -> format::Facts {
+        initial.iter().map(|it| (it.0.to_string(), self.value(&it.1, false))).collect()
     }
 
     fn facts(&self, facts: &Facts, holder: Holder) -> format::Facts {
@@ -105,7 +107,8 @@ impl Writer<'_> {
             noticed,
             claims: claims.filter_map(|&id| self.object(id)).collect(),
             cooldowns: cooldowns.filter_map(|it| Some((self.path(it.0)?, left(it.1)))).collect(),
-            bars: bars.collect(),
+            initials: agent.memory.initials.iter().filter_map(|it| Some((self.path(it.0)?, self.initial(&it.1)))).collect(),
+bars: bars.collect(),
             sensors: sensors.collect(),
             footing: agent.footing.map(|it| format::Footing {
                 target: Point(it.target),
@@ -119,10 +122,10 @@ impl Writer<'_> {
 
     fn goal(&self, agent: &Agent) -> Option<format::Goal> {
         let intent = agent.intent.as_ref()?;
-        let initial = intent.initial.iter().map(|it| (it.0.to_string(), self.value(&it.1, false)));
+        
         Some(format::Goal {
             node: self.path(intent.goal)?,
-            initial: initial.collect(),
+            initial: self.initial(&intent.initial),
             plan: intent.course.as_ref().map(|course| self.plan(agent, course)),
         })
     }
@@ -140,7 +143,7 @@ impl Writer<'_> {
             reason: course.plan.reason.clone(),
             steps: steps.collect(),
             next: course.next,
-            progress: agent.run.as_ref().map(|run| self.progress(agent, course, run)),
+            progress: agent.run.as_ref().filter(|run| !matches!(run.verdict, Some(Ending::Aborted(_)))).map(|run| self.progress(agent, course, run)),
         }
     }
 
@@ -148,7 +151,8 @@ impl Writer<'_> {
         let (progress, target) = (run.progress(agent.clock), run.step.target.as_object());
         let is_target_gone = target.is_some_and(|id| self.object(id).is_none());
         let verdict = match progress.verdict {
-            Some(Ending::Success) => Some(Verdict::Success),
+            Some(Ending::Success) if progress.has_had_effects => Some(Verdict::Applied),
+Some(Ending::Success) => Some(Verdict::Success),
             Some(Ending::Failure(why)) => Some(Verdict::Failure(why)),
             // It cannot be done again without its target, and has already used that up.
             _ => (progress.has_doomed_target && is_target_gone).then_some(Verdict::Success),

@@ -5,7 +5,7 @@ use std::ops::Bound;
 use goap_planner::embed::{Action, Name, Node, ObjectId, Value};
 use smallvec::SmallVec;
 
-use crate::agent::Trigger;
+use crate::agent::{Holdings, Trigger};
 use crate::ids::AgentId;
 use crate::state::State;
 
@@ -31,7 +31,8 @@ impl State {
         agent.claims.retain(|claimed| *claimed != id);
         agent.planned.retain(|claim| claim.object != id);
         agent.carried.retain(|carried| carried.1 != id);
-        agent.doubt(Trigger::ClaimLost);
+        agent.offer.take_if(|offer| *offer == id);
+agent.doubt(Trigger::ClaimLost);
     }
 
     /// The agents that hold the object's places.
@@ -115,6 +116,21 @@ impl State {
         for object in self.agents[id].claims.clone() {
             self.release(id, object, 0);
         }
+    }
+
+    /// Gives an agent that has come back its places, even if they are being kept for others.
+    pub(crate) fn take_back(&mut self, id: AgentId, holdings: Holdings) {
+        for &object in &holdings.claims {
+            let is_kept_for = |it: &&AgentId| self.agents[**it].offer == Some(object);
+            if !self.may_claim(id, object) && self.claimants(object).last().filter(is_kept_for).is_some() {
+                self.turn_out_latest(object);
+            }
+            self.claim(id, object);
+        }
+        let agent = &mut self.agents[id];
+        (agent.planned, agent.carried) = (holdings.planned, holdings.carried);
+        agent.planned.retain(|claim| agent.claims.contains(&claim.object));
+        self.settle_claims(id);
     }
 
     /// Frees a place, and offers it to the waiters who came after `after`.

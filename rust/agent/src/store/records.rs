@@ -1,6 +1,8 @@
 //! What is known of each object beyond what the planner sees.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use goap_planner::embed::{Name, ObjectId};
 use smallvec::SmallVec;
@@ -31,6 +33,8 @@ pub(crate) struct Record {
     pub located_in: u64,
     /// The last pass that met it, so that a pass meets it once.
     pub met_in: u64,
+    /// Whether a step has succeeded as it went.
+    pub is_used_up: Rc<Cell<bool>>,
 }
 
 impl Record {
@@ -48,6 +52,7 @@ impl Record {
             whereabouts: Whereabouts::Nowhere,
             located_in: 0,
             met_in: 0,
+is_used_up: Rc::default(),
         }
     }
 

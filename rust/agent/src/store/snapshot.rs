@@ -35,8 +35,8 @@ impl State {
     /// The same, with the values of `initial` that hold for `goal`.
     pub(crate) fn view_for(&self, id: AgentId, goal: NodeId, here: Position) -> Snapshot {
         let mut snapshot = self.view(id, here);
-        if let Some(intent) = self.agents[id].intent.as_ref().filter(|it| it.goal == goal) {
-            snapshot.initial.clone_from(&intent.initial);
+        if let Some(initial) = self.agents[id].initial(goal) {
+            snapshot.initial.clone_from(initial);
         }
         snapshot
     }

@@ -87,7 +87,7 @@ impl Session<'_> {
                 };
                 // The trouble may lie in planning from a target that is itself off the map.
                 self.agents[id].footing.take_if(|it| it.is_on_map);
-                let compiled = (goal, &inquiry.compiled);
+                let compiled = (goal, &*inquiry.behaviors);
                 self.suffer_setback(id, compiled, reason, &claimed, inquiry.is_outdated)?;
                 return Ok(false);
             }
@@ -158,12 +158,12 @@ impl Session<'_> {
         let adopted_at = agent.course().filter(|_| is_refinement).map(|it| it.adopted_at);
         let mut course = Course::new(plan, adopted_at.unwrap_or(agent.clock));
         let is_new_goal = held.is_none();
-        let initial =
-            held.unwrap_or_else(|| self.fix_initial(id, behaviors, (goal, compiled), here));
+        let kept = held.or_else(|| agent.memory.initial(goal).cloned());
+let initial = kept.unwrap_or_else(|| self.fix_initial(id, behaviors, (goal, compiled), here));
 
         let keeps_step = self.carry_step_over(id, &mut course, &initial);
         if !keeps_step {
-            let remainder = Remainder { course: &course, is_performing: false };
+            let remainder = Remainder { course: &course, is_performing: false, waived: &[] };
             match self.verify(id, remainder, here, Some(&initial)) {
                 Ok(reliance) => course.rely_on(reliance),
                 Err(fault) => return self.still(id).map(|()| self.reject(id, fault)),
@@ -195,6 +195,7 @@ impl Session<'_> {
         (agent.planned, agent.detours) = (claims, 0);
         agent.retarget_walk();
         agent.memory.take_setback(goal);
+agent.memory.initials.retain(|it| it.0 != goal);
         self.settle_claims(id);
         self.trace(id, Sign::Adopted);
         if is_new_goal {
@@ -220,7 +221,8 @@ impl Session<'_> {
         let (step, from, is_performing) = (run.step.id, run.from, !run.is_walking());
         let mut carried = course.clone();
         carried.distances[0] = run.distance;
-        let remainder = Remainder { course: &carried, is_performing };
+let waived = run.waived.clone();
+        let remainder = Remainder { course: &carried, is_performing, waived: &waived };
         let Ok(reliance) = self.verify(id, remainder, from, Some(initial)) else { return false };
         Rc::make_mut(&mut carried.plan).steps[0].id = step;
         carried.rely_on(reliance);

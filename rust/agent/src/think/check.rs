@@ -57,6 +57,8 @@ impl Course {
 pub(super) struct Remainder<'a> {
     pub course: &'a Course,
     pub is_performing: bool,
+    /// The requirements of its first step that the step itself has made false.
+    pub waived: &'a [usize],
 }
 
 impl Session<'_> {
@@ -106,7 +108,9 @@ impl Session<'_> {
         let running = agent.run.as_ref().map(|run| (run.from, !run.is_walking()));
         let (here, is_performing) =
             running.unwrap_or_else(|| (self.planning_position(id, game).0, false));
-        let verdict = self.verify(id, Remainder { course: &course, is_performing }, here, None);
+        let waived = self.agents[id].run.as_ref().map(|run| run.waived.clone()).unwrap_or_default();
+        let remainder = Remainder { course: &course, is_performing, waived: &waived };
+        let verdict = self.verify(id, remainder, here, None);
         self.still(id)?;
         Ok(verdict.map(|mut reliance| {
             let agent = &mut self.agents[id];
@@ -209,7 +213,12 @@ impl Replay<'_> {
         for (at, &index) in actions.iter().enumerate() {
             let (target, distance) = (&plan.steps[next + at].target, distances[next + at]);
             let slot = &self.behaviors.actions[index];
-            let (action, asker) = (&*slot.action, &mut self.asker);
+            let eased = (at == 0 && !remainder.is_performing && !remainder.waived.is_empty()).then(|| {
+                let lines = slot.action.requires.iter().enumerate();
+                let kept = lines.filter(|it| !remainder.waived.contains(&it.0));
+                Action { requires: kept.map(|it| it.1.clone()).collect(), ..Action::clone(&slot.action) }
+            });
+            let (action, asker) = (eased.as_ref().unwrap_or(&slot.action), &mut self.asker);
             let is_performing = at == 0 && remainder.is_performing;
             let context = Context::step(index, target, distance);
             let moved =

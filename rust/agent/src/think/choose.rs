@@ -6,6 +6,7 @@ use super::{Rating, Scores};
 use crate::agent::Agent;
 use crate::ids::AgentId;
 use crate::memory::has_come;
+use crate::run::Run;
 use crate::state::State;
 
 /// How many searches in a row may be passed over for a goal that rose meanwhile. Scores that never
@@ -92,8 +93,11 @@ impl State {
         let rival = agent.best_rival(scores).filter(|&it| agent.obstacle(scores, it).is_none());
         rival.or_else(|| {
             let (intent, current) = (agent.intent.as_ref()?, agent.current_index(scores)?);
-            let needs_plan =
-                intent.wants_plan || intent.course.as_ref().is_none_or(|it| it.is_broken);
+            let needs_plan = match &intent.course {
+                Some(it) if it.is_broken => !agent.run.as_ref().is_some_and(Run::is_committed),
+                Some(_) => intent.wants_plan,
+                None => agent.memory.setback(intent.goal).is_none_or(|it| !it.blocks(agent.clock)),
+            };
             let is_open = scores.goals[current].rating == Rating::Open;
             (needs_plan && is_open && agent.may_abort()).then_some(current)
         })
@@ -101,9 +105,12 @@ impl State {
 
     /// A goal that is not wanted is tried at once when it next is, and waits for no place meanwhile.
     pub(super) fn forget_needless_setbacks(&mut self, id: AgentId, scores: &Scores) {
-        self.agents[id].memory.setbacks.retain(|setback| {
-            let index = scores.behaviors.goal_index(setback.goal);
+        let is_open = |goal| {
+            let index = scores.behaviors.goal_index(goal);
             index.is_some_and(|index| scores.goals[index].rating == Rating::Open)
-        });
+        };
+        let memory = &mut self.agents[id].memory;
+        memory.setbacks.retain(|setback| is_open(setback.goal));
+        memory.initials.retain(|kept| is_open(kept.0));
     }
 }

@@ -1,20 +1,24 @@
 //! The ways in which a goal is let go: achieved, no longer wanted, or left without a plan.
 
-use std::rc::Rc;
+
 
 use goap_planner::embed::ObjectId;
 
 use super::{Rating, Scores};
-use crate::behavior::CompiledGoal;
-use crate::host::Event;
+use crate::behavior::{BehaviorSet, CompiledGoal};
+use crate::host::{Event, Terrain};
 use crate::ids::{AgentId, NodeId};
 use crate::memory::{Awaited, Setback, has_come};
+use crate::run::Run;
 use crate::plan::Ending;
 use crate::session::{Flow, Session};
 use crate::trace::Sign;
 
 /// After this many plans in a row that fail their check, the goal counts as having none.
-const MOST_REJECTIONS: u32 = 8;
+pub(super) const MOST_REJECTIONS: u32 = 8;
+
+/// How often the delay between two searches that lack the same things is doubled.
+const MOST_DOUBLINGS: u32 = 3;
 
 impl Session<'_> {
     /// Lets the current goal go if it is met or no longer wanted, and says whether it did.
@@ -48,7 +52,7 @@ impl Session<'_> {
         let agent = &mut self.agents[id];
         let def =
             agent.behaviors.as_ref().and_then(|it| it.goals.iter().find(|it| it.node == goal));
-        agent.memory.cool(goal, agent.clock, def.map_or(0.0, |def| def.settings.cooldown));
+        agent.memory.cool(goal, agent.clock - agent.spare.seconds, def.map_or(0.0, |def| def.settings.cooldown));
         self.outside(|game| game.emit(id, Event::GoalAchieved(goal)));
         self.outside(|game| game.emit(id, Event::GoalChanged(None)));
         self.still(id)
@@ -81,14 +85,14 @@ impl Session<'_> {
         index: usize,
     ) -> Flow<bool> {
         let agent = &mut self.agents[id];
-        let compiled =
-            scores.behaviors.compiled_goal(index).filter(|_| agent.rejections >= MOST_REJECTIONS);
-        let Some(compiled) = compiled else { return Ok(false) };
+        if agent.rejections < MOST_REJECTIONS {
+            return Ok(false);
+        }
         agent.want_plan(false);
         let reason =
             format!("each plan fails when it is checked, the last because {}", agent.rejection);
         let goal = scores.behaviors.goals[index].node;
-        self.suffer_setback(id, (goal, compiled), reason, &[], false).map(|()| true)
+        self.suffer_setback(id, (goal, &scores.behaviors), reason, &[], false).map(|()| true)
     }
 
     /// Notes that a goal has no plan. `claimed` are the objects that would have helped, and
@@ -96,7 +100,7 @@ impl Session<'_> {
     pub(super) fn suffer_setback(
         &mut self,
         id: AgentId,
-        (goal, compiled): (NodeId, &Rc<CompiledGoal>),
+        (goal, behaviors): (NodeId, &BehaviorSet),
         reason: String,
         claimed: &[ObjectId],
         is_outdated: bool,
@@ -104,27 +108,43 @@ impl Session<'_> {
         let agent = &mut self.agents[id];
         (agent.rejections, agent.detours) = (0, 0);
         let is_current = agent.intent.as_ref().is_some_and(|intent| intent.goal == goal);
-        if is_current && agent.course().is_some_and(|course| !course.is_broken) {
-            // It was asked to replan, and the plan that it has still works.
+        let is_committed = agent.run.as_ref().is_some_and(Run::is_committed);
+        if is_current && agent.course().is_some_and(|course| !course.is_broken || is_committed) {
+            // It was asked to replan, and has a step to go on with.
             agent.want_plan(false);
             return Ok(());
         }
-        let now = agent.clock;
-        let earlier = agent.memory.take_setback(goal).map(|setback| setback.retry_at);
-        let due = earlier.filter(|&retry_at| !has_come(retry_at, now));
-        let retry_at = due.unwrap_or(now + agent.settings.retry_delay);
+        let Some(index) = behaviors.goal_index(goal) else { return Ok(()) };
+        let Some(compiled) = behaviors.compiled_goal(index) else { return Ok(()) };
+        let lacks = self.find_lacks(id, behaviors, index);
+        let may_back_off = lacks.tells_all()
+            && !reason.contains(" has no path to ")
+            && !(compiled.walks && self.game.terrain(id) == Terrain::Graph);
+        let cooled_at = self.next_cooled(id, behaviors, compiled).filter(|_| is_current);
+        let agent = &mut self.agents[id];
+        let (now, delay) = (agent.clock, agent.settings.retry_delay);
+        let earlier = agent.memory.take_setback(goal);
+        let repeated = earlier.as_ref().filter(|it| may_back_off && it.lacks.is_same(&lacks));
+        let due = earlier.as_ref().map(|it| it.retry_at).filter(|&it| !has_come(it, now));
+        let doublings = repeated.map_or(0, |it| it.doublings + u32::from(due.is_none()));
+        let latest = now + delay * f64::from(1u32 << doublings.min(MOST_DOUBLINGS));
         let mut setback = Setback {
             goal,
             compiled: compiled.clone(),
             reason: reason.clone(),
             awaited: Awaited::new(claimed),
-            retry_at: retry_at.min(agent.memory.next_release(now)),
+            retry_at: latest.min(due.unwrap_or(latest)).min(agent.memory.next_release(now)),
+            plain_retry_at: now + delay,
+            doublings: doublings.min(MOST_DOUBLINGS),
+            lacks,
             may_hurry: due.is_none(),
             is_hurried: false,
             this_round: true,
         };
         if is_outdated {
             setback.hurry();
+            // What it lacked may have come true during the search, and so be missing from the list.
+            setback.is_hurried |= earlier.is_some_and(|it| !it.lacks.is_same(&setback.lacks));
         }
         // A place that came free during the search was offered to nobody.
         setback.is_hurried |= claimed.iter().any(|&object| self.may_claim(id, object));
@@ -133,8 +153,25 @@ impl Session<'_> {
         if !claimed.is_empty() {
             self.start_waiting(id);
         }
+        if let Some(cooled_at) = cooled_at {
+            if has_come(cooled_at, now + delay) {
+                self.end_step(id, Ending::Aborted("it waits for a cooldown".into()));
+                self.agents[id].drop_course();
+                return self.still(id);
+            }
+            let agent = &mut self.agents[id];
+            agent.memory.initials.extend(agent.intent.iter().map(|it| (goal, it.initial.clone())));
+        }
         self.outside(|game| game.emit(id, Event::PlanFailed(goal, &reason)));
         self.still(id)?;
         if is_current { self.give_up(id, "its goal has no plan") } else { Ok(()) }
+    }
+
+    /// When the first cooldown ends, of the actions that could help a goal.
+    fn next_cooled(&self, id: AgentId, behaviors: &BehaviorSet, goal: &CompiledGoal) -> Option<f64> {
+        let agent = &self.agents[id];
+        let cooling = agent.memory.cooling(agent.clock, behaviors, &self.world(agent.world).offers);
+        let helps = cooling.filter(|it| goal.task.relevant_actions().contains(&it.0.action));
+        helps.map(|it| it.1).reduce(f64::min)
     }
 }

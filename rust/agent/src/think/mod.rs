@@ -8,6 +8,7 @@ mod behaviors;
 mod check;
 mod choose;
 mod intent;
+mod lacks;
 mod score;
 mod spelling;
 
@@ -16,10 +17,12 @@ use crate::ids::AgentId;
 use crate::memory::has_come;
 use crate::pace::Pace;
 use crate::queue::Place;
+use crate::run::SpareTime;
 use crate::session::{Flow, Session};
 use crate::trace::Sign;
 pub(crate) use choose::Obstacle;
-pub(crate) use score::{Rating, Scores};
+pub(crate) use lacks::Lacks;
+pub(crate) use score::{Rating, Scores, Utilities};
 
 /// How often scores and plans that call script are looked at again, in seconds.
 const POLL_INTERVAL: f64 = 0.1;
@@ -68,7 +71,8 @@ impl Session<'_> {
 
     /// Falls through the goals that are wanted, for as long as their searches end at once.
     fn choose(&mut self, id: AgentId, mut scores: Scores, pace: Pace) -> Flow {
-        loop {
+        // No round needs more searches than this, unless script keeps asking for them.
+        for _ in 0..(scores.goals.len() + 1) * (intent::MOST_REJECTIONS as usize + 2) {
             if self.agents[id].has_verdict {
                 return Ok(());
             }
@@ -106,6 +110,8 @@ impl Session<'_> {
                 return Ok(());
             }
         }
+        self.agents[id].mark(Trigger::Timer);
+        self.end_round(id)
     }
 
     fn end_round(&mut self, id: AgentId) -> Flow {
@@ -119,7 +125,12 @@ impl Session<'_> {
         }
         self.answer_offer(id);
         self.schedule(id);
-        self.prepare_step(id)
+        self.prepare_step(id)?;
+        let agent = &mut self.agents[id];
+        if agent.run.is_none() && agent.departure.is_none() && agent.marked.is_none() {
+            agent.spare = SpareTime::default();
+        }
+        Ok(())
     }
 
     /// Sets when the agent next thinks if nothing changes.

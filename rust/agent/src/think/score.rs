@@ -7,9 +7,15 @@ use smallvec::SmallVec;
 
 use crate::behavior::{BehaviorSet, GoalDef};
 use crate::host::Game;
-use crate::ids::AgentId;
+use crate::ids::{AgentId, NodeId};
 use crate::searching::Asker;
 use crate::session::{Flow, Session};
+
+/// A goal's utility, or why it has none: for this reason, or else because its script gave no number.
+type Utility = Result<f64, Option<NoAnswer>>;
+
+/// The utilities that have been asked for while script works one out.
+pub(crate) type Utilities = rustc_hash::FxHashMap<(AgentId, NodeId), Utility>;
 
 /// Whether a goal may be pursued, and if not, the first reason why.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,18 +66,56 @@ impl Session<'_> {
         let mut goals = SmallVec::new();
         for goal in &behaviors.goals {
             let agent = &self.agents[id];
-            let intent = agent.intent.as_ref().filter(|intent| intent.goal == goal.node);
-            snapshot.initial.clear();
-            snapshot.initial.extend(intent.iter().flat_map(|it| it.initial.iter().cloned()));
-            let is_current = intent.is_some();
+            snapshot.initial = agent.initial(goal.node).cloned().unwrap_or_default();
+            let is_current = agent.intent.as_ref().is_some_and(|it| it.goal == goal.node);
             let cooldown = agent.memory.cooldown(goal.node, agent.clock);
-            goals.push(self.outside(|game| {
-                let asker = Asker::new(game, id, behaviors, goal.node);
-                let state = Simulation::new(&snapshot);
-                Judge { game, agent: id, goal, state, asker }.score(is_current, cooldown, thorough)
-            }));
+            let rating = self.judge(id, behaviors, goal, &snapshot, |it| it.rating(is_current, cooldown));
+            let is_needed = thorough || rating == Rating::Open || is_current && rating == Rating::Met;
+            let utility = if is_needed { self.weigh(id, behaviors, goal, &snapshot) } else { Ok(0.0) };
+            let rating = match utility {
+                Err(cause) if rating == Rating::Open => Rating::Unanswered(cause),
+                Ok(utility) if rating == Rating::Open && utility <= 0.0 => Rating::Worthless,
+                _ => rating,
+            };
+            goals.push(Score { rating, utility: utility.unwrap_or(0.0) });
         }
         Scores { behaviors: behaviors.clone(), goals }
+    }
+
+    /// The utility of the goal at `index` alone, if it has an answer.
+    pub(crate) fn utility_of(&mut self, id: AgentId, behaviors: &BehaviorSet, index: usize) -> Option<f64> {
+        let (goal, mut snapshot) = (&behaviors.goals[index], self.scoring_view(id, behaviors));
+        snapshot.initial = self.agents[id].initial(goal.node).cloned().unwrap_or_default();
+        self.weigh(id, behaviors, goal, &snapshot).ok()
+    }
+
+    /// Script may ask for other goals' utilities. Each is then worked out once, and one that is
+    /// asked for from inside itself has no answer there.
+    fn weigh(&mut self, id: AgentId, behaviors: &BehaviorSet, goal: &GoalDef, snapshot: &Snapshot) -> Utility {
+        let Ok(rules) = &goal.rules else { return Ok(0.0) };
+        let expression = rules.utility.as_ref();
+        if !goal.settings.scripted && !rules.scoring.uses_script {
+            return self.judge(id, behaviors, goal, snapshot, |it| it.utility(expression));
+        }
+        if let Some(known) = self.utilities.get(&(id, goal.node)) {
+            return *known;
+        }
+        let is_outermost = self.utilities.is_empty();
+        self.utilities.insert((id, goal.node), Err(None));
+        let utility = self.judge(id, behaviors, goal, snapshot, |it| it.utility(expression));
+        self.utilities.insert((id, goal.node), utility);
+        if is_outermost {
+            self.utilities.clear();
+        }
+        utility
+    }
+
+    #[inline]
+    fn judge<T>(&mut self, id: AgentId, behaviors: &BehaviorSet, goal: &GoalDef, snapshot: &Snapshot, work: impl FnOnce(&mut Judge<'_>) -> T) -> T {
+        self.outside(|game| {
+            let (state, asker) = (Simulation::new(snapshot), Asker::new(game, id, behaviors, goal.node));
+            work(&mut Judge { game, agent: id, goal, state, asker })
+        })
     }
 
     fn scoring_view(&mut self, id: AgentId, behaviors: &BehaviorSet) -> Snapshot {
@@ -116,13 +160,11 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn score(&mut self, is_current: bool, cooldown: Option<f64>, thorough: bool) -> Score {
-        let Ok(rules) = &self.goal.rules else {
-            return Score { rating: Rating::Broken, utility: 0.0 };
-        };
+    fn rating(&mut self, is_current: bool, cooldown: Option<f64>) -> Rating {
+        let Ok(rules) = &self.goal.rules else { return Rating::Broken };
         let mut unmet = |conditions: &[Expr]| first_unmet(&self.state, conditions, &mut self.asker);
         // Meeting a goal often makes it invalid too, and it must still count as achieved.
-        let rating = if self.goal.disabled {
+        if self.goal.disabled {
             Rating::Disabled
         } else if is_current && unmet(&rules.goal.conditions).is_none() {
             Rating::Met
@@ -132,20 +174,10 @@ impl Judge<'_> {
             Rating::Met
         } else {
             cooldown.map_or(Rating::Open, Rating::Cooling)
-        };
-        if !(thorough || rating == Rating::Open || is_current && rating == Rating::Met) {
-            return Score { rating, utility: 0.0 };
         }
-        let utility = self.utility(rules.utility.as_ref());
-        let rating = match utility {
-            Err(cause) if rating == Rating::Open => Rating::Unanswered(cause),
-            Ok(utility) if rating == Rating::Open && utility <= 0.0 => Rating::Worthless,
-            _ => rating,
-        };
-        Score { rating, utility: utility.unwrap_or(0.0) }
     }
 
-    fn utility(&mut self, expression: Option<&Expr>) -> Result<f64, Option<NoAnswer>> {
+    fn utility(&mut self, expression: Option<&Expr>) -> Utility {
         let (node, settings) = (self.goal.node, self.goal.settings);
         let raw = match expression {
             _ if settings.scripted => self.game.utility(node, self.agent).ok_or(None)?,

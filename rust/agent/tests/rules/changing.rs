@@ -228,3 +228,26 @@ fn a_member_of_a_group_that_is_no_object_gets_advice() {
     let advice = "is in the group \"food\", but agents cannot see it. Give it a GoapObject child.";
     assert_eq!(messages(), [format!("Pear: {advice}")]);
 }
+
+#[test]
+fn an_agent_that_is_back_within_the_frame_keeps_its_step_its_place_and_its_cooldowns() {
+    begin();
+    let (boat, _bed) = (root().child("Boat"), object("Bed", "beds", 50.0));
+    let sleepers = ["Ann", "Bob"].map(|name| {
+        let sleeper = agent(name).set("casts", 0.0);
+        sleeper.goal("Fight", "casts > initial(casts)").utility("2");
+        sleeper.action("Meteor", "casts += 1").cooldown(60.0);
+        sleeper.goal("Rest", "rested");
+        sleeper.action("Sleep", "rested = true").walks_to("beds").claims().lasts(5.0);
+        sleeper
+    });
+    run(2.0);
+    let ann = sleepers[0];
+    ann.reparent(boat);
+    run(1.0);
+    assert_eq!((ann.held(), sleepers[1].held()), (vec!["Bed".into()], vec![]));
+    assert_eq!((ann.number("casts"), ann.lines("aborted")), (1.0, vec![]));
+    ann.reparent(root().world("Elsewhere"));
+    run(1.0);
+    assert_eq!((ann.number("casts"), ann.doing(), sleepers[1].doing()), (1.0, "".into(), "Sleep(Bed)".into()));
+}

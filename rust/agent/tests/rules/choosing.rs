@@ -211,11 +211,11 @@ fn a_curve_reshapes_the_utility() {
 }
 
 #[test]
-fn a_goal_with_no_plan_is_retried_after_the_delay_or_once_sooner() {
+fn a_goal_with_no_plan_is_retried_after_the_delay_or_once_sooner_or_when_its_lack_ends() {
     begin();
     let ann = agent("Ann").set("coins", 0.0).configure(|it| it.retry_delay = 2.0);
     chore(ann, "Shop", "1").1.requires("coins >= 100");
-    run(5.0);
+    run(7.0);
     assert_eq!(searches(), 3);
     ann.set("unrelated", 1.0);
     frames(2);
@@ -227,7 +227,7 @@ fn a_goal_with_no_plan_is_retried_after_the_delay_or_once_sooner() {
     assert_eq!(searches(), 4);
     ann.set("coins", 100.0);
     let waited = run_until(|| ann.pursues() == "Shop");
-    assert!((0.5..0.7).contains(&waited), "{waited}");
+    assert!(waited <= FRAME, "{waited}");
 }
 
 #[test]

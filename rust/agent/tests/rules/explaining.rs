@@ -258,11 +258,9 @@ fn a_search_that_is_queued_or_under_way() {
 #[test]
 fn a_retry_that_is_not_yet_due() {
     let (ann, dinner, dine) = hungry();
-    dine.requires("coins >= 2");
-    frames(1);
-    ann.set("coins", 1.0);
-    frames(23);
-    ann.set("coins", 2.0);
+    dine.requires("is_open()").function(move |_| Some(ann.is("open").into()));
+    frames(24);
+    ann.set("open", true);
     frames(2);
     let sentence = ann.explain(dinner);
     assert!(

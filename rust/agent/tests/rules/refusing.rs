@@ -40,10 +40,16 @@ fn pointers(value: &Value, at: String) -> Vec<String> {
 }
 
 #[test]
-fn a_save_of_format_1_loads_and_is_what_is_written() {
+fn a_save_of_format_1_loads_whole() {
     let room = game();
     root().load_data(&sound()).unwrap();
-    assert_eq!(root().save().data, sound());
+    let mut again = root().save().data;
+    again["format"] = 1.into();
+    again.as_object_mut().unwrap().remove("siblings").unwrap();
+    for mind in again["agents"].as_object_mut().unwrap().values_mut() {
+        assert_eq!(mind.as_object_mut().unwrap().remove("initials"), Some(json!({})));
+    }
+    assert_eq!(again, sound());
     run_until(|| room.is_sorted());
     assert_eq!((room.shelved(), messages()), (3.0, vec![]));
 }
@@ -54,7 +60,7 @@ fn a_bad_save_is_refused_with_its_cause_and_changes_nothing() {
     let cases = [
         ("".into(), json!({}), "it has no \"format\""),
         ("".into(), json!({"format": 1}), "damaged: missing field `world`"),
-        ("/format".into(), json!(2), "has format 2, and this version reads format 1"),
+        ("/format".into(), json!(3), "has format 3, and this version reads format 2"),
         ("/format".into(), json!("1"), "its \"format\" is no version number"),
         ("/objects/Goblin0/luck".into(), json!({"float": "nan"}), "objects.Goblin0.luck: expected"),
         ("/objects/Goblin0/holding".into(), json!({"node": "/root"}), "objects.Goblin0.holding"),
@@ -69,15 +75,16 @@ fn a_bad_save_is_refused_with_its_cause_and_changes_nothing() {
     ];
     game();
     run(0.3);
-    let before = (root().save().data, story());
+    let elsewhere = root().child("Elsewhere");
+let before = (root().save().data, story());
     for (pointer, value, cause) in cases {
         let mut data = sound();
         *data.pointer_mut(&pointer).unwrap() = value;
         let error = root().load_data(&data).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
-    let error = root().child("Elsewhere").load_data(&sound());
-    assert_eq!(error, Err(LoadError::Foreign("Goblin0/Agent".into())));
+    let error = elsewhere.load_data(&sound());
+    assert!(matches!(error, Err(LoadError::Foreign(path, _)) if path == "Goblin0/Agent"));
     assert_eq!((root().save().data, story()), before);
 }
 
@@ -85,15 +92,18 @@ fn a_bad_save_is_refused_with_its_cause_and_changes_nothing() {
 fn whatever_one_value_of_a_save_becomes_the_game_goes_on() {
     let junk = [json!(null), json!(1), json!("inf"), json!("Work/Shelve"), json!({"node": "."})];
     let mut refused = 0;
-    for pointer in pointers(&sound(), String::new()) {
+    game();
+    root().load_data(&sound()).unwrap();
+    let present = root().save().data;
+    for pointer in pointers(&present, String::new()) {
         for value in &junk {
-            let (room, mut data) = (game(), sound());
+            let (room, mut data) = (game(), present.clone());
             *data.pointer_mut(&pointer).unwrap() = value.clone();
             if root().load_data(&data).is_err() {
                 refused += 1;
                 continue;
             }
-            request(|session| (0..4).for_each(|_| session.frame(1.0)));
+            request(|session| (0..4).for_each(|_| session.frame(1.0, 1.0)));
             assert!(room.loot.iter().all(|item| item.claimants() <= 1), "{pointer}");
         }
     }

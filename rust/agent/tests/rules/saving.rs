@@ -270,7 +270,7 @@ fn missing_nodes_are_skipped_with_one_warning_and_the_plan_is_made_again() {
     apple.free();
     root().load(&saved);
     let warning = ": load_state skipped nodes that are missing: \"@Bob@7\", \"@Bob@7/Agent\", \
-        \"Apple\". Names with @ differ from run to run, so name the nodes that you spawn.";
+        \"Apple\". Add them before loading.";
     assert_eq!((messages(), ann.get("lunch")), (vec![warning.into()], Value::Null));
     ann.set("lunch", object("Pear", "food", 0.0).set("worth", 1.0));
     run(5.0);

@@ -133,7 +133,7 @@ fn row_13_a_cooldown_is_over_after_its_game_time_however_that_passes() {
             if is_manual {
                 ann.advance(delta)
             } else {
-                request(move |it| it.frame(delta))
+                request(move |it| it.frame(delta, 1.0))
             }
             ann.number("shots")
         });

@@ -106,3 +106,97 @@ fn a_target_fact_that_changes_while_the_step_performs_is_not_overwritten() {
     assert_eq!(ann.done(), ["Search(50, 0)", "Search(-100, 0)"]);
     assert_eq!(ann.get("lead"), Value::Null);
 }
+
+#[test]
+fn a_step_that_marks_its_target_busy_is_finished() {
+    for marks_on_arrival in [false, true] {
+        begin();
+        let (oven, ann) = (object("Oven", "ovens", 50.0), agent("Ann").set("loaves", 0.0));
+        ann.goal("Bread", "loaves >= 2");
+        let bake = ann.action("Bake", "loaves += 1").walks_to("ovens").requires("not target.busy");
+        bake.on_start(move |_| _ = oven.set("busy", !marks_on_arrival));
+        bake.on_stop(move |_, _| _ = oven.set("busy", false)).on_perform(move |step| {
+            oven.set("busy", true);
+            if step.elapsed() > Some(1.0) { Performed::Ended(Ending::Success) } else { Performed::Running }
+        });
+        run(3.0);
+        assert_eq!((ann.number("loaves"), ann.lines("aborted")), (2.0, vec![]));
+    }
+}
+
+#[test]
+fn a_held_object_that_is_freed_aborts_the_step_and_one_that_is_put_away_does_not() {
+    for (awaits, is_freed) in [(false, true), (true, true), (false, false)] {
+        begin();
+        let apple = root().child("Apple");
+        let ann = agent("Ann").set("holding", apple);
+        ann.goal("Fed", "fed");
+        let eat = ann.action("Eat", "fed = true").requires("holding != null").lasts(1.0);
+        if awaits {
+            eat.on_perform(|_| Performed::Awaiting);
+        }
+        run(0.5);
+        if is_freed { apple.free() } else { apple.detach() }
+        run(1.0);
+        let aborted = Vec::from_iter(is_freed.then_some("Eat: the object in holding is gone"));
+        assert_eq!((ann.lines("aborted"), ann.is("fed")), (aborted.iter().map(|it| it.to_string()).collect(), !is_freed));
+    }
+}
+
+#[test]
+fn of_the_steps_that_succeed_as_their_target_goes_only_the_first_counts() {
+    begin();
+    let apple = object("Apple", "food", 5.0);
+    let eaters = ["Ann", "Bob"].map(agent);
+    for eater in eaters {
+        eater.goal("Fed", "fed");
+        eater.action("Eat", "fed = true").walks_to("food").lasts(-1.0);
+    }
+    run(0.2);
+    apple.free();
+    eaters.iter().for_each(|it| it.running().unwrap().conclude(Ending::Success));
+    run(0.2);
+    assert_eq!(eaters.map(|it| it.is("fed")), [true, false]);
+}
+
+#[test]
+fn what_follows_an_await_is_part_of_the_hook() {
+    let (mine, (ann, dig), (bob, other)) = (mine(5.0), miner("Ann"), miner("Bob"));
+    [dig, other].into_iter().for_each(|it| _ = it.on_perform(|_| Performed::Awaiting));
+    run(1.0);
+    let (first, second) = (ann.running().unwrap(), bob.running().unwrap());
+    assert!(first.resume(|| {
+mine.set("ore", 4.0);
+None
+}));
+    assert!(!second.resume(|| None));
+    run(0.2);
+    assert_eq!((ann.doing(), bob.lines("aborted").len()), ("Dig(Mine)".into(), 1));
+}
+
+#[test]
+fn a_step_walks_to_the_target_that_its_start_writes() {
+    begin();
+    let posts = [100.0, -200.0].map(|x| object(&format!("Post{x}"), "posts", x));
+    let ann = agent("Ann").set("post", posts[0]);
+    ann.goal("Guard", "done");
+    let go = ann.action("Go", "done = true").walks_to_fact("post").claims();
+    go.on_start(move |step| _ = step.actor.set("post", posts[1]));
+    run(0.5);
+    assert_eq!(ann.held(), ["Post-200"]);
+    run(2.0);
+    assert!(ann.is("done") && ann.position().x < -180.0 && ann.lines("aborted").is_empty());
+}
+
+#[test]
+fn an_effect_on_the_target_fact_is_kept_if_the_steps_own_hook_changed_it() {
+    begin();
+    let ann = agent("Ann").set("lead", Value::Position(Position::new_2d(5.0, 0.0)));
+    ann.goal("Look", "lead == null");
+    ann.action("Search", "lead = null").walks_to_fact("lead").on_perform(|step| {
+        step.actor.set("lead", Value::Position(Position::new_2d(500.0, 0.0)));
+        Performed::Ended(Ending::Success)
+    });
+    frames(2);
+    assert_eq!(ann.get("lead"), Value::Null);
+}

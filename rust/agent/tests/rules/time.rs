@@ -108,3 +108,27 @@ fn a_manual_agent_hears_of_what_changed_between_its_turns() {
         assert_eq!((ann.doing(), ann.position().x), ("Sleep(Far)".into(), 0.0));
     }
 }
+
+#[test]
+fn the_time_scale_changes_no_amount_of_work() {
+    let work = |scale: f64, (duration, cooldown, walk): (f64, f64, f32)| {
+        begin();
+        object("Tree", "trees", walk);
+        object("Pile", "piles", 0.0);
+        let ann = agent("Ann").set("wood", 0.0);
+        ann.goal("Stock", "wood > initial(wood)");
+        ann.action("Chop", "log = true").walks_to("trees").lasts(duration).cooldown(cooldown);
+        ann.action("Drop", "log = false; wood += 1").walks_to("piles").requires("log");
+        for _ in 0..(60.0 / (FRAME * scale)) as usize {
+            request(move |session| session.frame(FRAME * scale, scale));
+        }
+        ann.number("wood")
+    };
+    for job in [(0.0, 0.0, 0.0), (0.11, 0.0, 0.0), (0.5, 0.0, 0.0), (0.0, 0.7, 0.0), (0.3, 0.0, 150.0)] {
+        let normal = work(1.0, job);
+        for scale in [3.0, 20.0] {
+            let fast = work(scale, job);
+            assert!((fast - normal).abs() <= 1.0 + normal * 0.03, "{job:?} at {scale}: {fast}, not {normal}");
+        }
+    }
+}

@@ -101,8 +101,7 @@ impl IRefCounted for GoapStep {
 
 #[godot_api]
 impl GoapStep {
-    /// Returns whether it is running, and nothing has yet ended it. Check this after an `await`,
-    /// since an aborted step's script may still resume.
+    /// Returns whether it is running, and nothing has yet ended it.
     #[func]
     fn is_active(&self) -> bool {
         runtime().state().is_step_active(self.owner, self.id)

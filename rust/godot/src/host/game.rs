@@ -1,11 +1,12 @@
 //! The calls that run script.
 
 use goap_agent::{
-    AgentId, Ending, Event, Game, Level, Message, NodeId, Path, Performed, Step, Stride,
+    AgentId, Ending, Event, Game, Level, Message, NodeId, Path, Performed, Step, StepId, Stride,
 };
 use goap_planner::embed::{Leg, Name, Position, Simulation, Value};
 use godot::prelude::*;
 
+use super::awaits::{Hook, Role, coroutine};
 use crate::handles::GoapStep;
 use crate::nodes::{GoapAction, GoapGoal};
 use crate::report;
@@ -38,11 +39,28 @@ impl Runtime {
         result.ok()
     }
 
-    /// Calls a hook that returns nothing, and so cannot show a script error by its result. `None`
-    /// if it hit one.
-    fn call_hook(&self, node: NodeId, hook: &StringName, arguments: &[Variant]) -> Option<()> {
+    /// Calls a hook, whose first argument is the handle of `step` if that is given, and says whether
+    /// it awaits.
+    fn call_hook(
+        &self,
+        (agent, node, role): (AgentId, NodeId, Role),
+        (method, arguments): (&StringName, &[Variant]),
+        step: Option<StepId>,
+    ) -> Option<(Variant, bool)> {
+        let step = step.zip(arguments.first().and_then(Variant::object_id));
+        let hook = Hook { agent, node, step, role };
+        let holders = hook.step_holders();
+        let result = self.call_script(node, method, arguments)?;
+        let is_suspended = coroutine(&result).is_some()
+            && self.intercept(hook, &result, hook.step_holders() - holders - 1);
+        Some((result, is_suspended))
+    }
+
+    /// Calls a hook of a running step that returns nothing, and so cannot show a script error by its
+    /// result. `None` if it hit one.
+    fn call_watched(&self, agent: AgentId, step: &Step, call: (&StringName, &[Variant])) -> Option<()> {
         let watch = self.script_errors.watch();
-        self.call_script(node, hook, arguments)?;
+        self.call_hook((agent, step.action, Role::Step), call, Some(step.id))?;
         (!watch.has_seen_any()).then_some(())
     }
 
@@ -53,7 +71,7 @@ impl Runtime {
         }
     }
 
-    fn verdict(&self, action: NodeId, result: &Variant) -> Performed {
+    pub(super) fn verdict(&self, action: NodeId, result: &Variant) -> Performed {
         let code = (result.get_type() == VariantType::INT).then(|| result.to::<i64>());
         match code {
             Some(GoapAction::SUCCESS) => Performed::Ended(Ending::Success),
@@ -82,20 +100,6 @@ impl Runtime {
         }
     }
 
-    /// A `_perform` that awaited has returned `result`. If its step is over, that is ignored.
-    pub fn resume(&self, step: &Gd<GoapStep>, result: &Variant) {
-        let (agent, id, action) = {
-            let step = step.bind();
-            (step.owner, step.id, step.action_node)
-        };
-        if self.state().is_step_active(agent, id) {
-            match self.verdict(action, result) {
-                Performed::Ended(ending) => self.state().conclude(agent, id, ending),
-                _ => self.state().resume(agent, id),
-            }
-        }
-    }
-
     fn signal<const N: usize>(
         &self,
         agent: AgentId,
@@ -106,12 +110,6 @@ impl Runtime {
             node.emit_signal(signal, &arguments());
         }
     }
-}
-
-/// The suspended call, if that is what script returned.
-fn coroutine(result: &Variant) -> Option<Gd<Object>> {
-    let object = (result.get_type() == VariantType::OBJECT).then(|| result.try_to::<Gd<Object>>());
-    object?.ok().filter(|object| object.is_class("GDScriptFunctionState"))
 }
 
 impl Game for Runtime {
@@ -187,14 +185,14 @@ impl Game for Runtime {
     }
 
     fn sense(&self, sensor: NodeId, agent: AgentId, delta: f64) {
-        if let Some(agent) = self.agent_node(agent) {
-            self.call_script(sensor, &self.names.sense, &[agent.to_variant(), delta.to_variant()]);
+        if let Some(node) = self.agent_node(agent) {
+            self.call_hook((agent, sensor, Role::Sensor), (&self.names.sense, &[node.to_variant(), delta.to_variant()]), None);
         }
     }
 
     fn start(&self, agent: AgentId, step: &Step, hook: bool) {
         let handle = || [self.step_handle(agent, step).to_variant()];
-        if hook && self.call_hook(step.action, &self.names.start, &handle()).is_none() {
+        if hook && self.call_watched(agent, step, (&self.names.start, &handle())).is_none() {
             self.state().conclude(
                 agent,
                 step.id,
@@ -210,7 +208,7 @@ impl Game for Runtime {
         let next = self.steer(agent, stride).unwrap_or(stride.corner);
         let arguments =
             [self.step_handle(agent, step).to_variant(), vector(next), stride.delta.to_variant()];
-        self.call_hook(step.action, &self.names.walk, &arguments)?;
+        self.call_watched(agent, step, (&self.names.walk, &arguments))?;
         goap_agent::Scene::position(self, agent)
     }
 
@@ -226,28 +224,26 @@ impl Game for Runtime {
     fn perform(&self, agent: AgentId, step: &Step, delta: f64) -> Performed {
         let handle = self.step_handle(agent, step);
         let arguments = [handle.to_variant(), delta.to_variant()];
-        let Some(result) = self.call_script(step.action, &self.names.perform, &arguments) else {
+        let (hook, call) = ((agent, step.action, Role::Perform), (&self.names.perform, &arguments[..]));
+let Some((result, is_suspended)) = self.call_hook(hook, call, Some(step.id)) else {
             return Performed::Ended(match find::<Node>(step.action) {
                 Some(_) => Ending::Failure("its _perform cannot be called".into()),
                 None => Ending::Aborted("its action is gone".into()),
             });
         };
-        match coroutine(&result) {
-            Some(mut call) => {
-                call.connect("completed", &self.pulse.on_resumed(&handle));
-                let _dropped_unborrowed = self.awaits.borrow_mut().hold(call);
-                Performed::Awaiting
-            }
+        if is_suspended {
+            Performed::Awaiting
+        } else if result.is_nil() && !self.state().is_step_active(agent, step.id) {
             // Script that has called `succeed` or `fail` need return nothing.
-            None if !self.state().is_step_active(agent, step.id) && result.is_nil() => {
-                Performed::Running
-            }
-            None => self.verdict(step.action, &result),
+            Performed::Running
+        } else {
+            self.verdict(step.action, &result)
         }
     }
 
     fn stop(&self, agent: AgentId, step: &Step, ending: &Ending, elapsed: f64, hook: bool) {
-        let handle = self.take_step_handle(agent, step.id).or_else(|| {
+        self.awaits.borrow_mut().end_step(step.id, *ending != Ending::Success);
+let handle = self.take_step_handle(agent, step.id).or_else(|| {
             let is_heard = hook || self.audience(agent, &self.names.step_stopped).is_some();
             is_heard.then(|| GoapStep::of(self, agent, step))
         });
@@ -260,7 +256,7 @@ impl Game for Runtime {
         };
         let arguments = || [handle.to_variant(), outcome.to_variant()];
         if hook {
-            self.call_script(step.action, &self.names.stop, &arguments());
+            self.call_hook((agent, step.action, Role::Stop), (&self.names.stop, &arguments()), Some(step.id));
         }
         self.signal(agent, &self.names.step_stopped, arguments);
     }

@@ -49,8 +49,10 @@ impl Scene for Runtime {
 
     fn members(&self, group: Name, nodes: &mut Vec<NodeId>) {
         let Some(tree) = self.tree() else { return };
-        let members = tree.get_nodes_in_group(&self.scripts.borrow_mut().name(group));
-        nodes.extend(members.iter_shared().map(|node| id_of(&node)));
+        for spelling in group.spellings() {
+            let members = tree.get_nodes_in_group(&self.scripts.borrow_mut().text(spelling));
+            nodes.extend(members.iter_shared().map(|node| id_of(&node)));
+        }
     }
 
     fn behaviors(&self, root: NodeId) -> Vec<NodeId> {
@@ -68,8 +70,12 @@ impl Scene for Runtime {
         found
     }
 
-    fn spec(&self, node: NodeId) -> Option<Spec> {
-        (find::<Node>(node)?.try_cast().map(|action| Spec::Action(self.action_spec(&action))))
+    fn spec(&self, id: NodeId) -> Option<Spec> {
+        let (mut node, listener) = (find::<Node>(id)?, self.pulse.on_script_changed(id));
+        if !node.is_connected("script_changed", &listener) {
+            node.connect("script_changed", &listener);
+        }
+        (node.try_cast().map(|action| Spec::Action(self.action_spec(&action))))
             .or_else(|node| node.try_cast::<GoapGoal>().map(|it| Spec::Goal(it.bind().spec())))
             .or_else(|node| node.try_cast::<GoapSensor>().map(|it| Spec::Sensor(it.bind().spec())))
             .ok()
@@ -112,6 +118,10 @@ impl Scene for Runtime {
             (Terrain::Mesh { .. }, Some(map), Some(at)) => self.maps.borrow().mesh_contact(map, at),
             _ => MeshContact::OnMesh,
         }
+    }
+
+    fn is_queued(&self, node: NodeId) -> bool {
+        find::<Node>(node).is_some_and(|node| node.is_queued_for_deletion())
     }
 
     fn is_leaving(&self, node: NodeId) -> bool {

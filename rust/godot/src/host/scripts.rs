@@ -62,7 +62,7 @@ pub(super) const MOST_KEPT: usize = 4096;
 pub struct Scripts {
     pub functions: Functions,
     gaits: FxHashMap<InstanceId, Gait>,
-    names: FxHashMap<Name, StringName>,
+    names: FxHashMap<&'static str, StringName>,
     complaints: FxHashSet<(NodeId, String)>,
 }
 
@@ -84,7 +84,11 @@ impl Scripts {
 
     /// The engine's name for a group or a function.
     pub fn name(&mut self, name: Name) -> StringName {
-        self.names.entry(name).or_insert_with(|| name.as_str().into()).clone()
+        self.text(name.as_str())
+    }
+
+    pub fn text(&mut self, text: &'static str) -> StringName {
+        self.names.entry(text).or_insert_with(|| text.into()).clone()
     }
 }
 

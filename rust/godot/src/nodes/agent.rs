@@ -2,10 +2,11 @@
 
 use std::cell::{Cell, OnceCell};
 
-use goap_agent::{AgentId, AgentSettings, Holder, Plan};
+use goap_agent::{AgentId, AgentSettings, Holder, Plan, TOO_DEEP};
 use goap_planner::embed::{ALGORITHMS, ObjectId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::{GoapGoal, behavior, warnings};
 use crate::handles::{GoapFacts, GoapPlan, GoapStep};
@@ -15,7 +16,7 @@ use crate::runtime::runtime;
 use crate::setters::{own_setters, setters, untyped};
 use crate::tree::{find, id_of, subject};
 
-const TOO_DEEP: &str = "script calls plan_now or explain from inside them, without end";
+
 
 /// The mind of its parent, the actor.
 ///
@@ -30,7 +31,7 @@ pub struct GoapAgent {
     pub(super) initial_facts: VarDictionary,
     /// More subtrees whose goals, actions and sensors it uses, so that a crowd can share one set.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     pub(super) behaviors: Array<Gd<Node>>,
     /// False aborts its step and frees its claims, as leaving the tree does. True starts afresh,
     /// with the facts and knowledge that it had.
@@ -124,6 +125,7 @@ pub struct GoapAgent {
 
     pub(super) link: Cell<Option<(AgentId, ObjectId)>>,
     pub(super) has_been_in_tree: bool,
+pub(super) has_lent_behaviors: Cell<bool>,
     pub(super) facts_handle: OnceCell<Gd<GoapFacts>>,
     base: Base<Node>,
 }
@@ -138,6 +140,13 @@ impl INode for GoapAgent {
 
     fn on_notification(&mut self, what: NodeNotification) {
         self.notified(what);
+    }
+
+    // A running agent reads out the default speed, which must not be packed in place of the -1.
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "speed" && self.speed_shown() != self.speed {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
     }
 }
 
@@ -200,7 +209,7 @@ impl GoapAgent {
     /// Returns its goals: its own, then those of its [member behaviors].
     #[func(gd_self)]
     fn get_goals(this: Gd<Self>) -> Array<Gd<GoapGoal>> {
-        let id = this.bind().id();
+        let id = this.bind().current_id();
         let goals = id.and_then(|id| runtime().consult(|session| session.goals(id)));
         goals.into_iter().flatten().filter_map(find).collect()
     }
@@ -222,7 +231,7 @@ impl GoapAgent {
             let text = format!("advance needs a delta of 0 or more, and got {delta}.");
             return report::error_at(this.upcast_ref(), &text);
         }
-        let Some(id) = this.bind().id() else { return };
+        let Some(id) = this.bind().current_id() else { return };
         let runtime = runtime();
         runtime.refresh_maps(false);
         runtime.request(move |session| session.advance(id, delta));
@@ -317,6 +326,12 @@ impl GoapAgent {
         Some(runtime.step_handle(id, &step))
     }
 
+    #[func]
+    fn get_behaviors(&self) -> Array<Gd<Node>> {
+        self.watch_behaviors();
+        self.behaviors.clone()
+    }
+
     /// In a game it is the speed in use, so that script can multiply it.
     #[func]
     fn get_speed(&self) -> f64 {
@@ -377,6 +392,7 @@ impl GoapAgent {
         }
         let nodes = |any: AnyArray| any.iter_shared().filter_map(|it| it.try_to().ok()).collect();
         self.behaviors = value.try_cast_array::<Gd<Node>>().unwrap_or_else(nodes);
+self.watch_behaviors();
         self.configure();
     }
 }

@@ -10,7 +10,7 @@ use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::host::{Body, Puppet};
 use crate::navigation::Graph;
-use crate::runtime::{Runtime, runtime};
+use crate::runtime::{Runtime, existing, runtime};
 use crate::tree::{children, find, id_of, ids_in, node_id, subject};
 use crate::{arguments, report};
 
@@ -39,7 +39,8 @@ impl GoapAgent {
             }
             (N::PREDELETE, Some((id, _))) => {
                 let runtime = runtime();
-                runtime.state().remove_agent(id);
+                runtime.lists.borrow_mut().forget(node_id(self));
+runtime.state().remove_agent(id);
                 runtime.settle_soon();
             }
             _ => {}
@@ -52,6 +53,33 @@ impl GoapAgent {
             Some((id, _)) => id,
             None => self.attach(&runtime()),
         })
+    }
+
+    /// [`Self::id`], once the mind has heard of any edit to `behaviors`.
+    pub(super) fn current_id(&self) -> Option<AgentId> {
+        self.id().inspect(|_| self.send_settings())
+    }
+
+    pub(super) fn send_settings(&self) {
+        if let Some((id, _)) = self.link.get() {
+            let settings = self.settings();
+            runtime().state().configure(id, settings);
+        }
+    }
+
+    /// Script has the array, and may edit it.
+    pub(super) fn watch_behaviors(&self) {
+        self.has_lent_behaviors.set(true);
+        if let Some(runtime) = existing().filter(|it| self.link.get().is_some() && !it.is_editor) {
+            runtime.lists.borrow_mut().watch(node_id(self), &self.behaviors);
+        }
+    }
+
+    /// Writes those of its initial facts that are absent.
+    pub fn declare(&self, runtime: &Runtime) {
+        if let Some((_, actor)) = self.link.get() {
+            apply(runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Keep);
+        }
     }
 
     /// Makes its parent its actor. Until it has had one, it stands in itself.
@@ -75,7 +103,10 @@ impl GoapAgent {
             None => _ = puppets.insert(id, Puppet::new(node, Body::of(host))),
         }
         drop(puppets);
-        apply(runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Keep);
+self.declare(runtime);
+if self.has_lent_behaviors.get() {
+self.watch_behaviors();
+}
         if let Some(facts) = self.facts_handle.get() {
             GoapFacts::redirect(facts, actor);
         }
@@ -197,7 +228,7 @@ impl GoapAgent {
         let known: Vec<_> = runtime.state().known(id).collect();
         known.into_iter().for_each(|object| runtime.state().set_known(id, object, false));
         runtime.state().clear_facts(Holder::Object(actor));
-        apply(&runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Keep);
+        self.declare(&runtime);
         for marker in self.base().get_parent().iter().flat_map(children::<GoapObject>) {
             marker.bind().declare(&runtime, actor);
         }
@@ -237,7 +268,7 @@ impl GoapAgent {
         method: &str,
     ) -> Option<(AgentId, Gd<GoapGoal>)> {
         let goal = Self::argument(&this, goal, method)?;
-        Some((this.bind().id()?, goal))
+        Some((this.bind().current_id()?, goal))
     }
 
     /// Checks the argument of a method that takes an object, which need not be in the tree yet.

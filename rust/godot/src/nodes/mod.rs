@@ -4,6 +4,7 @@ mod action;
 mod agent;
 mod agent_link;
 mod behavior;
+mod behavior_lists;
 mod goal;
 pub mod initial_facts;
 mod object;
@@ -13,6 +14,7 @@ mod world;
 
 pub use action::GoapAction;
 pub use agent::GoapAgent;
+pub use behavior_lists::BehaviorLists;
 pub use goal::GoapGoal;
 pub use object::GoapObject;
 pub use sensor::GoapSensor;

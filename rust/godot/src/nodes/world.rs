@@ -47,6 +47,12 @@ impl GoapWorld {
     pub fn start_over(&self, runtime: &Runtime) {
         let holder = Holder::World(self.id(runtime));
         runtime.state().clear_facts(holder);
+        self.declare(runtime);
+    }
+
+    /// Writes those of its initial facts that are absent.
+    pub fn declare(&self, runtime: &Runtime) {
+        let holder = Holder::World(self.id(runtime));
         apply(runtime, &self.base(), &self.initial_facts, holder, Existing::Keep);
     }
 

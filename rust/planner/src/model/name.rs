@@ -19,6 +19,8 @@ pub struct Name(u32);
 struct Interner {
     names: FxHashMap<&'static str, Name>,
     texts: Vec<&'static str>,
+    /// The other ways in which names may be written.
+    variants: FxHashMap<Name, Vec<&'static str>>,
 }
 
 static INTERNER: LazyLock<RwLock<Interner>> = LazyLock::new(RwLock::default);
@@ -26,6 +28,18 @@ static INTERNER: LazyLock<RwLock<Interner>> = LazyLock::new(RwLock::default);
 impl Name {
     /// The name spelt `text`.
     pub fn new(text: &str) -> Self {
+        let name = Self::intern(text);
+        if !text.is_ascii() {
+            for variant in [text, &text.nfd().collect::<String>()] {
+                if name.spellings().all(|known| known != variant) {
+                    INTERNER.write().variants.entry(name).or_default().push(Box::leak(variant.into()));
+                }
+            }
+        }
+        name
+    }
+
+    fn intern(text: &str) -> Self {
         Self::existing(text).unwrap_or_else(|| {
             let text = &*composed(text);
             let mut interner = INTERNER.write();
@@ -43,6 +57,13 @@ impl Name {
     /// The name spelt `text`, if anything has used it.
     pub fn existing(text: &str) -> Option<Self> {
         INTERNER.read().names.get(&*composed(text)).copied()
+    }
+
+    /// Its spelling, its decomposed one, and any other that it was given in. An engine may take
+    /// these for different names.
+    pub fn spellings(self) -> impl Iterator<Item = &'static str> {
+        let variants = INTERNER.read().variants.get(&self).cloned();
+        std::iter::once(self.as_str()).chain(variants.into_iter().flatten())
     }
 
     /// Its spelling.

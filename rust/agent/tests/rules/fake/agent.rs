@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use goap_agent::{AgentId, AgentSettings, Ending, Plan, Step, StepId};
+use goap_agent::{AgentId, AgentSettings, Ending, Performed, Plan, Step, StepId};
 use goap_planner::embed::{ObjectId, Value};
 
 use super::{Node, consult, fake, quietly, request, state};
@@ -36,6 +36,14 @@ impl Running {
     pub fn conclude(&self, ending: Ending) {
         let agent = self.actor.agent_id();
         state(|state| state.conclude(agent, self.id, ending));
+    }
+
+    /// Runs what follows an `await` of its `_perform`, unless the rules forbid that.
+    pub fn resume(&self, rest: impl FnOnce() -> Option<Performed>) -> bool {
+        let agent = self.actor.agent_id();
+        let Some(Some(resumption)) = consult(|it| it.resume(agent, Some(self.id))) else { return false };
+        let performed = rest();
+        consult(|session| session.resumed(resumption, performed)).is_some()
     }
 
     pub fn elapsed(&self) -> Option<f64> {
@@ -125,6 +133,11 @@ impl Node {
     pub fn explain(self, goal: Self) -> String {
         let (id, name) = (self.agent_id(), goal.name());
         consult(|session| session.explain(id, goal.0, &name)).unwrap_or_default()
+    }
+
+    pub fn utility_of(self, goal: Self) -> f64 {
+        let id = self.agent_id();
+        consult(|session| session.utility(id, goal.0)).flatten().unwrap_or(0.0)
     }
 
     /// The name of its goal, or nothing.

@@ -91,7 +91,11 @@ impl Scene for Fake {
     }
 
     fn is_leaving(&self, node: NodeId) -> bool {
-        !Node(node).is_inside()
+        !Node(node).is_inside() || self.is_queued(node)
+    }
+
+    fn is_queued(&self, node: NodeId) -> bool {
+        Node(node).with(|data| data.is_queued && !data.is_freed)
     }
 }
 

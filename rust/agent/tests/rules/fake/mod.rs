@@ -64,7 +64,7 @@ pub fn begin() {
 pub fn state<T>(work: impl FnOnce(&mut State) -> T) -> T {
     let result = quietly(work);
     if !fake().is_lazy.get() {
-        request(|_| {});
+        request(|session| session.stop_departed());
     }
     result
 }
@@ -97,7 +97,7 @@ pub fn tune(change: impl FnOnce(&mut Settings)) {
 }
 
 pub fn frames(count: usize) {
-    (0..count).for_each(|_| request(|session| session.frame(FRAME)));
+    (0..count).for_each(|_| request(|session| session.frame(FRAME, 1.0)));
 }
 
 pub fn run(seconds: f64) {

@@ -1,0 +1,27 @@
+//! Brings a save of an earlier format up to the present one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::matching::{is_made_up, lineage};
+
+/// Format 1 has no `initials` and no `siblings`. Its paths give the siblings' names,
+/// and the numbers in those their order.
+pub(super) fn from_format_1(save: &Value) -> Value {
+    let tables = ["worlds", "objects", "agents"].map(|key| save.get(key).and_then(Value::as_object));
+    let mut parents = BTreeMap::<&str, BTreeSet<(Option<u64>, &str)>>::new();
+    for (parent, name) in tables.into_iter().flatten().flat_map(|it| it.keys()).flat_map(|it| lineage(it)) {
+        let number = name.rsplit('@').next().filter(|_| is_made_up(name));
+        parents.entry(parent).or_default().insert((number.and_then(|it| it.parse().ok()), name));
+    }
+    let siblings = parents.into_iter().map(|(parent, names)| {
+        let names: Vec<_> = names.into_iter().map(|it| it.1).collect();
+        json!({"parent": parent, "kind": null, "goap": true, "names": names})
+    });
+    let mut save = save.clone();
+    let minds = save.get_mut("agents").and_then(Value::as_object_mut).into_iter().flat_map(|it| it.values_mut());
+    minds.filter_map(Value::as_object_mut).for_each(|it| _ = it.insert("initials".into(), json!({})));
+    (save["siblings"], save["format"]) = (siblings.collect(), 2.into());
+    save
+}
