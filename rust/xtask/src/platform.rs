@@ -29,7 +29,7 @@ impl Platform {
         })
     }
 
-    /// Its key under `[libraries]` in the addon's manifest.
+    /// Its feature tags, as under `[libraries]` in the addon's manifest.
     pub fn key(self) -> &'static str {
         match self {
             Self::LinuxX86_64 => "linux.x86_64",
@@ -58,9 +58,9 @@ impl Platform {
         }
     }
 
-    /// Where Godot looks for the library.
+    /// Where Godot looks for the library. Without `single`, a double-precision Godot would load it.
     pub fn library(self) -> Result<PathBuf> {
-        Ok(layout::addon().join(manifest_value(self.key())?))
+        Ok(layout::addon().join(manifest_value(&format!("{}.single", self.key()))?))
     }
 }
 

@@ -1,7 +1,7 @@
-//! The entry point. It starts gdext with two of the engine's functions wrapped.
+//! The entry point. It starts gdext with a few of the engine's functions wrapped.
 
 mod calls;
-mod lookups;
+mod methods;
 
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
@@ -31,9 +31,8 @@ unsafe extern "C" fn get_engine_function(
     unsafe {
         let function = (*GET_FUNCTION.get()?)?(name)?;
         Some(match CStr::from_ptr(name).to_bytes() {
-            b"classdb_get_method_bind" => lookups::wrap(function),
             b"classdb_register_extension_class_method" => calls::wrap(function),
-            _ => function,
+            name => methods::wrap(name, function).unwrap_or(function),
         })
     }
 }
