@@ -20,6 +20,8 @@ const _MEMORY := &"_goap_sensed"
 @export var position_fact := ""
 
 var _has_complained := false
+# The ids of the agents that sense in the next physics frame, with the seconds since they last did.
+var _waiting: Dictionary[int, float] = {}
 
 
 func _sense(agent: GoapAgent, delta: float) -> void:
@@ -29,6 +31,30 @@ func _sense(agent: GoapAgent, delta: float) -> void:
 			push_error("%s: %s" % [get_path(), problem])
 		_has_complained = true
 		return
+	if _needs_physics_frame() and not Engine.is_in_physics_frame():
+		if _waiting.is_empty():
+			agent.get_tree().physics_frame.connect(_sense_for_waiting, CONNECT_ONE_SHOT)
+		var id := agent.get_instance_id()
+		_waiting[id] = _waiting.get(id, 0.0) + delta
+		return
+	_update(agent, delta)
+
+
+func _sense_for_waiting() -> void:
+	var waiting := _waiting
+	_waiting = {}
+	for id in waiting:
+		var agent := instance_from_id(id) as GoapAgent
+		if enabled and agent and agent.is_inside_tree() and not _find_problem(agent.actor):
+			_update(agent, waiting[id])
+
+
+# Whether it can sense in a physics frame alone.
+func _needs_physics_frame() -> bool:
+	return false
+
+
+func _update(agent: GoapAgent, delta: float) -> void:
 	var sensed := _find_sensed(agent)
 	_remember(agent, sensed, delta)
 	var nearest: Node = null

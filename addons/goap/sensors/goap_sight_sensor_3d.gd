@@ -22,6 +22,11 @@ func _find_problem(actor: Node) -> String:
 	return super(actor)
 
 
+# Physics on a thread of its own casts no ray at any other time.
+func _needs_physics_frame() -> bool:
+	return ProjectSettings.get_setting_with_override(&"physics/3d/run_on_separate_thread")
+
+
 func _measure(actor: Node, object: Node) -> float:
 	var distance := super(actor, object)
 	return distance if distance < INF and _sees(actor as Node3D, object as Node3D) else INF
