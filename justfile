@@ -28,7 +28,7 @@ cross filter="":
 notices:
     @{{ xtask }} notices
 
-# Run every check, or one stage: lint, rust, checked, godot, demos, processes, outside
+# Run every check, or one stage: lint, rust, checked, godot, export, demos, processes, outside
 test stage="" filter="":
     @{{ xtask }} test {{ stage }} {{ filter }}
 

@@ -5,6 +5,7 @@ const Chaos := preload("../soak/chaos.gd")
 
 
 func _initialize():
+	print("physics on a thread: ", ProjectSettings.get_setting("physics/2d/run_on_separate_thread"))
 	var chaos := Chaos.new()
 	root.add_child(chaos)
 	await process_frame

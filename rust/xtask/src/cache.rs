@@ -49,3 +49,11 @@ pub fn ensure_in(
     }
     Ok(tool)
 }
+
+/// An empty folder away from the checkout. It stays until the next run, to be looked into.
+pub fn scratch(name: &str) -> Result<PathBuf> {
+    let folder = folder()?.join(keyed("scratch", layout::root())).join(name);
+    layout::empty_folder(&folder)?;
+    println!("Working in {}", folder.display());
+    Ok(folder)
+}

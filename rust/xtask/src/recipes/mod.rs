@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod cross;
 pub mod demo;
+mod exported;
 pub mod lint;
 pub mod notices;
 pub mod outside;

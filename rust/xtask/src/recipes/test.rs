@@ -1,20 +1,24 @@
 //! `just test` and `just test-godot`.
 
 use std::env::consts::EXE_SUFFIX;
+use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{demo, lint, outside};
+use super::{demo, exported, lint, outside};
 use crate::godot::{self, Echo, Project};
 use crate::library::Build;
 use crate::report::Report;
 use crate::{apt, layout, process};
 
-const STAGES: [&str; 7] = ["lint", "rust", "checked", "godot", "demos", "processes", "outside"];
+const STAGES: [&str; 8] =
+    ["lint", "rust", "checked", "godot", "export", "demos", "processes", "outside"];
 const GDSCRIPT_LIMIT: Duration = Duration::from_secs(20 * 60);
-const PROCESS_LIMIT: Duration = Duration::from_secs(10 * 60);
+pub const PROCESS_LIMIT: Duration = Duration::from_secs(10 * 60);
+pub const RUNNER: &str = "res://tests/harness/runner.gd";
+pub const CHAOS: &str = "res://tests/processes/chaos.gd";
 
 /// Runs the stage called `only`, or all when it is empty. Those after `checked` share one
 /// optimised library.
@@ -35,6 +39,7 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
         });
     }
     if wanted("checked") {
+        report.check("GDScript tests, on the debug build", || run_gdscript(""));
         report.check("chaos, on the debug build", checked_chaos);
     }
     if matches!(only, "rust" | "checked") {
@@ -56,6 +61,9 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
     if wanted("godot") {
         report.check("GDScript tests", || gdscript(&project, filter));
     }
+    if wanted("export") {
+        exported::check(&project, &mut report);
+    }
     if wanted("demos") {
         for name in layout::scene_names("demos")? {
             report.check(&format!("demo {name}"), || demo::check(&project, &name, &[]));
@@ -73,7 +81,7 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
 /// Only the debug build checks each use of a node, which the optimised one takes on trust.
 fn checked_chaos() -> Result<()> {
     let mut godot = Project::ready(Build::Debug)?.headless();
-    godot.args(["--script", "res://tests/processes/chaos.gd"]);
+    godot.args(["--script", CHAOS]);
     godot::run(&mut godot, PROCESS_LIMIT, Echo::Always).map(drop)
 }
 
@@ -82,23 +90,32 @@ pub fn run_gdscript(filter: &str) -> Result<()> {
     gdscript(&Project::ready(Build::Debug)?, filter)
 }
 
-/// A full run shares the files between two processes, and prints the second's log after the first's.
 pub fn gdscript(project: &Project, filter: &str) -> Result<()> {
+    let runner = || {
+        let mut godot = project.headless();
+        godot.args(["--script", RUNNER, "--"]);
+        godot
+    };
+    run_all(&runner, filter)
+}
+
+/// `runner` gives the command that starts the tests' runner, up to its options. A full run shares
+/// the files between two processes, and prints the second's log after the first's.
+pub fn run_all(runner: &(dyn Fn() -> Command + Sync), filter: &str) -> Result<()> {
     if !filter.is_empty() {
-        return run_tests(project, "main", &format!("--filter={filter}"), Echo::Always).map(drop);
+        return run_tests(runner(), "main", &format!("--filter={filter}"), Echo::Always).map(drop);
     }
     thread::scope(|scope| {
-        let second = scope.spawn(|| run_tests(project, "second", "--share=2/2", Echo::OnFailure));
-        let first = run_tests(project, "main", "--share=1/2", Echo::Always);
+        let second = scope.spawn(|| run_tests(runner(), "second", "--share=2/2", Echo::OnFailure));
+        let first = run_tests(runner(), "main", "--share=1/2", Echo::Always);
         let second = second.join().expect("running tests does not panic");
         first.and(second.map(|log| println!("{}", log.join("\n"))))
     })
 }
 
-fn run_tests(project: &Project, home: &str, option: &str, echo: Echo) -> Result<Vec<String>> {
-    let mut godot = project.headless();
+fn run_tests(mut godot: Command, home: &str, option: &str, echo: Echo) -> Result<Vec<String>> {
     godot::use_home(&mut godot, home);
-    godot.args(["--script", "res://tests/harness/runner.gd", "--", option]);
+    godot.arg(option);
     let log = godot::run(&mut godot, GDSCRIPT_LIMIT, echo)?;
     let finished = log.iter().any(|line| line.ends_with(" passed, 0 failed"));
     let last = log.iter().rev().find_map(|line| line.strip_prefix("ok   ")).unwrap_or("none");

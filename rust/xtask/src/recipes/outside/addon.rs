@@ -5,11 +5,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::scratch;
-use crate::godot::{self, Echo, Project};
+use crate::godot::{self, Echo, Export, Project};
 use crate::platform::Platform;
 use crate::recipes::{demo, package};
-use crate::{apt, archive, layout};
+use crate::{apt, archive, cache, layout};
 
 const OPEN_EDITOR: &str = include_str!("files/open_editor.gd");
 const WATCH_EDITOR_CODE: &str = include_str!("files/watch_editor_code.gd");
@@ -43,9 +42,7 @@ pub fn empty_project(checkout: &Project) -> Result<()> {
 /// The Mailroom, exported with the release template, sorts its loot and loads no editor code.
 pub fn exported_mailroom(checkout: &Project) -> Result<()> {
     let settings = layout::read(&checkout.folder().join("project.godot"))?
-        + "\n[autoload]\nWatchEditorCode=\"res://watch_editor_code.gd\"\n"
-        // An export for Apple's processors is refused without this.
-        + "[rendering]\ntextures/vram_compression/import_etc2_astc=true\n";
+        + "\n[autoload]\nWatchEditorCode=\"res://watch_editor_code.gd\"\n";
     let project = new_project(checkout, "mailroom", &["demos/common"], &settings)?;
     let folder = project.folder();
     // What the settings may name, such as an icon.
@@ -57,32 +54,7 @@ pub fn exported_mailroom(checkout: &Project) -> Result<()> {
     }
     layout::write(&folder.join("watch_editor_code.gd"), WATCH_EDITOR_CODE)?;
 
-    let (platform, architecture, exported, program) = match Platform::host()? {
-        Platform::LinuxX86_64 => ("Linux", "x86_64", "game", "game"),
-        Platform::LinuxArm64 => ("Linux", "arm64", "game", "game"),
-        Platform::WindowsX86_64 => ("Windows Desktop", "x86_64", "game.exe", "game.exe"),
-        Platform::Macos => ("macOS", "universal", "game.app", "game.app/Contents/MacOS/game"),
-    };
-    let template = project.release_template()?.to_string_lossy().replace('\\', "/");
-    let preset = format!(
-        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\n\
-         export_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
-         [preset.0.options]\ncustom_template/release=\"{template}\"\n\
-         binary_format/architecture=\"{architecture}\"\napplication/modify_resources=false\n\
-         application/bundle_identifier=\"test.goap.game\"\n\
-         codesign/entitlements/disable_library_validation=true\n"
-    );
-    layout::write(&folder.join("export_presets.cfg"), preset)?;
-    project.import()?;
-
-    let output = scratch("exported")?;
-    let mut export = project.headless();
-    export.args(["--export-release", "game"]).arg(output.join(exported));
-    godot::run(&mut export, demo::LIMIT, Echo::OnFailure).context("exporting")?;
-
-    let mut game = Command::new(output.join(program));
-    game.current_dir(&output).args(["--headless", "--fixed-fps", "60"]);
-    godot::use_home(&mut game, "main");
+    let mut game = Export::of(&project, &cache::scratch("exported")?, "")?.headless();
     let log = godot::run(&mut game, demo::LIMIT, Echo::Always).context("running the export")?;
     ensure_said(&log, "looked for editor code")?;
     demo::ensure_all_sorted(&log)
@@ -91,7 +63,7 @@ pub fn exported_mailroom(checkout: &Project) -> Result<()> {
 /// A project of the unpacked zip, one demo as its main scene, and `more` folders of the checkout's.
 fn new_project(checkout: &Project, demo: &str, more: &[&str], settings: &str) -> Result<Project> {
     let scene = Project::scene("demos", demo)?;
-    let scratch = scratch(demo)?;
+    let scratch = cache::scratch(demo)?;
     let folder = scratch.join("project");
     archive::unpack(&package::write(&[Platform::host()?], &scratch)?, &folder)?;
 

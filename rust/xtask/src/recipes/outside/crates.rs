@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::scratch;
+use crate::cache::scratch;
 use crate::{cache, layout, process};
 
 const CAKE: &str = include_str!("files/cake.json");

@@ -1,0 +1,17 @@
+extends Node
+## The main scene of the exported tests. An export takes no script on its command line, so this
+## makes the one of `--main=PATH` the main loop.
+
+const ScriptFinder := preload("script_finder.gd")
+
+
+func _ready() -> void:
+	_hand_over.call_deferred()
+
+
+func _hand_over() -> void:
+	var tree := get_tree()
+	tree.root.remove_child(self)
+	queue_free()
+	tree.set_script(load(ScriptFinder.option("main", "")))
+	tree.call(&"_initialize")
