@@ -60,7 +60,9 @@ func test_a_method_of_the_actor_is_checked_like_one_of_the_node():
 
 
 func test_an_offered_action_calls_each_agent_that_has_the_function_though_it_comes_late():
-	action(thing("Desk", "desks", Vector2.ZERO, {}, 9).get_node("Object"), "Ask", [], ["gold += tip()"])
+	action(
+		thing("Desk", "desks", Vector2.ZERO, {}, 9).get_node("Object"), "Ask", [], ["gold += tip()"]
+	)
 	var minds := [earner(Node2D.new(), GoapAgent.new(), "")]
 	await frames(10)
 	expect_error("there is no function tip()", 1)

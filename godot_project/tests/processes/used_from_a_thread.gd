@@ -49,7 +49,32 @@ func _initialize():
 		step.is_active() and facts.done == false and GoapServer.frame_budget_usec == budget
 	)
 	print("not refused: %s; unchanged: %s" % [silent, is_unchanged])
-	quit(0 if silent.is_empty() and is_unchanged else 1)
+	var lost := _writes_lost_to_a_reader(agent)
+	print("writes lost: %d" % lost)
+	quit(0 if silent.is_empty() and is_unchanged and lost == 0 else 1)
+
+
+## Writes a fact and a setting over and over, while another thread reads the facts.
+func _writes_lost_to_a_reader(agent: GoapAgent) -> int:
+	var facts := agent.facts
+	var is_over := [false]
+	var read := func():
+		while not is_over[0]:
+			facts.get(&"alarm")
+			facts.has("alarm")
+			agent.get(&"facts")
+	Engine.print_error_messages = false
+	var thread := Thread.new()
+	thread.start(read)
+	var lost := 0
+	for number in 100_000:
+		facts.alarm = number
+		agent.priority = number
+		lost += int(facts.alarm != number or agent.priority != number)
+	is_over[0] = true
+	thread.wait_to_finish()
+	Engine.print_error_messages = true
+	return lost
 
 
 func _is_refused(use: Callable) -> bool:

@@ -7,6 +7,7 @@ use crate::handles::GoapFacts;
 use crate::project_settings::{budget, threads};
 use crate::runtime::runtime;
 use crate::save;
+use crate::setters::own_getters;
 
 /// The settings and figures that all agents share.
 ///
@@ -33,6 +34,8 @@ pub struct GoapServer {
     world: PhantomVar<Option<Gd<GoapFacts>>>,
     base: Base<Object>,
 }
+
+own_getters!(GoapServer, __godot_GoapServer_Funcs, get_world: Option<Gd<GoapFacts>>);
 
 fn change(edit: impl FnOnce(&mut Settings)) {
     let runtime = runtime();
@@ -117,8 +120,8 @@ impl GoapServer {
         change(|settings| settings.deterministic = deterministic);
     }
 
-    #[func]
-    fn get_world(&self) -> Option<Gd<GoapFacts>> {
+    #[func(gd_self, rename = get_world)]
+    fn world_facts(_this: Gd<Self>) -> Option<Gd<GoapFacts>> {
         let world = runtime().state().default_world();
         Some(GoapFacts::of(Holder::World(world)))
     }

@@ -1,7 +1,7 @@
-//! The setters of properties that are marked `#[var(set)]`.
+//! The setters and getters of properties that are marked `#[var(set)]` or `#[var(get)]`.
 //!
-//! gdext looks a setter's name up in the class's `__godot_X_Funcs`, which it fills only from the
-//! main `#[godot_api]` block. Both macros add their own names there.
+//! gdext looks their names up in the class's `__godot_X_Funcs`, which it fills only from the
+//! main `#[godot_api]` block. These macros add their own names there.
 
 use godot::prelude::*;
 
@@ -26,11 +26,11 @@ macro_rules! setters {
         impl $class {
             $(#[func]
             fn $setter(&mut self, value: $type) {
-                $(if !$crate::report::is_at_least(&self.base(), stringify!($field), value.into(), $least) {
+                $(if !$crate::report::is_at_least(self, stringify!($field), value.into(), $least) {
                     return;
                 })?
                 self.$field = value;
-                $changed(self);
+                $crate::report::holding(self, |this| $changed(this));
             })+
         }
     };
@@ -55,4 +55,22 @@ macro_rules! own_setters {
     };
 }
 
-pub(crate) use {own_setters, setters};
+/// Satisfies `#[var(get)]` in the same way, for a getter that must not bind its node: gdext's count
+/// of binds is not atomic, so a read from another thread would corrupt it before it is refused.
+macro_rules! own_getters {
+    ($class:ident, $funcs:ident, $($getter:ident: $type:ty),+) => {
+        #[allow(non_upper_case_globals)]
+        impl $funcs {
+            $(const $getter: &str = stringify!($getter);)+
+        }
+
+        #[allow(dead_code, reason = "only their signatures are used")]
+        impl $class {
+            $(fn $getter(&self) -> $type {
+                Default::default()
+            })+
+        }
+    };
+}
+
+pub(crate) use {own_getters, own_setters, setters};

@@ -19,10 +19,13 @@ use super::{ActionDef, Library};
 use crate::host::Scene;
 use crate::ids::NodeId;
 
+/// What lies beneath a smart object, as each view reads it.
+type Subtrees = SmallVec<[Rc<Subtree>; 1]>;
+
 #[derive(Default)]
 pub(crate) struct Offers {
-    /// The smart objects, in the order in which they came, each with a subtree for each view.
-    objects: IndexMap<ObjectId, (NodeId, SmallVec<[Rc<Subtree>; 1]>), FxBuildHasher>,
+    /// The smart objects, in the order in which they came.
+    objects: IndexMap<ObjectId, (NodeId, Subtrees), FxBuildHasher>,
     /// Whether objects or views have come or gone since the last refresh.
     is_stale: bool,
     views: IndexMap<ShadowedFacts, View, FxBuildHasher>,

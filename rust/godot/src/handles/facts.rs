@@ -35,6 +35,12 @@ impl GoapFacts {
         this.clone().bind_mut().holder = Holder::Object(object);
     }
 
+    /// The facts behind a handle, on the main thread. No other may even bind the handle, since
+    /// gdext's count of binds is not atomic. Nor is it bound when an error runs a logger.
+    fn open(this: &Gd<Self>) -> Option<Self> {
+        report::is_on_main_thread().then(|| Self { holder: this.bind().holder })
+    }
+
     fn read(&self, name: &str) -> Option<Variant> {
         let (runtime, name) = (runtime(), Name::existing(name)?);
         let state = runtime.state();
@@ -57,73 +63,82 @@ impl GoapFacts {
         names.sort_unstable();
         names
     }
+
+    fn entries(&self) -> VarDictionary {
+        let mut facts = VarDictionary::new();
+        for name in self.names() {
+            facts.set(name, &self.read(name).unwrap_or_default());
+        }
+        facts
+    }
 }
 
 #[godot_api]
 impl IRefCounted for GoapFacts {
-    fn on_get(&self, property: StringName) -> Option<Variant> {
-        let name = property.to_string();
-        (!is_reserved(&name) && report::is_on_main_thread())
-            .then(|| self.read(&name).unwrap_or_default())
+    #[func(gd_self)]
+    fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
+        let name = Some(property.to_string()).filter(|name| !is_reserved(name))?;
+        Some(Self::open(&this)?.read(&name).unwrap_or_default())
     }
 
-    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+    #[func(gd_self)]
+    fn on_set(this: Gd<Self>, property: StringName, value: Variant) -> bool {
         let name = property.to_string();
         let is_fact = !is_reserved(&name);
-        if is_fact && report::is_on_main_thread() {
-            self.write(&name, &value);
+        if is_fact && let Some(facts) = Self::open(&this) {
+            facts.write(&name, &value);
         }
         is_fact
     }
 
-    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+    #[func(gd_self)]
+    fn on_get_property_list(this: Gd<Self>) -> Vec<PropertyInfo> {
         let usage = PropertyUsageFlags::EDITOR | PropertyUsageFlags::NIL_IS_VARIANT;
         let info = |name| PropertyInfo { usage, ..PropertyInfo::new_var::<Variant>(name) };
-        self.names().into_iter().map(info).collect()
+        Self::open(&this).iter().flat_map(Self::names).map(info).collect()
     }
 
-    fn to_string(&self) -> GString {
-        self.to_dictionary().to_variant().stringify()
+    #[func(gd_self)]
+    fn to_string(this: Gd<Self>) -> GString {
+        Self::to_dictionary(this).to_variant().stringify()
     }
 }
 
 #[godot_api]
 impl GoapFacts {
     /// Returns whether the fact is present, even if it holds null.
-    #[func]
-    fn has(&self, name: GString) -> bool {
-        self.read(&name.to_string()).is_some()
+    #[func(gd_self)]
+    fn has(this: Gd<Self>, name: GString) -> bool {
+        Self::open(&this).is_some_and(|facts| facts.read(&name.to_string()).is_some())
     }
 
     /// Removes a fact.
-    #[func]
-    fn erase(&self, name: GString) {
-        if let Some(name) = Name::existing(&name.to_string()) {
-            runtime().state().erase_fact(self.holder, name);
+    #[func(gd_self)]
+    fn erase(this: Gd<Self>, name: GString) {
+        if let Some((facts, name)) = Self::open(&this).zip(Name::existing(&name.to_string())) {
+            runtime().state().erase_fact(facts.holder, name);
         }
     }
 
     /// Removes every fact.
-    #[func]
-    fn clear(&self) {
-        runtime().state().clear_facts(self.holder);
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        if let Some(facts) = Self::open(&this) {
+            runtime().state().clear_facts(facts.holder);
+        }
     }
 
     /// Writes each entry of [param facts], and keeps the other facts.
-    #[func]
-    fn merge(&self, facts: AnyDictionary) {
-        if report::is_on_main_thread() {
-            facts.iter_shared().for_each(|(name, value)| self.write(&name.to_string(), &value));
+    #[func(gd_self)]
+    fn merge(this: Gd<Self>, facts: AnyDictionary) {
+        if let Some(own) = Self::open(&this) {
+            facts.iter_shared().for_each(|(name, value)| own.write(&name.to_string(), &value));
         }
     }
 
     /// Returns a copy of the facts, in the order of their names.
-    #[func]
-    pub fn to_dictionary(&self) -> VarDictionary {
-        let mut facts = VarDictionary::new();
-        for name in self.names() {
-            facts.set(name, &self.read(name).unwrap_or_default());
-        }
-        facts
+    #[func(gd_self)]
+    fn to_dictionary(this: Gd<Self>) -> VarDictionary {
+        Self::open(&this).map(|facts| facts.entries()).unwrap_or_default()
     }
 }

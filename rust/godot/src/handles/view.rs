@@ -59,7 +59,8 @@ impl IRefCounted for GoapView {
         }))
     }
 
-    fn on_set(&mut self, property: StringName, _: Variant) -> bool {
+    #[func(gd_self)]
+    fn on_set(_this: Gd<Self>, property: StringName, _: Variant) -> bool {
         report::error(&format!(
             "A lambda precondition tried to write \"{property}\", but the simulated state is \
             read-only. Use the action's effects."

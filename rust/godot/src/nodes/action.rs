@@ -181,7 +181,7 @@ impl GoapAction {
     #[func]
     fn add_precondition(&mut self, lambda: Callable) {
         if !lambda.is_valid() {
-            return report::error_at(&self.base(), "add_precondition needs a valid Callable.");
+            return report::refuse(self, "add_precondition needs a valid Callable.");
         }
         self.lambdas.push(lambda);
         behavior::changed(self);

@@ -13,7 +13,7 @@ use crate::handles::{GoapFacts, GoapPlan, GoapStep};
 use crate::navigation::Graph;
 use crate::report;
 use crate::runtime::runtime;
-use crate::setters::{own_setters, setters, untyped};
+use crate::setters::{own_getters, own_setters, setters, untyped};
 use crate::tree::{find, id_of, subject};
 
 
@@ -131,6 +131,7 @@ pub(super) has_lent_behaviors: Cell<bool>,
 }
 
 own_setters!(GoapAgent, __godot_GoapAgent_Funcs, set_initial_facts: VarDictionary, set_active: bool, set_behaviors: Array<Gd<Node>>);
+own_getters!(GoapAgent, __godot_GoapAgent_Funcs, get_facts: Option<Gd<GoapFacts>>, get_world: Option<Gd<GoapFacts>>);
 
 #[godot_api]
 impl INode for GoapAgent {
@@ -139,7 +140,7 @@ impl INode for GoapAgent {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        self.notified(what);
+        report::holding(self, |this| this.notified(what));
     }
 
     // A running agent reads out the default speed, which must not be packed in place of the -1.
@@ -296,15 +297,17 @@ impl GoapAgent {
         self.base().get_parent()
     }
 
-    #[func]
-    fn get_facts(&self) -> Option<Gd<GoapFacts>> {
-        let (_, actor) = self.id().and(self.link.get())?;
-        Some(self.facts_handle.get_or_init(|| GoapFacts::of(Holder::Object(actor))).clone())
+    #[func(gd_self, rename = get_facts)]
+    fn own_facts(this: Gd<Self>) -> Option<Gd<GoapFacts>> {
+        let this = report::is_on_main_thread().then(|| this.bind())?;
+        let (_, actor) = this.id().and(this.link.get())?;
+        Some(this.facts_handle.get_or_init(|| GoapFacts::of(Holder::Object(actor))).clone())
     }
 
-    #[func]
-    fn get_world(&self) -> Option<Gd<GoapFacts>> {
-        report::is_on_main_thread().then(|| GoapFacts::of(Holder::World(self.world_id(&runtime()))))
+    #[func(gd_self, rename = get_world)]
+    fn world_facts(this: Gd<Self>) -> Option<Gd<GoapFacts>> {
+        report::is_on_main_thread()
+            .then(|| GoapFacts::of(Holder::World(this.bind().world_id(&runtime()))))
     }
 
     #[func]
@@ -341,7 +344,7 @@ impl GoapAgent {
     #[func(rename = set_initial_facts)]
     fn declare_facts(&mut self, facts: AnyDictionary) {
         self.initial_facts = untyped(facts);
-        self.redeclare();
+        report::holding(self, |this| this.redeclare());
     }
 
     // It runs `_stop`, which may free this node.
@@ -359,7 +362,7 @@ impl GoapAgent {
         if ALGORITHMS.iter().all(|(name, _)| value != *name) {
             let names = ALGORITHMS.map(|(name, _)| name).join(", ");
             let text = format!("there is no algorithm \"{value}\". Choose from {names}.");
-            return report::error_at(&self.base(), &text);
+            return report::refuse(self, &text);
         }
         self.algorithm = value;
         self.configure();
@@ -368,10 +371,7 @@ impl GoapAgent {
     #[func]
     fn set_waypoints(&mut self, value: Option<Gd<RefCounted>>) {
         if value.as_ref().is_some_and(|graph| Graph::of(graph).is_none()) {
-            return report::error_at(
-                &self.base(),
-                "waypoints must be an AStar2D, an AStar3D or null.",
-            );
+            return report::refuse(self, "waypoints must be an AStar2D, an AStar3D or null.");
         }
         self.waypoints = value;
         self.change_map();
@@ -388,7 +388,7 @@ impl GoapAgent {
         let is_node = |it: &Variant| !it.booleanize() || it.try_to::<Gd<Node>>().is_ok();
         if let Some(stray) = value.iter_shared().find(|it| !is_node(it)) {
             let text = format!("behaviors must hold only nodes, and got {stray}.");
-            return report::error_at(&self.base(), &text);
+            return report::refuse(self, &text);
         }
         let nodes = |any: AnyArray| any.iter_shared().filter_map(|it| it.try_to().ok()).collect();
         self.behaviors = value.try_cast_array::<Gd<Node>>().unwrap_or_else(nodes);

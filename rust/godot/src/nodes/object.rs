@@ -12,7 +12,7 @@ use super::{GoapAgent, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
-use crate::setters::{own_setters, untyped};
+use crate::setters::{own_getters, own_setters, untyped};
 use crate::tree::{find, node_id};
 
 /// Makes its parent something that agents can target.
@@ -89,6 +89,7 @@ impl GoapObject {
 }
 
 own_setters!(GoapObject, __godot_GoapObject_Funcs, set_initial_facts: VarDictionary);
+own_getters!(GoapObject, __godot_GoapObject_Funcs, get_facts: Option<Gd<GoapFacts>>);
 
 #[godot_api]
 impl INode for GoapObject {
@@ -99,9 +100,11 @@ impl INode for GoapObject {
     fn on_notification(&mut self, what: NodeNotification) {
         use NodeNotification as N;
         match (what, self.id.get()) {
-            (N::ENTER_TREE, _) => self.enter(),
-            (N::EXTENSION_RELOADED, _) if self.base().is_inside_tree() => self.enter(),
-            (N::PARENTED, Some(_)) => _ = self.attach(&runtime()),
+            (N::ENTER_TREE, _) => report::holding(self, Self::enter),
+            (N::EXTENSION_RELOADED, _) if self.base().is_inside_tree() => {
+                report::holding(self, Self::enter)
+            }
+            (N::PARENTED, Some(_)) => report::holding(self, |this| _ = this.attach(&runtime())),
             (N::PATH_RENAMED, Some(id)) => runtime().name_after_parent(id, &self.base()),
             (N::EXIT_TREE, Some(id)) => runtime().state().leave_object(id),
             (N::PREDELETE, Some(id)) => runtime().state().remove_marker(id, node_id(self)),
@@ -125,13 +128,15 @@ impl GoapObject {
     fn declare_facts(&mut self, facts: AnyDictionary) {
         let old = std::mem::replace(&mut self.initial_facts, untyped(facts));
         if let Some(id) = self.id.get() {
-            replace(&self.base(), &old, &self.initial_facts, Holder::Object(id));
+            report::holding(self, |this| {
+                replace(&this.base(), &old, &this.initial_facts, Holder::Object(id))
+            });
         }
     }
 
     #[func]
     fn set_capacity(&mut self, capacity: i32) {
-        if report::is_at_least(&self.base(), "capacity", capacity.into(), 0.0) {
+        if report::is_at_least(self, "capacity", capacity.into(), 0.0) {
             self.capacity = capacity;
             if let Some(id) = self.id.get() {
                 runtime().state().set_capacity(id, capacity as u32);
@@ -139,10 +144,10 @@ impl GoapObject {
         }
     }
 
-    #[func]
-    fn get_facts(&self) -> Option<Gd<GoapFacts>> {
-        let id = report::is_on_main_thread()
-            .then(|| self.id.get().unwrap_or_else(|| self.attach(&runtime())))?;
-        Some(self.handle.get_or_init(|| GoapFacts::of(Holder::Object(id))).clone())
+    #[func(gd_self, rename = get_facts)]
+    fn own_facts(this: Gd<Self>) -> Option<Gd<GoapFacts>> {
+        let this = report::is_on_main_thread().then(|| this.bind())?;
+        let id = this.id.get().unwrap_or_else(|| this.attach(&runtime()));
+        Some(this.handle.get_or_init(|| GoapFacts::of(Holder::Object(id))).clone())
     }
 }

@@ -11,7 +11,7 @@ use super::warnings;
 use crate::handles::GoapFacts;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
-use crate::setters::{own_setters, untyped};
+use crate::setters::{own_getters, own_setters, untyped};
 use crate::tree::ancestors;
 
 /// A world of its own for the agents and objects beneath it.
@@ -36,8 +36,8 @@ pub struct GoapWorld {
 
 impl GoapWorld {
     pub fn id(&self, runtime: &Runtime) -> WorldId {
-        *self.id.get_or_init(|| {
-            let id = runtime.state().add_world();
+        self.id.get().copied().unwrap_or_else(|| {
+            let id = *self.id.get_or_init(|| runtime.state().add_world());
             apply(runtime, &self.base(), &self.initial_facts, Holder::World(id), Existing::Keep);
             id
         })
@@ -66,6 +66,7 @@ impl GoapWorld {
 }
 
 own_setters!(GoapWorld, __godot_GoapWorld_Funcs, set_initial_facts: VarDictionary);
+own_getters!(GoapWorld, __godot_GoapWorld_Funcs, get_facts: Option<Gd<GoapFacts>>);
 
 #[godot_api]
 impl INode for GoapWorld {
@@ -75,14 +76,14 @@ impl INode for GoapWorld {
 
     fn on_notification(&mut self, what: NodeNotification) {
         match (what, self.id.get().copied()) {
-            (NodeNotification::ENTER_TREE, early) => {
-                let (runtime, is_first) = (runtime(), !self.has_been_in_tree);
-                self.has_been_in_tree = true;
-                let holder = Holder::World(self.id(&runtime));
+            (NodeNotification::ENTER_TREE, early) => report::holding(self, |this| {
+                let (runtime, is_first) = (runtime(), !this.has_been_in_tree);
+                this.has_been_in_tree = true;
+                let holder = Holder::World(this.id(&runtime));
                 if is_first && early.is_some() {
-                    follow_paths(&runtime, &self.base(), &self.initial_facts, holder);
+                    follow_paths(&runtime, &this.base(), &this.initial_facts, holder);
                 }
-            }
+            }),
             (NodeNotification::PREDELETE, Some(id)) => {
                 let runtime = runtime();
                 runtime.state().remove_world(id);
@@ -99,12 +100,15 @@ impl GoapWorld {
     fn declare_facts(&mut self, facts: AnyDictionary) {
         let old = std::mem::replace(&mut self.initial_facts, untyped(facts));
         if let Some(&id) = self.id.get() {
-            replace(&self.base(), &old, &self.initial_facts, Holder::World(id));
+            report::holding(self, |this| {
+                replace(&this.base(), &old, &this.initial_facts, Holder::World(id))
+            });
         }
     }
 
-    #[func]
-    fn get_facts(&self) -> Option<Gd<GoapFacts>> {
-        report::is_on_main_thread().then(|| GoapFacts::of(Holder::World(self.id(&runtime()))))
+    #[func(gd_self, rename = get_facts)]
+    fn own_facts(this: Gd<Self>) -> Option<Gd<GoapFacts>> {
+        report::is_on_main_thread()
+            .then(|| GoapFacts::of(Holder::World(this.bind().id(&runtime()))))
     }
 }
