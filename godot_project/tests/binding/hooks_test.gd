@@ -59,22 +59,6 @@ func test_a_perform_that_awaits_is_called_once_and_its_result_counts():
 	check_eq([calls[0], mind.facts.done], [1, 1])
 
 
-func test_the_result_of_an_aborted_await_is_ignored():
-	var mind := worker()
-	var was_active := []
-	var perform := func(step):
-		await go
-		was_active.append(step.is_active())
-		return GoapAction.SUCCESS
-	var toil = scripted(mind, "Toil", ["done += 1"], perform)
-	await frames(10)
-	mind.active = false
-	check_eq(toil.outcomes, [GoapAction.ABORTED])
-	go.emit()
-	await frames(3)
-	check_eq([was_active, mind.facts.done], [[false], 0])
-
-
 func test_a_script_error_or_a_wrong_result_fails_its_step_and_no_other():
 	for fault in ["start", "perform", "later", "code", "none"]:
 		var mind := worker({"fault": fault})

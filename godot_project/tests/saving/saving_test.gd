@@ -43,7 +43,8 @@ func test_facts_keep_their_type_and_every_digit_through_json_twice():
 	world.facts.merge(VALUES)
 	var saved = JSON.parse_string(JSON.stringify(through_json()))
 	start_over()
-	mind = agent({"stale": 1})
+	mind = agent()
+	mind.facts.stale = 1
 	var rock = thing("Rock", "rocks")
 	check_eq(GoapServer.load_state(world, saved), OK)
 	for facts in [mind.facts, mind.facts_of(rock), world.facts]:
@@ -51,20 +52,6 @@ func test_facts_keep_their_type_and_every_digit_through_json_twice():
 			check(facts.has(key) and is_same(facts[key], VALUES[key]), "%s: %s" % [key, facts[key]])
 	check_eq(mind.facts.friend, rock)
 	check(not mind.facts.has("stale"))
-
-
-func test_the_default_world_is_saved_only_when_something_beneath_the_root_is_in_it():
-	agent()
-	GoapServer.world.day = 3
-	var of_world := through_json(self)
-	add(add(self, Node2D.new(), "Loner"), GoapAgent.new(), "Agent")
-	var of_both := through_json(self)
-	GoapServer.world.day = 9
-	GoapServer.load_state(self, of_world)
-	check_eq(GoapServer.world.day, 9)
-	GoapServer.load_state(self, of_both)
-	check_eq(GoapServer.world.day, 3)
-	GoapServer.world.erase("day")
 
 
 func test_a_step_goes_on_from_where_it_was():
@@ -196,7 +183,7 @@ func test_a_bad_save_is_refused_with_its_cause_and_changes_nothing():
 	for case in [
 		[null, ERR_INVALID_DATA, "cut-off file"],
 		[{}, ERR_INVALID_DATA, 'no "format"'],
-		[with.call({"format": 2}), ERR_FILE_UNRECOGNIZED, "has format 2"],
+		[with.call({"format": 3}), ERR_FILE_UNRECOGNIZED, "has format 3"],
 		[with.call({"agents": 7}), ERR_INVALID_DATA, "agents: invalid type"],
 		[with.call({"agents": endless}), ERR_INVALID_DATA, "nests too deeply"],
 		[

@@ -37,17 +37,17 @@ func gold(minds):
 
 
 func test_villagers_get_their_own_facts_whether_the_old_ones_are_freed_or_queued():
-	for removal in ["free", "queue_free"]:
+	for removal in [func(old): old.free(), func(old): old.queue_free()]:
 		var first := villager(1)
 		villager(2)
 		villager(3, "Ann")
 		first.actor.free()
 		villager(4)
 		var data = save()
-		world.get_children().map(func(old): old.call(removal))
+		world.get_children().map(removal)
 		var again := [villager(), villager(0, "Ann"), villager()]
 		check_eq(GoapServer.load_state(world, data), OK)
-		check_eq(gold(again), [2, 3, 4], removal)
+		check_eq(gold(again), [2, 3, 4])
 		world.get_children().map(func(old): old.free())
 
 

@@ -28,7 +28,12 @@ impl Session<'_> {
     }
 
     /// Works on a question about a goal, unless script asks it from inside its own answer.
-    pub(crate) fn ask_about<T>(&mut self, id: AgentId, goal: NodeId, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(crate) fn ask_about<T>(
+        &mut self,
+        id: AgentId,
+        goal: NodeId,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
         if self.asking.len() >= MOST_NESTED || self.asking.contains(&(id, goal)) {
             return None;
         }

@@ -84,7 +84,10 @@ impl Session<'_> {
         let agent = &self.agents[id];
         let Some(course) = agent.course() else {
             if let Some(it) = self.current_goal(id).and_then(|goal| agent.memory.setback(goal)) {
-                return format!("is being pursued, with utility {utility}, and waits: {}", it.reason);
+                return format!(
+                    "is being pursued, with utility {utility}, and waits: {}",
+                    it.reason
+                );
             }
             return format!(
                 "is being pursued, with utility {utility}, and its search for a new plan is queued"

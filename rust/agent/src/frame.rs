@@ -175,7 +175,11 @@ impl Session<'_> {
     }
 
     fn pace_from(&self, began: Instant) -> Pace {
-        if self.settings.deterministic { Pace::Wait } else { Pace::Until(began + self.settings.frame_budget) }
+        if self.settings.deterministic {
+            Pace::Wait
+        } else {
+            Pace::Until(began + self.settings.frame_budget)
+        }
     }
 
     fn think_in_turn(&mut self, began: Instant, delta: f64) {

@@ -44,7 +44,7 @@ impl State {
         let Some(agent) = self.agents.get_mut(id) else { return };
         let old = std::mem::replace(&mut agent.actor, actor);
         self.stop_if_departed(id);
-self.part_from(id, old);
+        self.part_from(id, old);
         self.join(id, actor);
     }
 
@@ -147,7 +147,7 @@ self.part_from(id, old);
     pub fn restart(&mut self, id: AgentId, why: &'static str) {
         let Some(agent) = self.agents.get_mut(id) else { return };
         agent.left = None;
-if !std::mem::replace(&mut agent.is_halting, true) {
+        if !std::mem::replace(&mut agent.is_halting, true) {
             self.requests.push_back(Box::new(move |session| session.halt(id, why)));
         }
         self.release_all(id);
@@ -183,7 +183,7 @@ impl Session<'_> {
         agent.memory = Memory::default();
         (agent.departure, agent.footing, agent.behaviors) = (None, None, None);
         agent.sensors.clear();
-agent.spare = Default::default();
+        agent.spare = Default::default();
         agent.started_at = agent.clock;
         (agent.wake_at, agent.sense_at) = (f64::INFINITY, f64::INFINITY);
         (agent.rejections, agent.detours, agent.is_halting) = (0, 0, false);

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use goap_planner::embed::{Bar, ObjectId, Text, Value};
 
-use crate::behavior::{BehaviorSet, CompiledGoal, Offers};
 use crate::agent::Initial;
+use crate::behavior::{BehaviorSet, CompiledGoal, Offers};
 use crate::ids::NodeId;
 use crate::think::Lacks;
 
@@ -200,10 +200,16 @@ impl Memory {
     }
 
     /// The bars on actions that cool down, each with its end.
-    pub fn cooling(&self, now: f64, behaviors: &BehaviorSet, offers: &Offers) -> impl Iterator<Item = (Bar, f64)> {
+    pub fn cooling(
+        &self,
+        now: f64,
+        behaviors: &BehaviorSet,
+        offers: &Offers,
+    ) -> impl Iterator<Item = (Bar, f64)> {
         self.cooldowns.iter().filter(move |it| !has_come(it.1, now)).filter_map(|it| {
             let target = offers.object_of(it.0).map(Value::Object);
-            let (action, _) = behaviors.find(it.0, target.as_ref().unwrap_or(&Value::Null), offers)?;
+            let (action, _) =
+                behaviors.find(it.0, target.as_ref().unwrap_or(&Value::Null), offers)?;
             Some((Bar { action, target, reason: COOLING.into() }, it.1))
         })
     }

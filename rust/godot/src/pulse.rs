@@ -10,7 +10,6 @@ use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 use slotmap::{Key, KeyData};
 
-
 use crate::runtime::{existing, runtime};
 use crate::values::position;
 

@@ -30,7 +30,7 @@ pub struct Runtime {
     pub maps: RefCell<Maps>,
     pub awaits: RefCell<Awaits>,
     pub lists: RefCell<BehaviorLists>,
-pub views: RefCell<Views>,
+    pub views: RefCell<Views>,
     pub scripts: RefCell<Scripts>,
     pub script_errors: ScriptErrors,
     pub names: MemberNames,
@@ -68,8 +68,8 @@ pub fn wind_down() {
     runtime.state().stop_workers();
     runtime.pulse.stop();
     runtime.script_errors.stop();
-runtime.awaits.borrow_mut().stop();
-drop(runtime.lists.take());
+    runtime.awaits.borrow_mut().stop();
+    drop(runtime.lists.take());
     runtime.maps.take().free();
     drop((runtime.puppets.take(), runtime.views.take(), runtime.scripts.take()));
 }
@@ -93,7 +93,7 @@ impl Runtime {
             maps: RefCell::default(),
             awaits: RefCell::default(),
             lists: RefCell::default(),
-views: RefCell::default(),
+            views: RefCell::default(),
             scripts: RefCell::default(),
             script_errors: ScriptErrors::default(),
             names: MemberNames::default(),

@@ -74,7 +74,11 @@ impl GoapServer {
     /// to save. With [param with_world] off, the world around [param root] is left out, as a room's
     /// or a chunk's save wants.
     #[func(gd_self)]
-    fn save_state(_this: Gd<Self>, root: Variant, #[opt(default = true)] with_world: bool) -> VarDictionary {
+    fn save_state(
+        _this: Gd<Self>,
+        root: Variant,
+        #[opt(default = true)] with_world: bool,
+    ) -> VarDictionary {
         save::save(&root, with_world)
     }
 

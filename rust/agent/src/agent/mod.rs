@@ -146,9 +146,9 @@ impl Agent {
             has_verdict: false,
             is_watched: false,
             has_turn: false,
-has_news_of_lacks: false,
-spare: SpareTime::default(),
-left: None,
+            has_news_of_lacks: false,
+            spare: SpareTime::default(),
+            left: None,
             glide: None,
             run: None,
             departure: None,
@@ -278,12 +278,17 @@ left: None,
     pub fn hope(&mut self, change: impl Fn(&Topics) -> Option<Trigger>) {
         let mut first = None;
         for setback in &mut self.memory.setbacks {
-            if setback.may_hurry && let Some(trigger) = change(&setback.compiled.depends_on) {
+            if setback.may_hurry
+                && let Some(trigger) = change(&setback.compiled.depends_on)
+            {
                 setback.hurry();
                 first.get_or_insert(trigger);
             }
-            if setback.doublings > 0 && let Some(trigger) = change(&setback.lacks.surroundings) {
-                (setback.retry_at, setback.doublings) = (setback.retry_at.min(setback.plain_retry_at), 0);
+            if setback.doublings > 0
+                && let Some(trigger) = change(&setback.lacks.surroundings)
+            {
+                (setback.retry_at, setback.doublings) =
+                    (setback.retry_at.min(setback.plain_retry_at), 0);
                 first.get_or_insert(trigger);
             }
             if let Some(trigger) = change(&setback.lacks.topics) {

@@ -35,7 +35,7 @@ impl Session<'_> {
         (agent.has_verdict, agent.glide) = (false, None);
         let elapsed = agent.clock - run.began;
         let was_told = run.verdict.is_some();
-let mut ending = run.verdict.take().unwrap_or(ending);
+        let mut ending = run.verdict.take().unwrap_or(ending);
         if matches!(&run.phase, Phase::Walking(walk) if walk.has_moved) {
             self.outside(|game| game.stand(id));
         }
@@ -72,7 +72,9 @@ let mut ending = run.verdict.take().unwrap_or(ending);
         if let Some(why) = run.lost_race().or_else(|| self.shortage(id, run)) {
             return Ending::Aborted(why);
         }
-        if run.action.settings.apply_effects && let Err(cause) = self.apply_effects(id, run) {
+        if run.action.settings.apply_effects
+            && let Err(cause) = self.apply_effects(id, run)
+        {
             return Ending::Failure(format!("an effect has no answer: {cause}"));
         }
         run.use_up_objects(self.game);
@@ -84,7 +86,8 @@ impl State {
     fn move_on(&mut self, id: AgentId, run: &Run) {
         let agent = &mut self.agents[id];
         agent.memory.forgive(run.step.action, &run.step.target);
-        (agent.spare.seconds, agent.spare.since) = (agent.spare.seconds.max(0.0), Some(agent.clock));
+        (agent.spare.seconds, agent.spare.since) =
+            (agent.spare.seconds.max(0.0), Some(agent.clock));
         let ended = agent.clock - agent.spare.seconds;
         agent.memory.cool(run.step.action, ended, run.action.settings.cooldown);
         if let Some(intent) = &mut agent.intent

@@ -121,7 +121,8 @@ impl Session<'_> {
             return Lines::new();
         };
         let count = run.action.rules.as_ref().map_or(0, |rules| rules.action.requires.len());
-        let (lines, run) = ((0..count).filter(|it| !run.waived.contains(it)).collect(), run.outline());
+        let (lines, run) =
+            ((0..count).filter(|it| !run.waived.contains(it)).collect(), run.outline());
         self.false_lines(id, &run, lines)
     }
 

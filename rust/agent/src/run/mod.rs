@@ -8,10 +8,10 @@ mod guard;
 mod needs;
 mod prepare;
 mod progress;
+mod resuming;
 mod route;
 mod routing;
 mod sensors;
-mod resuming;
 mod spare_time;
 mod step;
 mod stride;
@@ -95,7 +95,11 @@ impl Run {
     fn new(Departure { step, action, from, distance, walk }: Departure, began: f64) -> Self {
         Self {
             phase: walk.map_or(Phase::Performing(0.0), Phase::Walking),
-            step, action, began, from, distance,
+            step,
+            action,
+            began,
+            from,
+            distance,
             verdict: None,
             has_doomed_target: false,
             is_mute: false,
@@ -154,7 +158,18 @@ impl Run {
             Phase::Walking(walk) => Phase::Walking(walk.resumed()),
             Phase::Awaiting => Phase::Awaiting,
         };
-        Self { phase, step, action, verdict: None, remains, waived, sides, needed, own_target_fact, ..*self }
+        Self {
+            phase,
+            step,
+            action,
+            verdict: None,
+            remains,
+            waived,
+            sides,
+            needed,
+            own_target_fact,
+            ..*self
+        }
     }
 
     pub fn keep_remains<'a>(&mut self, graves: impl Iterator<Item = &'a Grave>) {

@@ -76,12 +76,20 @@ impl State {
             Some((facts?.get(name)?.as_object()?, Some(name)))
         });
         let mut needed = run.needed.clone();
-        for (object, fact) in run.step.target.as_object().map(|it| (it, None)).into_iter().chain(held) {
+        for (object, fact) in
+            run.step.target.as_object().map(|it| (it, None)).into_iter().chain(held)
+        {
             if let Some(record) = self.records.get(object)
                 && needed.iter().all(|it| it.object != object)
             {
                 let is_used_up = record.is_used_up.clone();
-                needed.push(Needed { object, node: record.node, fact, fate: Fate::Present, is_used_up });
+                needed.push(Needed {
+                    object,
+                    node: record.node,
+                    fact,
+                    fate: Fate::Present,
+                    is_used_up,
+                });
             }
         }
         if let Some(run) = &mut self.agents[id].run {

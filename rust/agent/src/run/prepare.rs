@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use goap_planner::embed::{Leg, TOLERANCE, Value};
 
-use super::{Departure, Phase};
 use super::routing::Lost;
 use super::walk::Walk;
+use super::{Departure, Phase};
 use crate::agent::Trigger;
 use crate::host::Whereabouts;
 use crate::ids::AgentId;

@@ -21,7 +21,7 @@ pub(crate) struct Progress {
     pub performed: f64,
     pub verdict: Option<Ending>,
     pub has_had_effects: bool,
- pub has_doomed_target: bool,
+    pub has_doomed_target: bool,
     pub remains: Vec<Grave>,
 }
 
@@ -37,7 +37,7 @@ impl Run {
                 self.head_start
             },
             verdict: self.verdict.clone(),
-has_had_effects: self.has_had_effects,
+            has_had_effects: self.has_had_effects,
             has_doomed_target: self.has_doomed_target,
             remains: self.remains.clone(),
         }
@@ -57,7 +57,8 @@ impl Session<'_> {
         }
         let agent = &mut self.agents[id];
         agent.has_verdict = it.verdict.is_some();
-        let departure = Departure { distance: step.distance, step, action, from: it.from, walk: None };
+        let departure =
+            Departure { distance: step.distance, step, action, from: it.from, walk: None };
         agent.run = Some(Run {
             phase,
             verdict: it.verdict,

@@ -24,11 +24,12 @@ impl Session<'_> {
             return Some(Resumption { agent: id, guard: None });
         };
         let game = self.game;
-self.sweep_orphans(game);
+        self.sweep_orphans(game);
         self.catch_up(id);
         let is_out = !self.agents[id].is_live() && step.is_some();
         let why = is_out.then(|| "the agent left the game".into());
-        if let Some(why) = why.or_else(|| self.past_loss(id)).or_else(|| self.running_shortage(id)) {
+        if let Some(why) = why.or_else(|| self.past_loss(id)).or_else(|| self.running_shortage(id))
+        {
             self.agents[id].decide(Ending::Aborted(why));
         }
         if step.is_none() {
@@ -67,7 +68,7 @@ self.sweep_orphans(game);
         };
         if agent.is_ticking() && agent.run.as_ref().filter(is_due).is_some() {
             let game = self.game;
-self.sweep_orphans(game);
+            self.sweep_orphans(game);
             self.catch_up(id);
             let Some(run) = self.agents[id].run.as_ref().map(Run::outline) else { return };
             let ending = self.succeed(id, &run);

@@ -38,7 +38,9 @@ impl State {
         let Some(run) = &agent.run else { return };
         let waited = agent.spare.since.take().map_or(0.0, |since| (run.began - since).max(0.0));
         let lost = if delta > least { waited * (1.0 - least / delta) } else { 0.0 };
-        let is_its = |node| node == run.step.action || agent.intent.as_ref().is_some_and(|it| it.goal == node);
+        let is_its = |node| {
+            node == run.step.action || agent.intent.as_ref().is_some_and(|it| it.goal == node)
+        };
         let cooled = agent.memory.cooldowns.iter().filter(|it| is_its(it.0));
         let most = cooled.map(|it| (agent.clock - it.1).max(0.0) + least - delta);
         let seconds = (agent.spare.seconds + lost).min(MOST_FRAMES * delta);
@@ -52,14 +54,17 @@ impl Session<'_> {
     pub(crate) fn catch_up_on_steps(&mut self, id: AgentId, delta: f64, pace: Pace) -> Flow {
         for _ in 0..MOST_EXTRA_STEPS {
             let agent = &mut self.agents[id];
-            if agent.run.is_some() || agent.spare.seconds < delta + TIME_TOLERANCE || pace.is_over() {
+            if agent.run.is_some() || agent.spare.seconds < delta + TIME_TOLERANCE || pace.is_over()
+            {
                 break;
             }
             agent.spare.is_catching_up = true;
             self.think(id, pace);
             let agent = &mut self.agents[id];
             agent.spare.is_catching_up = false;
-            if !agent.is_ticking() || agent.departure.as_ref().is_none_or(|it| it.walk.is_some() && it.distance > 0.0) {
+            if !agent.is_ticking()
+                || agent.departure.as_ref().is_none_or(|it| it.walk.is_some() && it.distance > 0.0)
+            {
                 break;
             }
             agent.spare.seconds -= delta;

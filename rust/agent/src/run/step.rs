@@ -28,7 +28,8 @@ impl Session<'_> {
             Some(Phase::Walking(_)) => self.walk(id, delta)?,
             Some(Phase::Performing(_)) => self.perform(id, delta, delta)?,
             Some(Phase::Awaiting) => {
-                if let Some(why) = self.note_gone_objects(id).or_else(|| self.running_shortage(id)) {
+                if let Some(why) = self.note_gone_objects(id).or_else(|| self.running_shortage(id))
+                {
                     self.agents[id].decide(Ending::Aborted(why));
                 }
             }
@@ -151,7 +152,7 @@ impl Session<'_> {
                 }
                 if is_over {
                     self.agents[id].spare.seconds = left_over;
-self.agents[id].decide(Ending::Success);
+                    self.agents[id].decide(Ending::Success);
                 }
             }
             (Performed::Running, _) => {}

@@ -86,7 +86,7 @@ impl Session<'_> {
             && custom.is_none()
             && there == stride.to
             && there != here
- && extra == 0.0
+            && extra == 0.0
         {
             let timeout = Some(action.settings.timeout).filter(|timeout| *timeout > 0.0);
             let patience = timeout.map_or(f64::INFINITY, |it| *began + it - agent.clock - delta);

@@ -45,7 +45,7 @@ pub(super) struct Mind {
     pub claims: Vec<Path>,
     pub cooldowns: BTreeMap<Path, Amount>,
     pub initials: BTreeMap<Path, Facts>,
- pub bars: Vec<Bar>,
+    pub bars: Vec<Bar>,
     pub sensors: BTreeMap<Path, Sensor>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub footing: Option<Footing>,

@@ -63,7 +63,15 @@ struct Family {
 
 impl Family {
     fn new(children: Vec<Child>) -> Self {
-        Self { by_name: children.iter().enumerate().rev().map(|(at, it)| (it.name.clone(), at)).collect(), children }
+        Self {
+            by_name: children
+                .iter()
+                .enumerate()
+                .rev()
+                .map(|(at, it)| (it.name.clone(), at))
+                .collect(),
+            children,
+        }
     }
 
     fn called(&self, name: &str) -> Option<&Child> {
@@ -85,15 +93,20 @@ pub(super) struct Matches<'a> {
 impl<'a> Matches<'a> {
     /// Call it with the state free.
     pub fn new(siblings: &[Siblings], tree: &'a dyn Tree) -> Self {
-        let mut matches = Self { tree, families: FxHashMap::default(), ordered: FxHashMap::default() };
+        let mut matches =
+            Self { tree, families: FxHashMap::default(), ordered: FxHashMap::default() };
         let mut siblings: Vec<_> = siblings.iter().collect();
         siblings.sort_by_key(|it| lineage(&it.parent).count());
         for saved in siblings {
             let Ok(parent) = matches.find(&saved.parent) else { continue };
-            let family = matches.families.entry(parent).or_insert_with(|| Family::new(tree.children(parent)));
+            let family = matches
+                .families
+                .entry(parent)
+                .or_insert_with(|| Family::new(tree.children(parent)));
             let pairs = match &saved.kind {
                 Some(kind) => {
-                    let living = family.living().filter(|it| it.kind == *kind && it.is_goap == saved.goap);
+                    let living =
+                        family.living().filter(|it| it.kind == *kind && it.is_goap == saved.goap);
                     by_order(&saved.names, &living.collect::<Vec<_>>(), family, tree)
                 }
                 None => by_class(&saved.names, family, tree),
@@ -121,13 +134,19 @@ fn stem(name: &str) -> &str {
 }
 
 /// Pairs those of the `saved` names that cannot be trusted with `living` nodes of the same kind.
-fn by_order(saved: &[String], living: &[&Child], family: &Family, tree: &dyn Tree) -> Vec<(String, Match)> {
+fn by_order(
+    saved: &[String],
+    living: &[&Child],
+    family: &Family,
+    tree: &dyn Tree,
+) -> Vec<(String, Match)> {
     let has_made_up = saved.iter().chain(living.iter().map(|it| &it.name)).any(|it| is_made_up(it));
     let root_name = living.first().filter(|_| has_made_up).and_then(|it| tree.root_name(it.node));
     let is_chosen = |name: &str| is_made_up(name) || root_name.as_deref() == Some(name);
     let is_replaced = |name: &str| family.called(name).is_some_and(|it| it.is_queued);
     // Asked for a readable name, the engine puts a number after that of the node being replaced.
-    let stems: FxHashSet<_> = saved.iter().filter(|it| is_replaced(it)).map(|it| stem(it)).collect();
+    let stems: FxHashSet<_> =
+        saved.iter().filter(|it| is_replaced(it)).map(|it| stem(it)).collect();
     let known: FxHashSet<_> = saved.iter().collect();
     let is_renamed = |it: &Child| stems.contains(stem(&it.name)) && !known.contains(&it.name);
     let old: Vec<_> = saved.iter().filter(|it| is_chosen(it) || is_replaced(it)).collect();
@@ -151,7 +170,8 @@ fn by_class(saved: &[String], family: &Family, tree: &dyn Tree) -> Vec<(String, 
     let known: FxHashSet<_> = saved.iter().collect();
     let is_there = |name: &String| family.called(name).is_some_and(|it| !it.is_queued);
     let is_listed = |it: &&Child| {
-        known.contains(&it.name) || !is_made_up(&it.name) && tree.root_name(it.node).as_ref() != Some(&it.name)
+        known.contains(&it.name)
+            || !is_made_up(&it.name) && tree.root_name(it.node).as_ref() != Some(&it.name)
     };
     let made_up = || saved.iter().filter(|it| is_made_up(it));
     let is_unchanged = made_up().next().is_none()
@@ -162,7 +182,9 @@ fn by_class(saved: &[String], family: &Family, tree: &dyn Tree) -> Vec<(String, 
     let why = "The save is too old to tell apart nodes of several scenes that Godot has named";
     let mut pairs: Vec<_> = made_up().map(|name| (name.clone(), Err(None))).collect();
     for (class, living) in classes {
-        let Some(first) = living.iter().find(|it| is_made_up(&it.name)).or(living.first()) else { continue };
+        let Some(first) = living.iter().find(|it| is_made_up(&it.name)).or(living.first()) else {
+            continue;
+        };
         let (prefix, root_name) = (format!("@{class}@"), tree.root_name(first.node));
         let is_of_kind = |name: &&String| {
             name.starts_with(&prefix)
@@ -170,10 +192,13 @@ fn by_class(saved: &[String], family: &Family, tree: &dyn Tree) -> Vec<(String, 
                 || family.called(name).is_some_and(|it| it.kind == first.kind)
         };
         let names: Vec<_> = saved.iter().filter(is_of_kind).cloned().collect();
-        let (alike, others): (Vec<&Child>, Vec<&Child>) = living.iter().partition(|it| it.kind == first.kind);
+        let (alike, others): (Vec<&Child>, Vec<&Child>) =
+            living.iter().partition(|it| it.kind == first.kind);
         let matched = by_order(&names, &alike, family, tree).into_iter();
         let is_mixed = others.iter().any(|it| is_made_up(&it.name));
-        pairs.extend(matched.map(|(name, it)| (name, if is_mixed { Err(Some(why.into())) } else { it })));
+        pairs.extend(
+            matched.map(|(name, it)| (name, if is_mixed { Err(Some(why.into())) } else { it })),
+        );
     }
     pairs
 }

@@ -9,9 +9,12 @@ use super::matching::{is_made_up, lineage};
 /// Format 1 has no `initials` and no `siblings`. Its paths give the siblings' names,
 /// and the numbers in those their order.
 pub(super) fn from_format_1(save: &Value) -> Value {
-    let tables = ["worlds", "objects", "agents"].map(|key| save.get(key).and_then(Value::as_object));
+    let tables =
+        ["worlds", "objects", "agents"].map(|key| save.get(key).and_then(Value::as_object));
     let mut parents = BTreeMap::<&str, BTreeSet<(Option<u64>, &str)>>::new();
-    for (parent, name) in tables.into_iter().flatten().flat_map(|it| it.keys()).flat_map(|it| lineage(it)) {
+    for (parent, name) in
+        tables.into_iter().flatten().flat_map(|it| it.keys()).flat_map(|it| lineage(it))
+    {
         let number = name.rsplit('@').next().filter(|_| is_made_up(name));
         parents.entry(parent).or_default().insert((number.and_then(|it| it.parse().ok()), name));
     }
@@ -20,8 +23,14 @@ pub(super) fn from_format_1(save: &Value) -> Value {
         json!({"parent": parent, "kind": null, "goap": true, "names": names})
     });
     let mut save = save.clone();
-    let minds = save.get_mut("agents").and_then(Value::as_object_mut).into_iter().flat_map(|it| it.values_mut());
-    minds.filter_map(Value::as_object_mut).for_each(|it| _ = it.insert("initials".into(), json!({})));
+    let minds = save
+        .get_mut("agents")
+        .and_then(Value::as_object_mut)
+        .into_iter()
+        .flat_map(|it| it.values_mut());
+    minds
+        .filter_map(Value::as_object_mut)
+        .for_each(|it| _ = it.insert("initials".into(), json!({})));
     (save["siblings"], save["format"]) = (siblings.collect(), 2.into());
     save
 }

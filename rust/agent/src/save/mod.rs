@@ -57,7 +57,9 @@ impl Minds {
         // Any root is at ".", so that says nothing of whether the save is its own.
         let others = || save.owners().filter(|path| path.0 != ".");
         let mut matches = Matches::new(&save.siblings, &tree);
-        if let Some(first) = others().next() && others().all(|path| matches.find(path).is_err()) {
+        if let Some(first) = others().next()
+            && others().all(|path| matches.find(path).is_err())
+        {
             let advice = "Add the nodes first, and pass the same root as to save_state";
             let why = others().find_map(|path| matches.find(path).err()?);
             return Err(LoadError::Foreign(first.to_string(), why.unwrap_or(advice.into())));

@@ -33,7 +33,7 @@ impl Session<'_> {
             return;
         };
         let initial = finder.initial(self, &saved.initial);
-let course = saved.plan.as_ref().and_then(|plan| self.course(id, goal, plan, finder));
+        let course = saved.plan.as_ref().and_then(|plan| self.course(id, goal, plan, finder));
         let intent =
             Intent { goal, compiled: compiled.clone(), initial, course, wants_plan: false };
         self.agents[id].intent = Some(intent);
@@ -104,7 +104,7 @@ let course = saved.plan.as_ref().and_then(|plan| self.course(id, goal, plan, fin
             has_arrived: saved.arrived,
             performed: saved.performed.0,
             has_had_effects: matches!(saved.verdict, Some(Verdict::Applied)),
-has_doomed_target: freed.is_some(),
+            has_doomed_target: freed.is_some(),
             verdict,
             remains,
         };

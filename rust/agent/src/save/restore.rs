@@ -43,7 +43,11 @@ impl Finder<'_> {
 
     pub fn object(&mut self, state: &mut State, path: &Path) -> Option<ObjectId> {
         let node = self.node(path)?;
-        Some(state.object_of(node).unwrap_or_else(|| state.add_object(node, &self.tree.name_of(node))))
+        Some(
+            state
+                .object_of(node)
+                .unwrap_or_else(|| state.add_object(node, &self.tree.name_of(node))),
+        )
     }
 
     pub fn initial(&mut self, state: &mut State, saved: &Facts) -> Initial {
@@ -63,7 +67,7 @@ impl Finder<'_> {
             list += &format!(" and {} more", self.missing.len() - NAMED);
         }
         let advice = self.doubt.as_deref().unwrap_or("Add them before loading");
-Some(format!("load_state skipped nodes that are missing: {list}. {advice}."))
+        Some(format!("load_state skipped nodes that are missing: {list}. {advice}."))
     }
 }
 
@@ -71,7 +75,7 @@ impl Session<'_> {
     /// Script runs only before and after the state is written, so it never sees half a save.
     pub(super) fn restore(&mut self, save: &Save, tree: &dyn Tree) {
         let matches = self.outside(|_| Matches::new(&save.siblings, tree));
-let mut finder = Finder { tree, matches, missing: BTreeSet::new(), doubt: None };
+        let mut finder = Finder { tree, matches, missing: BTreeSet::new(), doubt: None };
         let ids: FxHashMap<_, _> = self.agents.iter().map(|(id, it)| (it.node, id)).collect();
         let mut seen = FxHashSet::default();
         let agents = save.agents.iter().filter_map(|(path, mind)| {
@@ -98,14 +102,20 @@ let mut finder = Finder { tree, matches, missing: BTreeSet::new(), doubt: None }
     fn restore_facts(&mut self, save: &Save, finder: &mut Finder<'_>) {
         let tree = finder.tree;
         let (worlds, outer) = self.outside(|_| (tree.worlds(), tree.outer_world()));
-        let mut holders = Vec::from_iter(outer.zip(save.world.as_ref()).map(|((node, id), facts)| (node, Holder::World(id), facts)));
+        let mut holders = Vec::from_iter(
+            outer
+                .zip(save.world.as_ref())
+                .map(|((node, id), facts)| (node, Holder::World(id), facts)),
+        );
         for (path, facts) in &save.objects {
             let object = finder.object(self, path);
             holders.extend(object.map(|id| (self.node_of(id), Holder::Object(id), facts)));
         }
         for (path, facts) in &save.worlds {
             let world = finder.node(path).and_then(|node| worlds.iter().find(|it| it.0 == node));
-            holders.extend(finder.expect(path, world).map(|it| (Some(it.0), Holder::World(it.1), facts)));
+            holders.extend(
+                finder.expect(path, world).map(|it| (Some(it.0), Holder::World(it.1), facts)),
+            );
         }
         // A plain node that is not in the save had no facts then.
         let saved: FxHashSet<_> = holders.iter().map(|it| it.1).collect();
@@ -121,8 +131,14 @@ let mut finder = Finder { tree, matches, missing: BTreeSet::new(), doubt: None }
     }
 
     /// A fact that has been declared since the save was made gets its initial value.
-    fn replace_facts(&mut self, (node, holder): (Option<NodeId>, Holder), facts: &Facts, finder: &mut Finder<'_>) {
-        let (old, is_new) = (self.facts(holder).cloned(), |name: &Name| !facts.contains_key(name.as_str()));
+    fn replace_facts(
+        &mut self,
+        (node, holder): (Option<NodeId>, Holder),
+        facts: &Facts,
+        finder: &mut Finder<'_>,
+    ) {
+        let (old, is_new) =
+            (self.facts(holder).cloned(), |name: &Name| !facts.contains_key(name.as_str()));
         for &(name, _) in old.iter().flat_map(|it| it.iter()).filter(|fact| is_new(&fact.0)) {
             self.erase_fact(holder, name);
         }

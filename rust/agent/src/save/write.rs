@@ -17,12 +17,21 @@ use crate::state::State;
 use crate::store::Grave;
 
 impl State {
-    pub(super) fn to_save(&self, tree: &dyn Tree, worlds: &[(NodeId, WorldId)], outer: Option<(Option<NodeId>, WorldId)>) -> Save {
+    pub(super) fn to_save(
+        &self,
+        tree: &dyn Tree,
+        worlds: &[(NodeId, WorldId)],
+        outer: Option<(Option<NodeId>, WorldId)>,
+    ) -> Save {
         let writer = Writer { state: self, tree, paths: RefCell::default() };
-        let within = |node| tree.path_to(node).map(Path).filter(Path::is_within_root).map(|it| writer.note(it));
+        let within = |node| {
+            tree.path_to(node).map(Path).filter(Path::is_within_root).map(|it| writer.note(it))
+        };
         let facts = |node, holder| Some((within(node)?, writer.facts_of(Some(node), holder)));
-        let objects = self.objects.iter().filter_map(|(id, _)| facts(self.node_of(id)?, Holder::Object(id)));
-        let agents = self.agents.values().filter_map(|it| Some((within(it.node)?, writer.mind(it))));
+        let objects =
+            self.objects.iter().filter_map(|(id, _)| facts(self.node_of(id)?, Holder::Object(id)));
+        let agents =
+            self.agents.values().filter_map(|it| Some((within(it.node)?, writer.mind(it))));
         Save {
             format: FORMAT,
             world: outer.map(|(node, id)| writer.facts_of(node, Holder::World(id))),
@@ -60,7 +69,8 @@ impl Writer<'_> {
     }
 
     fn facts_of(&self, node: Option<NodeId>, holder: Holder) -> format::Facts {
-        let mut facts = self.state.facts(holder).map(|it| self.facts(it, holder)).unwrap_or_default();
+        let mut facts =
+            self.state.facts(holder).map(|it| self.facts(it, holder)).unwrap_or_default();
         for name in node.into_iter().flat_map(|node| self.tree.declared(node)) {
             facts.entry(name.to_string()).or_insert_with(|| self.value(&Value::Absent, false));
         }
@@ -107,8 +117,13 @@ impl Writer<'_> {
             noticed,
             claims: claims.filter_map(|&id| self.object(id)).collect(),
             cooldowns: cooldowns.filter_map(|it| Some((self.path(it.0)?, left(it.1)))).collect(),
-            initials: agent.memory.initials.iter().filter_map(|it| Some((self.path(it.0)?, self.initial(&it.1)))).collect(),
-bars: bars.collect(),
+            initials: agent
+                .memory
+                .initials
+                .iter()
+                .filter_map(|it| Some((self.path(it.0)?, self.initial(&it.1))))
+                .collect(),
+            bars: bars.collect(),
             sensors: sensors.collect(),
             footing: agent.footing.map(|it| format::Footing {
                 target: Point(it.target),
@@ -122,7 +137,7 @@ bars: bars.collect(),
 
     fn goal(&self, agent: &Agent) -> Option<format::Goal> {
         let intent = agent.intent.as_ref()?;
-        
+
         Some(format::Goal {
             node: self.path(intent.goal)?,
             initial: self.initial(&intent.initial),
@@ -143,7 +158,11 @@ bars: bars.collect(),
             reason: course.plan.reason.clone(),
             steps: steps.collect(),
             next: course.next,
-            progress: agent.run.as_ref().filter(|run| !matches!(run.verdict, Some(Ending::Aborted(_)))).map(|run| self.progress(agent, course, run)),
+            progress: agent
+                .run
+                .as_ref()
+                .filter(|run| !matches!(run.verdict, Some(Ending::Aborted(_))))
+                .map(|run| self.progress(agent, course, run)),
         }
     }
 
@@ -152,7 +171,7 @@ bars: bars.collect(),
         let is_target_gone = target.is_some_and(|id| self.object(id).is_none());
         let verdict = match progress.verdict {
             Some(Ending::Success) if progress.has_had_effects => Some(Verdict::Applied),
-Some(Ending::Success) => Some(Verdict::Success),
+            Some(Ending::Success) => Some(Verdict::Success),
             Some(Ending::Failure(why)) => Some(Verdict::Failure(why)),
             // It cannot be done again without its target, and has already used that up.
             _ => (progress.has_doomed_target && is_target_gone).then_some(Verdict::Success),

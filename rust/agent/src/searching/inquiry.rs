@@ -170,7 +170,11 @@ impl Session<'_> {
         let Some(mut job) = inquiry.job.take() else { return };
         let (behaviors, goal) = (inquiry.behaviors.clone(), inquiry.goal);
         let may_leave = pace != Pace::Wait && !inquiry.compiled.uses_script;
-        if may_leave && job.turns == 0 && !self.agents[id].spare.is_catching_up && self.has_free_worker() {
+        if may_leave
+            && job.turns == 0
+            && !self.agents[id].spare.is_catching_up
+            && self.has_free_worker()
+        {
             return self.searches.outbox.push(job);
         }
         let (turn, asked) = loop {

@@ -32,7 +32,7 @@ impl State {
         agent.planned.retain(|claim| claim.object != id);
         agent.carried.retain(|carried| carried.1 != id);
         agent.offer.take_if(|offer| *offer == id);
-agent.doubt(Trigger::ClaimLost);
+        agent.doubt(Trigger::ClaimLost);
     }
 
     /// The agents that hold the object's places.
@@ -122,7 +122,9 @@ agent.doubt(Trigger::ClaimLost);
     pub(crate) fn take_back(&mut self, id: AgentId, holdings: Holdings) {
         for &object in &holdings.claims {
             let is_kept_for = |it: &&AgentId| self.agents[**it].offer == Some(object);
-            if !self.may_claim(id, object) && self.claimants(object).last().filter(is_kept_for).is_some() {
+            if !self.may_claim(id, object)
+                && self.claimants(object).last().filter(is_kept_for).is_some()
+            {
                 self.turn_out_latest(object);
             }
             self.claim(id, object);

@@ -86,9 +86,9 @@ impl State {
         let world = self.living_world(world);
         let Some(record) = self.records.get_mut(id) else { return };
         (record.world, record.located_in) = (world, 0);
-if record.is_used_up.get() {
- record.is_used_up = Default::default();
-}
+        if record.is_used_up.get() {
+            record.is_used_up = Default::default();
+        }
         self.worlds[world].offers.add(id, marker);
         self.worlds[world].offers_read_at = None;
         self.census.is_stale = true;

@@ -52,7 +52,7 @@ impl Record {
             whereabouts: Whereabouts::Nowhere,
             located_in: 0,
             met_in: 0,
-is_used_up: Rc::default(),
+            is_used_up: Rc::default(),
         }
     }
 

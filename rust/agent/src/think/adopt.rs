@@ -159,7 +159,8 @@ impl Session<'_> {
         let mut course = Course::new(plan, adopted_at.unwrap_or(agent.clock));
         let is_new_goal = held.is_none();
         let kept = held.or_else(|| agent.memory.initial(goal).cloned());
-let initial = kept.unwrap_or_else(|| self.fix_initial(id, behaviors, (goal, compiled), here));
+        let initial =
+            kept.unwrap_or_else(|| self.fix_initial(id, behaviors, (goal, compiled), here));
 
         let keeps_step = self.carry_step_over(id, &mut course, &initial);
         if !keeps_step {
@@ -195,7 +196,7 @@ let initial = kept.unwrap_or_else(|| self.fix_initial(id, behaviors, (goal, comp
         (agent.planned, agent.detours) = (claims, 0);
         agent.retarget_walk();
         agent.memory.take_setback(goal);
-agent.memory.initials.retain(|it| it.0 != goal);
+        agent.memory.initials.retain(|it| it.0 != goal);
         self.settle_claims(id);
         self.trace(id, Sign::Adopted);
         if is_new_goal {
@@ -221,7 +222,7 @@ agent.memory.initials.retain(|it| it.0 != goal);
         let (step, from, is_performing) = (run.step.id, run.from, !run.is_walking());
         let mut carried = course.clone();
         carried.distances[0] = run.distance;
-let waived = run.waived.clone();
+        let waived = run.waived.clone();
         let remainder = Remainder { course: &carried, is_performing, waived: &waived };
         let Ok(reliance) = self.verify(id, remainder, from, Some(initial)) else { return false };
         Rc::make_mut(&mut carried.plan).steps[0].id = step;

@@ -213,11 +213,15 @@ impl Replay<'_> {
         for (at, &index) in actions.iter().enumerate() {
             let (target, distance) = (&plan.steps[next + at].target, distances[next + at]);
             let slot = &self.behaviors.actions[index];
-            let eased = (at == 0 && !remainder.is_performing && !remainder.waived.is_empty()).then(|| {
-                let lines = slot.action.requires.iter().enumerate();
-                let kept = lines.filter(|it| !remainder.waived.contains(&it.0));
-                Action { requires: kept.map(|it| it.1.clone()).collect(), ..Action::clone(&slot.action) }
-            });
+            let eased =
+                (at == 0 && !remainder.is_performing && !remainder.waived.is_empty()).then(|| {
+                    let lines = slot.action.requires.iter().enumerate();
+                    let kept = lines.filter(|it| !remainder.waived.contains(&it.0));
+                    Action {
+                        requires: kept.map(|it| it.1.clone()).collect(),
+                        ..Action::clone(&slot.action)
+                    }
+                });
             let (action, asker) = (eased.as_ref().unwrap_or(&slot.action), &mut self.asker);
             let is_performing = at == 0 && remainder.is_performing;
             let context = Context::step(index, target, distance);

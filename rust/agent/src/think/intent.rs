@@ -1,7 +1,5 @@
 //! The ways in which a goal is let go: achieved, no longer wanted, or left without a plan.
 
-
-
 use goap_planner::embed::ObjectId;
 
 use super::{Rating, Scores};
@@ -9,8 +7,8 @@ use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::host::{Event, Terrain};
 use crate::ids::{AgentId, NodeId};
 use crate::memory::{Awaited, Setback, has_come};
-use crate::run::Run;
 use crate::plan::Ending;
+use crate::run::Run;
 use crate::session::{Flow, Session};
 use crate::trace::Sign;
 
@@ -52,7 +50,11 @@ impl Session<'_> {
         let agent = &mut self.agents[id];
         let def =
             agent.behaviors.as_ref().and_then(|it| it.goals.iter().find(|it| it.node == goal));
-        agent.memory.cool(goal, agent.clock - agent.spare.seconds, def.map_or(0.0, |def| def.settings.cooldown));
+        agent.memory.cool(
+            goal,
+            agent.clock - agent.spare.seconds,
+            def.map_or(0.0, |def| def.settings.cooldown),
+        );
         self.outside(|game| game.emit(id, Event::GoalAchieved(goal)));
         self.outside(|game| game.emit(id, Event::GoalChanged(None)));
         self.still(id)
@@ -168,7 +170,12 @@ impl Session<'_> {
     }
 
     /// When the first cooldown ends, of the actions that could help a goal.
-    fn next_cooled(&self, id: AgentId, behaviors: &BehaviorSet, goal: &CompiledGoal) -> Option<f64> {
+    fn next_cooled(
+        &self,
+        id: AgentId,
+        behaviors: &BehaviorSet,
+        goal: &CompiledGoal,
+    ) -> Option<f64> {
         let agent = &self.agents[id];
         let cooling = agent.memory.cooling(agent.clock, behaviors, &self.world(agent.world).offers);
         let helps = cooling.filter(|it| goal.task.relevant_actions().contains(&it.0.action));

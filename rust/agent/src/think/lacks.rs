@@ -45,7 +45,8 @@ pub(crate) struct Lacks {
 }
 
 fn is_of_facts(condition: &Expr) -> bool {
-    let is_other = |it| matches!(it, Dependency::Script(..) | Dependency::Distance | Dependency::Here);
+    let is_other =
+        |it| matches!(it, Dependency::Script(..) | Dependency::Distance | Dependency::Here);
     !condition.root.dependencies().any(is_other)
 }
 
@@ -56,7 +57,9 @@ fn is_of_target(condition: &Expr) -> bool {
 impl Lack {
     fn conditions(&self) -> Vec<&Expr> {
         match self {
-            Self::Condition(goal, line) => goal.rules.iter().map(|it| &it.goal.conditions[*line]).collect(),
+            Self::Condition(goal, line) => {
+                goal.rules.iter().map(|it| &it.goal.conditions[*line]).collect()
+            }
             Self::Requirement(action, line) => vec![&action.requires[*line]],
             Self::Target(action) => {
                 action.requires.iter().filter(|it| is_of_target(it) && is_of_facts(it)).collect()
@@ -67,7 +70,9 @@ impl Lack {
     /// The action whose targets it is about, if it is about any.
     fn targeted(&self) -> Option<&Action> {
         match self {
-            Self::Requirement(action, line) if is_of_target(&action.requires[*line]) => Some(action),
+            Self::Requirement(action, line) if is_of_target(&action.requires[*line]) => {
+                Some(action)
+            }
             Self::Target(action) => Some(action),
             Self::Condition(..) | Self::Requirement(..) => None,
         }
@@ -123,16 +128,25 @@ impl Lacks {
 
 impl Session<'_> {
     /// What the goal at `index` lacks now.
-    pub(super) fn find_lacks(&mut self, id: AgentId, behaviors: &BehaviorSet, index: usize) -> Lacks {
+    pub(super) fn find_lacks(
+        &mut self,
+        id: AgentId,
+        behaviors: &BehaviorSet,
+        index: usize,
+    ) -> Lacks {
         let goal = &behaviors.goals[index];
         let (Ok(rules), Some(compiled)) = (&goal.rules, behaviors.compiled_goal(index)) else {
             return Lacks::default();
         };
         let lines = 0..rules.goal.conditions.len();
         let mut list: Vec<_> = lines.map(|line| Lack::Condition(goal.clone(), line)).collect();
-        for action in compiled.task.relevant_actions().iter().map(|&it| &behaviors.actions[it].action) {
+        for action in
+            compiled.task.relevant_actions().iter().map(|&it| &behaviors.actions[it].action)
+        {
             list.extend((0..action.requires.len()).map(|it| Lack::Requirement(action.clone(), it)));
-            list.extend((action.targeting != Targeting::None).then(|| Lack::Target(action.clone())));
+            list.extend(
+                (action.targeting != Targeting::None).then(|| Lack::Target(action.clone())),
+            );
         }
         let count = list.len();
         list.retain(|lack| lack.conditions().into_iter().all(is_of_facts));
@@ -141,7 +155,9 @@ impl Session<'_> {
         list.retain(|lack| !lack.is_met(&snapshot, &mut 0));
         let (mut reads, mut surroundings) = (Reads::default(), Topics::default());
         list.iter().for_each(|lack| lack.note_reads(&mut reads));
-        for topic in compiled.depends_on.iter().filter(|it| matches!(it, Topic::Group(_) | Topic::Map)) {
+        for topic in
+            compiled.depends_on.iter().filter(|it| matches!(it, Topic::Group(_) | Topic::Map))
+        {
             surroundings.add(topic);
         }
         Lacks { list, topics: reads.topics, surroundings, is_incomplete, ..Lacks::default() }
@@ -157,7 +173,8 @@ impl Session<'_> {
         let now = self.agents[id].clock;
         for index in 0..self.agents[id].memory.setbacks.len() {
             let setback = &self.agents[id].memory.setbacks[index];
-            let Some(trigger) = setback.lacks.news.filter(|_| has_come(setback.lacks.look_at, now)) else {
+            let Some(trigger) = setback.lacks.news.filter(|_| has_come(setback.lacks.look_at, now))
+            else {
                 continue;
             };
             let (snapshot, mut evaluations) = (self.view_of_lacks(id, setback.goal), 0);

@@ -69,9 +69,12 @@ impl Session<'_> {
             snapshot.initial = agent.initial(goal.node).cloned().unwrap_or_default();
             let is_current = agent.intent.as_ref().is_some_and(|it| it.goal == goal.node);
             let cooldown = agent.memory.cooldown(goal.node, agent.clock);
-            let rating = self.judge(id, behaviors, goal, &snapshot, |it| it.rating(is_current, cooldown));
-            let is_needed = thorough || rating == Rating::Open || is_current && rating == Rating::Met;
-            let utility = if is_needed { self.weigh(id, behaviors, goal, &snapshot) } else { Ok(0.0) };
+            let rating =
+                self.judge(id, behaviors, goal, &snapshot, |it| it.rating(is_current, cooldown));
+            let is_needed =
+                thorough || rating == Rating::Open || is_current && rating == Rating::Met;
+            let utility =
+                if is_needed { self.weigh(id, behaviors, goal, &snapshot) } else { Ok(0.0) };
             let rating = match utility {
                 Err(cause) if rating == Rating::Open => Rating::Unanswered(cause),
                 Ok(utility) if rating == Rating::Open && utility <= 0.0 => Rating::Worthless,
@@ -83,7 +86,12 @@ impl Session<'_> {
     }
 
     /// The utility of the goal at `index` alone, if it has an answer.
-    pub(crate) fn utility_of(&mut self, id: AgentId, behaviors: &BehaviorSet, index: usize) -> Option<f64> {
+    pub(crate) fn utility_of(
+        &mut self,
+        id: AgentId,
+        behaviors: &BehaviorSet,
+        index: usize,
+    ) -> Option<f64> {
         let (goal, mut snapshot) = (&behaviors.goals[index], self.scoring_view(id, behaviors));
         snapshot.initial = self.agents[id].initial(goal.node).cloned().unwrap_or_default();
         self.weigh(id, behaviors, goal, &snapshot).ok()
@@ -91,7 +99,13 @@ impl Session<'_> {
 
     /// Script may ask for other goals' utilities. Each is then worked out once, and one that is
     /// asked for from inside itself has no answer there.
-    fn weigh(&mut self, id: AgentId, behaviors: &BehaviorSet, goal: &GoalDef, snapshot: &Snapshot) -> Utility {
+    fn weigh(
+        &mut self,
+        id: AgentId,
+        behaviors: &BehaviorSet,
+        goal: &GoalDef,
+        snapshot: &Snapshot,
+    ) -> Utility {
         let Ok(rules) = &goal.rules else { return Ok(0.0) };
         let expression = rules.utility.as_ref();
         if !goal.settings.scripted && !rules.scoring.uses_script {
@@ -111,9 +125,17 @@ impl Session<'_> {
     }
 
     #[inline]
-    fn judge<T>(&mut self, id: AgentId, behaviors: &BehaviorSet, goal: &GoalDef, snapshot: &Snapshot, work: impl FnOnce(&mut Judge<'_>) -> T) -> T {
+    fn judge<T>(
+        &mut self,
+        id: AgentId,
+        behaviors: &BehaviorSet,
+        goal: &GoalDef,
+        snapshot: &Snapshot,
+        work: impl FnOnce(&mut Judge<'_>) -> T,
+    ) -> T {
         self.outside(|game| {
-            let (state, asker) = (Simulation::new(snapshot), Asker::new(game, id, behaviors, goal.node));
+            let (state, asker) =
+                (Simulation::new(snapshot), Asker::new(game, id, behaviors, goal.node));
             work(&mut Judge { game, agent: id, goal, state, asker })
         })
     }

@@ -249,5 +249,8 @@ fn an_agent_that_is_back_within_the_frame_keeps_its_step_its_place_and_its_coold
     assert_eq!((ann.number("casts"), ann.lines("aborted")), (1.0, vec![]));
     ann.reparent(root().world("Elsewhere"));
     run(1.0);
-    assert_eq!((ann.number("casts"), ann.doing(), sleepers[1].doing()), (1.0, "".into(), "Sleep(Bed)".into()));
+    assert_eq!(
+        (ann.number("casts"), ann.doing(), sleepers[1].doing()),
+        (1.0, "".into(), "Sleep(Bed)".into())
+    );
 }

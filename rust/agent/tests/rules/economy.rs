@@ -51,10 +51,14 @@ impl Game {
         work.goal("Fed", "meals > initial(meals)").utility("1.02").cooldown(0.5);
         work.goal("Calm", "not scared").utility("9");
         work.action("Cower", "scared = false").lasts(0.1);
-        let dig = work.action("Dig", "target.ore -= 2; ore += 2").requires("target.ore >= 2; ore < 2");
-        let store = work.action("Store", "ore -= 1; world.ore += 1; stored += 1").requires("ore >= 1");
+        let dig =
+            work.action("Dig", "target.ore -= 2; ore += 2").requires("target.ore >= 2; ore < 2");
+        let store =
+            work.action("Store", "ore -= 1; world.ore += 1; stored += 1").requires("ore >= 1");
         let eat = work.action("Eat", "meals += 1").walks_to("apples");
-        dig.walks_to("mines").cooldown(rules.cooldown).edit_action(|it| it.text.claims_target = rules.claims);
+        dig.walks_to("mines")
+            .cooldown(rules.cooldown)
+            .edit_action(|it| it.text.claims_target = rules.claims);
         for (action, (frames, awaits)) in [dig, store, eat].into_iter().zip(rules.work) {
             let waits = waits.clone();
             if awaits {
@@ -67,7 +71,9 @@ impl Game {
             }
         }
         eat.on_stop(|step, ending| {
-            step.target.filter(|it| *ending == Ending::Success && it.exists()).inspect(|it| it.free());
+            step.target
+                .filter(|it| *ending == Ending::Success && it.exists())
+                .inspect(|it| it.free());
         });
         root().set("ore", 0.0);
         let mut spawn = |kind: usize, scene| {
@@ -75,7 +81,12 @@ impl Game {
                 serial += 1;
                 let name = if at == 0 { String::from(scene) } else { format!("@Node@{serial}") };
                 let node = match kind {
-                    0 => root().agent(&name).uses(work).set("ore", 0.0).set("meals", 0.0).set("stored", 0.0),
+                    0 => root()
+                        .agent(&name)
+                        .uses(work)
+                        .set("ore", 0.0)
+                        .set("meals", 0.0)
+                        .set("stored", 0.0),
                     1 => object(&name, "mines", 30.0).set("ore", ORE_IN_A_MINE),
                     _ => object(&name, "apples", -20.0),
                 };
@@ -126,7 +137,9 @@ impl Game {
     fn suffer(&mut self, incident: &Incident, serial: usize) {
         match *incident {
             Incident::Scare(at) => _ = self.pick(0, at).map(|it| it.set("scared", true)),
-            Incident::Deactivate(at) => _ = self.pick(0, at).map(|it| it.active(false).active(true)),
+            Incident::Deactivate(at) => {
+                _ = self.pick(0, at).map(|it| it.active(false).active(true))
+            }
             Incident::Reparent(at) => {
                 if let Some(miner) = self.pick(0, at) {
                     miner.reparent(root());
@@ -155,8 +168,12 @@ impl Game {
     /// The ore and the apples that the game itself is about to take away.
     fn toll(&self, incident: &Incident) -> [f64; 2] {
         match *incident {
-            Incident::Free(0, at) => self.pick(0, at).map(|it| [it.number("ore"), it.number("meals")]),
-            Incident::Free(1, at) | Incident::Steal(at) => self.pick(1, at).map(|it| [it.number("ore"), 0.0]),
+            Incident::Free(0, at) => {
+                self.pick(0, at).map(|it| [it.number("ore"), it.number("meals")])
+            }
+            Incident::Free(1, at) | Incident::Steal(at) => {
+                self.pick(1, at).map(|it| [it.number("ore"), 0.0])
+            }
             Incident::Free(_, at) => self.pick(2, at).map(|_| [0.0, 1.0]),
             _ => None,
         }
@@ -167,7 +184,12 @@ impl Game {
 fn rules() -> impl Strategy<Value = Rules> {
     let work = || (0..12u32, any::<bool>());
     ([2..5usize, 1..4usize, 1..6usize], [work(), work(), work()], any::<bool>(), 0..3u8).prop_map(
-        |(counts, work, claims, cooldown)| Rules { counts, work, claims, cooldown: f64::from(cooldown) / 4.0 },
+        |(counts, work, claims, cooldown)| Rules {
+            counts,
+            work,
+            claims,
+            cooldown: f64::from(cooldown) / 4.0,
+        },
     )
 }
 
@@ -211,7 +233,8 @@ proptest! {
 #[test]
 fn an_undisturbed_economy_moves_all_that_it_can() {
     for awaits in [false, true] {
-        let rules = Rules { counts: [3, 2, 4], work: [(5, awaits); 3], claims: false, cooldown: 0.25 };
+        let rules =
+            Rules { counts: [3, 2, 4], work: [(5, awaits); 3], claims: false, cooldown: 0.25 };
         let game = Game::new(&rules, rules.counts, 0);
         (0..1000).for_each(|_| game.frame());
         assert_eq!((game.ore(), game.living(2).len()), (vec![12.0, 0.0, 0.0, 0.0, 1.0, 1.0], 0));

@@ -76,7 +76,7 @@ fn a_bad_save_is_refused_with_its_cause_and_changes_nothing() {
     game();
     run(0.3);
     let elsewhere = root().child("Elsewhere");
-let before = (root().save().data, story());
+    let before = (root().save().data, story());
     for (pointer, value, cause) in cases {
         let mut data = sound();
         *data.pointer_mut(&pointer).unwrap() = value;

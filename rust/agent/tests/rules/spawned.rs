@@ -61,7 +61,9 @@ fn if_their_number_differs_they_are_skipped_with_the_cause() {
         let data = save(&["Ann", "@Node@2", "@Node@3"], format);
         let again = spawn("Villager", &["Villager", "@Node@2", "@Node@3"]);
         let error = root().load_data(&data).unwrap_err();
-        assert!(matches!(&error, LoadError::Foreign(_, why) if why.contains("has 2 such where there are 3")));
+        assert!(
+            matches!(&error, LoadError::Foreign(_, why) if why.contains("has 2 such where there are 3"))
+        );
         let ann = spawn("Villager", &["Ann"]);
         root().load_data(&data).unwrap();
         assert_eq!((gold(&ann), gold(&again)), (vec![1.0], vec![0.0; 3]));
@@ -71,7 +73,9 @@ fn if_their_number_differs_they_are_skipped_with_the_cause() {
 
 #[test]
 fn nodes_that_replace_queued_ones_get_their_facts() {
-    for (format, names) in [(1, ["@Node@5", "@Node@6"]), (2, ["@Node@5", "@Node@6"]), (2, ["Ann2", "Bob2"])] {
+    for (format, names) in
+        [(1, ["@Node@5", "@Node@6"]), (2, ["@Node@5", "@Node@6"]), (2, ["Ann2", "Bob2"])]
+    {
         let data = save(&["Ann", "Bob"], format);
         let old = spawn("Villager", &["Bob", "Ann"]);
         old.iter().for_each(|it| it.queue());

@@ -117,7 +117,11 @@ fn a_step_that_marks_its_target_busy_is_finished() {
         bake.on_start(move |_| _ = oven.set("busy", !marks_on_arrival));
         bake.on_stop(move |_, _| _ = oven.set("busy", false)).on_perform(move |step| {
             oven.set("busy", true);
-            if step.elapsed() > Some(1.0) { Performed::Ended(Ending::Success) } else { Performed::Running }
+            if step.elapsed() > Some(1.0) {
+                Performed::Ended(Ending::Success)
+            } else {
+                Performed::Running
+            }
         });
         run(3.0);
         assert_eq!((ann.number("loaves"), ann.lines("aborted")), (2.0, vec![]));
@@ -136,10 +140,17 @@ fn a_held_object_that_is_freed_aborts_the_step_and_one_that_is_put_away_does_not
             eat.on_perform(|_| Performed::Awaiting);
         }
         run(0.5);
-        if is_freed { apple.free() } else { apple.detach() }
+        if is_freed {
+            apple.free()
+        } else {
+            apple.detach()
+        }
         run(1.0);
         let aborted = Vec::from_iter(is_freed.then_some("Eat: the object in holding is gone"));
-        assert_eq!((ann.lines("aborted"), ann.is("fed")), (aborted.iter().map(|it| it.to_string()).collect(), !is_freed));
+        assert_eq!(
+            (ann.lines("aborted"), ann.is("fed")),
+            (aborted.iter().map(|it| it.to_string()).collect(), !is_freed)
+        );
     }
 }
 
@@ -166,9 +177,9 @@ fn what_follows_an_await_is_part_of_the_hook() {
     run(1.0);
     let (first, second) = (ann.running().unwrap(), bob.running().unwrap());
     assert!(first.resume(|| {
-mine.set("ore", 4.0);
-None
-}));
+        mine.set("ore", 4.0);
+        None
+    }));
     assert!(!second.resume(|| None));
     run(0.2);
     assert_eq!((ann.doing(), bob.lines("aborted").len()), ("Dig(Mine)".into(), 1));

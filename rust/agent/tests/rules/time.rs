@@ -124,11 +124,16 @@ fn the_time_scale_changes_no_amount_of_work() {
         }
         ann.number("wood")
     };
-    for job in [(0.0, 0.0, 0.0), (0.11, 0.0, 0.0), (0.5, 0.0, 0.0), (0.0, 0.7, 0.0), (0.3, 0.0, 150.0)] {
+    for job in
+        [(0.0, 0.0, 0.0), (0.11, 0.0, 0.0), (0.5, 0.0, 0.0), (0.0, 0.7, 0.0), (0.3, 0.0, 150.0)]
+    {
         let normal = work(1.0, job);
         for scale in [3.0, 20.0] {
             let fast = work(scale, job);
-            assert!((fast - normal).abs() <= 1.0 + normal * 0.03, "{job:?} at {scale}: {fast}, not {normal}");
+            assert!(
+                (fast - normal).abs() <= 1.0 + normal * 0.03,
+                "{job:?} at {scale}: {fast}, not {normal}"
+            );
         }
     }
 }

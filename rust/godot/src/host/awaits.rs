@@ -10,8 +10,8 @@
 use std::cell::OnceCell;
 
 use goap_agent::{AgentId, NodeId, StepId};
-use godot::classes::object::ConnectFlags;
 use godot::classes::GDScript;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -64,7 +64,8 @@ impl Awaits {
     /// Takes out the calls whose variables the engine has freed, to be dropped when nothing is borrowed.
     pub fn sweep(&mut self) -> impl Sized + use<> {
         let is_over = |it: &Suspended| {
-            find::<Node>(it.hook.node).is_none() && it.hook.step.is_none_or(|it| !it.1.lookup_validity())
+            find::<Node>(it.hook.node).is_none()
+                && it.hook.step.is_none_or(|it| !it.1.lookup_validity())
         };
         let over: Vec<_> = self.calls.extract_if(|_, it| is_over(it)).collect();
         self.next_sweep = LEAST_SWEEP.max(2 * self.calls.len());
@@ -125,7 +126,8 @@ impl Runtime {
         let mut script = self.awaits.borrow().relay();
         let relay = script.instantiate(&[]);
         let Ok(mut object) = relay.try_to::<Gd<RefCounted>>() else { return true };
-        let is_running = hook.step.is_some_and(|it| self.state().elapsed(hook.agent, it.0).is_some());
+        let is_running =
+            hook.step.is_some_and(|it| self.state().elapsed(hook.agent, it.0).is_some());
         let mut awaits = self.awaits.borrow_mut();
         awaits.serial += 1;
         let number = awaits.serial;
@@ -147,7 +149,13 @@ impl Runtime {
 
     /// The signal that a call waits for has come.
     pub fn resume(&self, number: u64, arguments: &VarArray) {
-        let hook = self.awaits.borrow().calls.get(&number).filter(|it| it.relay.is_some()).map(|it| it.hook);
+        let hook = self
+            .awaits
+            .borrow()
+            .calls
+            .get(&number)
+            .filter(|it| it.relay.is_some())
+            .map(|it| it.hook);
         let Some(hook) = hook.filter(|hook| find::<Node>(hook.node).is_some()) else { return };
         let step = hook.step.map(|it| it.0);
         let resumption = match hook.role {
@@ -159,7 +167,9 @@ impl Runtime {
         };
         let mut awaits = self.awaits.borrow_mut();
         let Some(call) = awaits.calls.remove(&number) else { return };
-        step.and_then(|it| awaits.of_steps.get_mut(&it)).into_iter().for_each(|it| it.retain(|it| *it != number));
+        step.and_then(|it| awaits.of_steps.get_mut(&it))
+            .into_iter()
+            .for_each(|it| it.retain(|it| *it != number));
         drop(awaits);
         let holders = hook.step_holders();
         let result = call.resume.callv(arguments);

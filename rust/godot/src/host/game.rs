@@ -58,7 +58,12 @@ impl Runtime {
 
     /// Calls a hook of a running step that returns nothing, and so cannot show a script error by its
     /// result. `None` if it hit one.
-    fn call_watched(&self, agent: AgentId, step: &Step, call: (&StringName, &[Variant])) -> Option<()> {
+    fn call_watched(
+        &self,
+        agent: AgentId,
+        step: &Step,
+        call: (&StringName, &[Variant]),
+    ) -> Option<()> {
         let watch = self.script_errors.watch();
         self.call_hook((agent, step.action, Role::Step), call, Some(step.id))?;
         (!watch.has_seen_any()).then_some(())
@@ -186,7 +191,11 @@ impl Game for Runtime {
 
     fn sense(&self, sensor: NodeId, agent: AgentId, delta: f64) {
         if let Some(node) = self.agent_node(agent) {
-            self.call_hook((agent, sensor, Role::Sensor), (&self.names.sense, &[node.to_variant(), delta.to_variant()]), None);
+            self.call_hook(
+                (agent, sensor, Role::Sensor),
+                (&self.names.sense, &[node.to_variant(), delta.to_variant()]),
+                None,
+            );
         }
     }
 
@@ -224,8 +233,9 @@ impl Game for Runtime {
     fn perform(&self, agent: AgentId, step: &Step, delta: f64) -> Performed {
         let handle = self.step_handle(agent, step);
         let arguments = [handle.to_variant(), delta.to_variant()];
-        let (hook, call) = ((agent, step.action, Role::Perform), (&self.names.perform, &arguments[..]));
-let Some((result, is_suspended)) = self.call_hook(hook, call, Some(step.id)) else {
+        let (hook, call) =
+            ((agent, step.action, Role::Perform), (&self.names.perform, &arguments[..]));
+        let Some((result, is_suspended)) = self.call_hook(hook, call, Some(step.id)) else {
             return Performed::Ended(match find::<Node>(step.action) {
                 Some(_) => Ending::Failure("its _perform cannot be called".into()),
                 None => Ending::Aborted("its action is gone".into()),
@@ -243,7 +253,7 @@ let Some((result, is_suspended)) = self.call_hook(hook, call, Some(step.id)) els
 
     fn stop(&self, agent: AgentId, step: &Step, ending: &Ending, elapsed: f64, hook: bool) {
         self.awaits.borrow_mut().end_step(step.id, *ending != Ending::Success);
-let handle = self.take_step_handle(agent, step.id).or_else(|| {
+        let handle = self.take_step_handle(agent, step.id).or_else(|| {
             let is_heard = hook || self.audience(agent, &self.names.step_stopped).is_some();
             is_heard.then(|| GoapStep::of(self, agent, step))
         });
@@ -256,7 +266,11 @@ let handle = self.take_step_handle(agent, step.id).or_else(|| {
         };
         let arguments = || [handle.to_variant(), outcome.to_variant()];
         if hook {
-            self.call_hook((agent, step.action, Role::Stop), (&self.names.stop, &arguments()), Some(step.id));
+            self.call_hook(
+                (agent, step.action, Role::Stop),
+                (&self.names.stop, &arguments()),
+                Some(step.id),
+            );
         }
         self.signal(agent, &self.names.step_stopped, arguments);
     }

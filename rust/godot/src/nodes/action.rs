@@ -21,8 +21,8 @@ use crate::values::position;
 #[class(base = Node, init, tool)]
 pub struct GoapAction {
     /// Expressions that must all hold, such as `holding == null`. They are checked until the step
-    /// begins to perform. One on a fact that the step writes must hold until the step ends or
-    /// `_perform` awaits, unless the agent's own hooks or sensors make it false.
+    /// begins to perform. One on a fact that the step writes must hold until the step ends,
+    /// unless the agent's own hooks or sensors make it false.
     #[export]
     #[var(set)]
     requires: PackedStringArray,
@@ -49,8 +49,8 @@ pub struct GoapAction {
     #[export]
     #[var(set)]
     target_fact: GString,
-    /// How many of the nearest targets that qualify are tried; 0 for all. More are tried while no
-    /// plan is found.
+    /// How many of the targets that qualify are tried, those of least estimated cost first; 0 for
+    /// all. More are tried while no plan is found.
     #[export(range = (0.0, 32.0, or_greater))]
     #[var(set)]
     #[init(val = 8)]
@@ -152,14 +152,15 @@ impl GoapAction {
     #[constant]
     pub const ABORTED: i64 = 4;
 
-    /// Override it to act when a step starts, before any walk.
+    /// Override it to act when a step starts, before any walk. If it writes the action's
+    /// [member target_fact], the step walks to that target.
     #[func(virtual, gd_self)]
     #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn start(this: Gd<Self>, step: Gd<GoapStep>) {}
 
     /// Override it to do the action. It is called each physics frame after arrival, and returns
     /// [constant SUCCESS], [constant FAILURE] or [constant RUNNING]. It may `await`, and is not
-    /// called again meanwhile.
+    /// called again meanwhile. If the step is aborted or fails, the `await` never resumes.
     #[func(virtual, gd_self)]
     #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn perform(this: Gd<Self>, step: Gd<GoapStep>, delta: f64) -> Variant {

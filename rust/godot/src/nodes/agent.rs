@@ -16,8 +16,6 @@ use crate::runtime::runtime;
 use crate::setters::{own_getters, own_setters, setters, untyped};
 use crate::tree::{find, id_of, subject};
 
-
-
 /// The mind of its parent, the actor.
 ///
 /// It pursues the best of the [GoapGoal]s beneath it, with plans made of the [GoapAction]s beneath
@@ -60,6 +58,7 @@ pub struct GoapAgent {
     #[var(set)]
     pub(super) min_commit_time: f64,
     /// For how many seconds a goal with no plan, or an action that failed on a target, is left alone.
+    /// The wait grows while nothing changes, and ends at once when what the goal lacked comes true.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
     #[var(set)]
     #[init(val = AgentSettings::default().retry_delay)]
@@ -125,7 +124,7 @@ pub struct GoapAgent {
 
     pub(super) link: Cell<Option<(AgentId, ObjectId)>>,
     pub(super) has_been_in_tree: bool,
-pub(super) has_lent_behaviors: Cell<bool>,
+    pub(super) has_lent_behaviors: Cell<bool>,
     pub(super) facts_handle: OnceCell<Gd<GoapFacts>>,
     base: Base<Node>,
 }
@@ -392,7 +391,7 @@ impl GoapAgent {
         }
         let nodes = |any: AnyArray| any.iter_shared().filter_map(|it| it.try_to().ok()).collect();
         self.behaviors = value.try_cast_array::<Gd<Node>>().unwrap_or_else(nodes);
-self.watch_behaviors();
+        self.watch_behaviors();
         self.configure();
     }
 }

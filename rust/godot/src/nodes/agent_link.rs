@@ -40,7 +40,7 @@ impl GoapAgent {
             (N::PREDELETE, Some((id, _))) => {
                 let runtime = runtime();
                 runtime.lists.borrow_mut().forget(node_id(self));
-runtime.state().remove_agent(id);
+                runtime.state().remove_agent(id);
                 runtime.settle_soon();
             }
             _ => {}
@@ -78,7 +78,13 @@ runtime.state().remove_agent(id);
     /// Writes those of its initial facts that are absent.
     pub fn declare(&self, runtime: &Runtime) {
         if let Some((_, actor)) = self.link.get() {
-            apply(runtime, &self.base(), &self.initial_facts, Holder::Object(actor), Existing::Keep);
+            apply(
+                runtime,
+                &self.base(),
+                &self.initial_facts,
+                Holder::Object(actor),
+                Existing::Keep,
+            );
         }
     }
 
@@ -103,10 +109,10 @@ runtime.state().remove_agent(id);
             None => _ = puppets.insert(id, Puppet::new(node, Body::of(host))),
         }
         drop(puppets);
-self.declare(runtime);
-if self.has_lent_behaviors.get() {
-self.watch_behaviors();
-}
+        self.declare(runtime);
+        if self.has_lent_behaviors.get() {
+            self.watch_behaviors();
+        }
         if let Some(facts) = self.facts_handle.get() {
             GoapFacts::redirect(facts, actor);
         }

@@ -38,7 +38,7 @@ pub fn read(data: &Variant) -> Result<(Json, Vec<(String, String)>), LoadError> 
         LoadError::Damaged(format!("its type is {}, not Dictionary{hint}", type_name(data)))
     })?;
     check_size(&data).map_err(LoadError::Damaged)?;
-let (mut entries, mut faults) = (serde_json::Map::new(), Vec::new());
+    let (mut entries, mut faults) = (serde_json::Map::new(), Vec::new());
     let named = data.iter_shared().filter_map(|(key, value)| Some((text(&key)?, value)));
     for (key, value) in named.filter(|(key, _)| SAVE_KEYS.contains(&key.as_str())) {
         match to_json(&value, 1) {
@@ -94,7 +94,10 @@ fn text(variant: &Variant) -> Option<String> {
 /// Refuses a save that is past the limits, without copying any of it.
 pub fn check_size(data: &AnyDictionary) -> Result<(), String> {
     let mut room = [MOST_VALUES, MOST_CHARACTERS];
-    let fits = SAVE_KEYS.iter().filter_map(|key| data.get(&key.to_variant())).all(|it| fits(&it, 1, &mut room));
+    let fits = SAVE_KEYS
+        .iter()
+        .filter_map(|key| data.get(&key.to_variant()))
+        .all(|it| fits(&it, 1, &mut room));
     fits.then_some(()).ok_or_else(|| {
         format!(
             "it holds over {} million values or {} million characters",
@@ -106,7 +109,9 @@ pub fn check_size(data: &AnyDictionary) -> Result<(), String> {
 
 /// Takes the variant's values and characters out of `room`, if that has enough.
 fn fits(variant: &Variant, depth: u32, room: &mut [usize; 2]) -> bool {
-    let mut take = |which: usize, count| room[which].checked_sub(count).map(|left| room[which] = left).is_some();
+    let mut take = |which: usize, count| {
+        room[which].checked_sub(count).map(|left| room[which] = left).is_some()
+    };
     match variant.get_type() {
         VariantType::STRING | VariantType::STRING_NAME => take(1, variant.stringify().len()),
         VariantType::ARRAY if depth <= MOST_DEPTH => {
@@ -116,7 +121,9 @@ fn fits(variant: &Variant, depth: u32, room: &mut [usize; 2]) -> bool {
         VariantType::DICTIONARY if depth <= MOST_DEPTH => {
             let dictionary = variant.to::<AnyDictionary>();
             take(0, dictionary.len())
-                && dictionary.iter_shared().all(|(key, it)| fits(&key, depth + 1, room) && fits(&it, depth + 1, room))
+                && dictionary
+                    .iter_shared()
+                    .all(|(key, it)| fits(&key, depth + 1, room) && fits(&it, depth + 1, room))
         }
         _ => true,
     }

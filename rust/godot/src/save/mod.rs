@@ -16,7 +16,8 @@ use tree::Root;
 pub fn save(root: &Variant, with_world: bool) -> VarDictionary {
     let Some(root) = root_for("save_state", root) else { return VarDictionary::new() };
     let runtime = runtime();
-    let save: VarDictionary = to_variant(&runtime.minds.save(&*runtime, &Root::new(&root), with_world)).to();
+    let save: VarDictionary =
+        to_variant(&runtime.minds.save(&*runtime, &Root::new(&root), with_world)).to();
     if let Err(why) = check_size(&save) {
         let text = format!("load_state will refuse this save, since {why}. Save it in parts.");
         report::error_at(&root, &text);

@@ -35,7 +35,9 @@ fn is_goap(node: &Gd<Node>) -> bool {
 fn declarers(node: NodeId) -> impl Iterator<Item = Gd<Node>> {
     let node = find::<Node>(node);
     let parts = node.clone().into_iter().flat_map(|it| children::<Node>(&it));
-    let is_part = |it: &Gd<Node>| it.is_dynamic_class_of::<GoapAgent>() || it.is_dynamic_class_of::<GoapObject>();
+    let is_part = |it: &Gd<Node>| {
+        it.is_dynamic_class_of::<GoapAgent>() || it.is_dynamic_class_of::<GoapObject>()
+    };
     let world = node.filter(|it| it.is_dynamic_class_of::<GoapWorld>());
     world.into_iter().chain(parts.filter(is_part))
 }
@@ -65,7 +67,11 @@ impl Tree for Root {
             Child {
                 node: id_of(&node),
                 name: node.get_name().to_string(),
-                kind: files.into_iter().flatten().find(|it| !it.is_empty()).map_or(class.clone(), |it| it.to_string()),
+                kind: files
+                    .into_iter()
+                    .flatten()
+                    .find(|it| !it.is_empty())
+                    .map_or(class.clone(), |it| it.to_string()),
                 class,
                 is_goap: is_goap(&node),
                 is_queued: node.is_queued_for_deletion(),
@@ -80,13 +86,17 @@ impl Tree for Root {
     }
 
     fn declared(&self, node: NodeId) -> Vec<Name> {
-        let all = declarers(node).filter_map(|it| it.get("initial_facts").try_to::<AnyDictionary>().ok());
-        let keys = |facts: AnyDictionary| facts.iter_shared().map(|it| Name::new(&it.0.to_string())).collect::<Vec<_>>();
+        let all =
+            declarers(node).filter_map(|it| it.get("initial_facts").try_to::<AnyDictionary>().ok());
+        let keys = |facts: AnyDictionary| {
+            facts.iter_shared().map(|it| Name::new(&it.0.to_string())).collect::<Vec<_>>()
+        };
         all.flat_map(keys).collect()
     }
 
     fn root_name(&self, node: NodeId) -> Option<String> {
-        let path = Some(find::<Node>(node)?.get_scene_file_path().to_string()).filter(|it| !it.is_empty())?;
+        let path = Some(find::<Node>(node)?.get_scene_file_path().to_string())
+            .filter(|it| !it.is_empty())?;
         let known = self.root_names.borrow().get(&path).cloned();
         known.unwrap_or_else(|| {
             let state = try_load::<PackedScene>(&path).ok().and_then(|scene| scene.get_state());
@@ -101,13 +111,17 @@ impl Tree for Root {
         for node in declarers(node) {
             _ = (node.try_cast::<GoapAgent>().map(|it| it.bind().declare(&runtime)))
                 .or_else(|node| node.try_cast::<GoapWorld>().map(|it| it.bind().declare(&runtime)))
-                .or_else(|node| node.try_cast::<GoapObject>().map(|it| it.bind().declare(&runtime, it.bind().attach(&runtime))));
+                .or_else(|node| {
+                    node.try_cast::<GoapObject>()
+                        .map(|it| it.bind().declare(&runtime, it.bind().attach(&runtime)))
+                });
         }
     }
 
     fn worlds(&self) -> Vec<(NodeId, WorldId)> {
         let Some(root) = find::<Node>(self.node) else { return Vec::new() };
-        let worlds = descendants(&root, "GoapWorld").into_iter().filter_map(|it| it.try_cast().ok());
+        let worlds =
+            descendants(&root, "GoapWorld").into_iter().filter_map(|it| it.try_cast().ok());
         worlds.map(|it: Gd<GoapWorld>| (id_of(&it), it.bind().id(&runtime()))).collect()
     }
 

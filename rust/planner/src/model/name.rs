@@ -32,7 +32,12 @@ impl Name {
         if !text.is_ascii() {
             for variant in [text, &text.nfd().collect::<String>()] {
                 if name.spellings().all(|known| known != variant) {
-                    INTERNER.write().variants.entry(name).or_default().push(Box::leak(variant.into()));
+                    INTERNER
+                        .write()
+                        .variants
+                        .entry(name)
+                        .or_default()
+                        .push(Box::leak(variant.into()));
                 }
             }
         }

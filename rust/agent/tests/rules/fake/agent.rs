@@ -41,7 +41,9 @@ impl Running {
     /// Runs what follows an `await` of its `_perform`, unless the rules forbid that.
     pub fn resume(&self, rest: impl FnOnce() -> Option<Performed>) -> bool {
         let agent = self.actor.agent_id();
-        let Some(Some(resumption)) = consult(|it| it.resume(agent, Some(self.id))) else { return false };
+        let Some(Some(resumption)) = consult(|it| it.resume(agent, Some(self.id))) else {
+            return false;
+        };
         let performed = rest();
         consult(|session| session.resumed(resumption, performed)).is_some()
     }

@@ -27,7 +27,8 @@ impl Tree for Node {
     }
 
     fn children(&self, parent: NodeId) -> Vec<Child> {
-        let is_part = |it: Self| matches!(it.kind(), Kind::Agent(_) | Kind::Marker(_) | Kind::World(_));
+        let is_part =
+            |it: Self| matches!(it.kind(), Kind::Agent(_) | Kind::Marker(_) | Kind::World(_));
         let child = |it: Self| Child {
             node: it.0,
             name: it.name(),
@@ -55,7 +56,7 @@ impl Tree for Node {
         let (node, holder) = (Node(node), Node(node).holder());
         for (name, value) in node.with(|data| data.declared.clone()) {
             let fake = fake();
-let mut state = fake.minds.state();
+            let mut state = fake.minds.state();
             if state.facts(holder).is_some_and(|it| it.get(Name::new(name)).is_none()) {
                 state.set_fact(holder, Name::new(name), value.into());
             }
@@ -66,7 +67,7 @@ let mut state = fake.minds.state();
         (!matches!(self.kind(), Kind::World(_))).then(|| (None, self.world_id()))
     }
 
-fn worlds(&self) -> Vec<(NodeId, WorldId)> {
+    fn worlds(&self) -> Vec<(NodeId, WorldId)> {
         let world =
             |it: Self| if let Kind::World(id) = it.kind() { Some((it.0, id)) } else { None };
         self.subtree().into_iter().filter_map(world).collect()
