@@ -37,7 +37,7 @@ pub mod embed {
         Position, Snapshot, TOLERANCE, Targeting, Text, Travel, Unavailable, Value,
     };
     pub use crate::options::{ALGORITHMS, Algorithm, Options};
-    pub use crate::outcome::{Outcome, Progress, Status, Step, WhyNot, WhyNotKind};
+    pub use crate::outcome::{Obstacle, Outcome, Progress, Status, Step, WhyNot, WhyNotKind};
     pub use crate::problem::{
         Answers, Decision, Expect, MAX_FILE_BYTES, MAX_JSON_VALUES, Recorder, Replay, export,
         has_too_many_values, lint,

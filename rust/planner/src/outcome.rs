@@ -1,6 +1,6 @@
 //! What a search answers.
 
-use crate::model::{ObjectId, Value};
+use crate::model::{Name, ObjectId, Value};
 
 /// How a search ended. Later releases add no other way, so a `match` needs no wildcard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,27 @@ pub struct Step {
     pub distance: f64,
 }
 
+/// The kind of thing that stands between a search and its goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// Nothing brings a condition about, or no order of actions does.
+    MissingFact,
+    /// An action has no target that will do, in this group if it takes them from one.
+    NoTarget(Option<Name>),
+    /// Others hold an action's targets.
+    Claimed,
+    /// An action may not be used just now.
+    Barred,
+    /// An action cannot walk to its target.
+    NoPath,
+    /// Script turns an action down.
+    Refused,
+    /// A cost or an effect has no answer.
+    NoAnswer,
+    /// Every plan has more than `max_steps`.
+    TooLong,
+}
+
 /// What a search found.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
@@ -45,6 +66,9 @@ pub struct Outcome {
     pub expansions: u64,
     /// Without a full plan, the root cause as a clause: "Dine needs stew, and nothing provides stew".
     pub reason: String,
+    /// What that reason comes down to. A search that gave up has one only if an action was always
+    /// turned down.
+    pub obstacle: Option<Obstacle>,
     /// Without a full plan, the objects that it skipped only because others hold them.
     pub claimed: Vec<ObjectId>,
 }
@@ -61,6 +85,7 @@ impl Outcome {
             earlier_costs: Vec::new(),
             expansions,
             reason: String::new(),
+            obstacle: None,
             claimed: Vec::new(),
         }
     }

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::analysis::{self, Analysis, Outlook};
 use crate::model::{ObjectId, Unavailable, Value};
-use crate::outcome::{WhyNot, WhyNotKind};
+use crate::outcome::{Obstacle, WhyNot, WhyNotKind};
 use crate::state::{Cause, Evidence, Scene, Store};
 use crate::task::{Check, Code, Op, Stage, Task, Writers, is_set, writers};
 use crate::wording::list;
@@ -88,8 +88,8 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// The root cause as a clause, and the tree.
-    pub fn explain(&self) -> (String, WhyNot) {
+    /// The root cause as a clause and by its kind, and the tree.
+    pub fn explain(&self) -> (String, Option<Obstacle>, WhyNot) {
         let task = self.scene.task;
         let texts = |unmet_only: bool| {
             let checks = || task.checks.all.iter().enumerate();
@@ -107,11 +107,12 @@ impl<'a> Inquiry<'a> {
         let together = || {
             format!("{}{}", texts(false), if task.checks.all.len() > 1 { " together" } else { "" })
         };
-        let reason = match (&self.proof, &cause) {
+        let (reason, obstacle) = match (&self.proof, &cause) {
             (Proof::None(limit), _) => {
-                let refusal = tree::Builder::new(self, true).refusal();
+                let (refusal, obstacle) = tree::Builder::new(self, true).refusal().unzip();
                 let so_far = refusal.map(|words| format!("; so far, {words}")).unwrap_or_default();
-                format!("{limit} before it could meet {}{so_far}", unmet.unwrap_or_else(together))
+                let goal = unmet.unwrap_or_else(together);
+                (format!("{limit} before it could meet {goal}{so_far}"), obstacle)
             }
             (Proof::TooLong, _) => {
                 let (steps, goal) = (task.goal.max_steps, unmet.unwrap_or_else(together));
@@ -119,14 +120,18 @@ impl<'a> Inquiry<'a> {
                 let links = unmet.map(|it| self.prerequisites(it)).find(|links| !links.is_empty());
                 let why =
                     links.map(|links| format!(": {}", links.join(", and "))).unwrap_or_default();
-                format!("max_steps is {steps}, and no plan that short meets {goal}{why}")
+                let words =
+                    format!("max_steps is {steps}, and no plan that short meets {goal}{why}");
+                (words, Some(Obstacle::TooLong))
             }
-            (_, Some(cause)) => cause.clone(),
-            (_, None) => format!("no order of actions meets {}", together()),
+            (_, Some((words, obstacle))) => (words.clone(), Some(*obstacle)),
+            (_, None) => {
+                (format!("no order of actions meets {}", together()), Some(Obstacle::MissingFact))
+            }
         };
         let note = if cause.is_some() { "" } else { &reason };
         let tree = WhyNot { children, ..bare(task, note) };
-        (reason, tree)
+        (reason, obstacle, tree)
     }
 
     /// Whether the goal's check with this index was never met.

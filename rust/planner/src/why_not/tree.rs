@@ -2,7 +2,8 @@
 
 use super::{Inquiry, Proof};
 use crate::expr::Expr;
-use crate::outcome::{WhyNot, WhyNotKind};
+use crate::model::{Action, Targeting};
+use crate::outcome::{Obstacle, WhyNot, WhyNotKind};
 use crate::state::{Cause, Setback};
 use crate::task::{Check, Checks, Stage, comparison, providers};
 
@@ -31,23 +32,22 @@ struct Branch {
     links: Vec<String>,
     end: String,
     strength: Strength,
+    obstacle: Obstacle,
 }
 
 impl Branch {
     fn new(end: &str, strength: Strength) -> Self {
-        Self { links: Vec::new(), end: end.into(), strength }
+        Self { links: Vec::new(), end: end.into(), strength, obstacle: Obstacle::MissingFact }
     }
 
-    fn sentence(mut self) -> String {
+    fn sentence(mut self) -> (String, Obstacle) {
         self.links.reverse();
         if self.links.len() > MAX_LINKS {
             self.links.splice(MAX_LINKS / 2..self.links.len() - MAX_LINKS / 2, ["...".into()]);
         }
-        if self.links.is_empty() {
-            self.end
-        } else {
-            format!("{}, and {}", self.links.join(", "), self.end)
-        }
+        let links =
+            if self.links.is_empty() { String::new() } else { self.links.join(", ") + ", and " };
+        (links + &self.end, self.obstacle)
     }
 }
 
@@ -82,13 +82,13 @@ impl<'a> Builder<'a> {
     }
 
     /// The goal's conditions, and the root cause if one of them has one.
-    pub fn goal(self) -> (Vec<WhyNot>, Option<String>) {
+    pub fn goal(self) -> (Vec<WhyNot>, Option<(String, Obstacle)>) {
         let (nodes, branch) = self.root();
         (nodes, branch.map(Branch::sentence))
     }
 
     /// For a search that gave up: what has always turned down an action that the goal waits for.
-    pub fn refusal(self) -> Option<String> {
+    pub fn refusal(self) -> Option<(String, Obstacle)> {
         self.root().1.filter(|branch| branch.strength == Strength::Obstacle).map(Branch::sentence)
     }
 
@@ -277,7 +277,26 @@ impl<'a> Builder<'a> {
         let is_known = !matches!(self.inquiry.proof, Proof::None(_))
             || bar.is_some()
             || setback.cause >= Cause::Unnoticed;
+        let obstacle =
+            if bar.is_some() { Obstacle::Barred } else { kind_of(setback.cause, &op.action) };
         tree.note = bar.unwrap_or_else(|| self.inquiry.obstacle(op, setback));
-        Branch::new(&tree.note, if is_known { Strength::Obstacle } else { Strength::Repeat })
+        let strength = if is_known { Strength::Obstacle } else { Strength::Repeat };
+        Branch { obstacle, ..Branch::new(&tree.note, strength) }
+    }
+}
+
+fn kind_of(cause: Cause, action: &Action) -> Obstacle {
+    let group = if let Targeting::Group(group) = action.targeting { Some(group) } else { None };
+    match cause {
+        Cause::NoTarget | Cause::Unnoticed => Obstacle::NoTarget(group),
+        Cause::Unqualified(_) | Cause::Distance(_) if group.is_some() => Obstacle::NoTarget(group),
+        Cause::Untried | Cause::Check(_) | Cause::Unqualified(_) | Cause::Distance(_) => {
+            Obstacle::MissingFact
+        }
+        Cause::Claimed => Obstacle::Claimed,
+        Cause::Barred => Obstacle::Barred,
+        Cause::Script(_) | Cause::Lambda(_) => Obstacle::Refused,
+        Cause::NoPath => Obstacle::NoPath,
+        Cause::Cost | Cause::Effect(_) => Obstacle::NoAnswer,
     }
 }

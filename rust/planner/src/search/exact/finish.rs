@@ -87,7 +87,8 @@ impl Exact {
                 self.review_plain(scene);
             }
             let inquiry = self.inquiry(scene, end, limit);
-            let (reason, tree) = inquiry.explain();
+            let (reason, obstacle, tree) = inquiry.explain();
+            outcome.obstacle = obstacle;
             outcome.claimed = inquiry.claimed();
             (outcome.reason, self.why_not) = (reason, Some(tree));
         }
