@@ -20,6 +20,7 @@ mod hints;
 mod host;
 mod ids;
 mod lifecycle;
+pub mod lint;
 mod memory;
 mod news;
 mod pace;
@@ -37,8 +38,7 @@ mod think;
 pub mod trace;
 
 pub use behavior::{
-    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText,
-    Spec, intended_fact, no_such_fact,
+    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText, Spec,
 };
 pub use consult::TOO_DEEP;
 pub use footprint::Footprint;

@@ -1,6 +1,6 @@
 //! `goap plan`.
 
-use goap_planner::embed::{Decision, Step, Value, counted};
+use goap_planner::embed::{Decision, Step, Value, counted, json_number, json_position};
 use goap_planner::{Algorithm, Status};
 use serde_json::{Value as Json, json};
 
@@ -46,34 +46,23 @@ fn as_json(decision: &Decision, run: &Run) -> Json {
     let steps = outcome.steps.iter().map(|step| {
         let target = match &step.target {
             Value::Null => Json::Null,
-            Value::Position(at) if at.is_3d => json!([at.x, at.y, at.z].map(coordinate)),
-            Value::Position(at) => json!([at.x, at.y].map(coordinate)),
+            Value::Position(at) => json_position(*at),
             object => decision.snapshot.describe(object).into(),
         };
-        json!({"action": name(step), "target": target, "cost": number(step.cost)})
+        json!({"action": name(step), "target": target, "cost": json_number(step.cost)})
     });
     json!({
         "status": status,
         "plan": Json::from_iter(outcome.steps.iter().map(name)),
-        "cost": has_plan.then(|| number(outcome.cost)),
+        "cost": has_plan.then(|| json_number(outcome.cost)),
         "expansions": outcome.expansions,
         "reason": outcome.reason,
         "micros": run.time.as_nanos() as f64 / 1e3,
         "steps": Json::from_iter(steps),
         "assumptions": run.assumptions,
         "cheapest": outcome.is_cheapest,
-        "earlier_costs": Json::from_iter(outcome.earlier_costs.iter().copied().map(number)),
+        "earlier_costs": Json::from_iter(outcome.earlier_costs.iter().copied().map(json_number)),
     })
-}
-
-/// Writes `5` and not `5.0`, as people do in `expect`.
-fn number(cost: f64) -> Json {
-    if cost.fract() == 0.0 && cost < 1e15 { (cost as u64).into() } else { cost.into() }
-}
-
-/// Writes `0.1` as the file did, and not as the `f32` that holds it would widen.
-fn coordinate(exact: f32) -> f64 {
-    exact.to_string().parse().unwrap_or(exact.into())
 }
 
 fn print_for_people(decision: &Decision, run: &Run) {

@@ -28,8 +28,8 @@ pub use problem::Error;
 #[doc(hidden)]
 pub mod embed {
     pub use crate::expr::{
-        Assign, BuiltIn, Dependency, Effect, Expr, FactKey, NoAnswer, Node, Operator, Scope,
-        Shadowed, ShadowedFacts, SyntaxError, check_writes,
+        Assign, BuiltIn, Dependency, Effect, Expr, FactKey, KnownFacts, NoAnswer, Node, Operator,
+        Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes,
     };
     pub use crate::host::{Caller, Host, Later, Leg, NoHost};
     pub use crate::model::{
@@ -40,11 +40,11 @@ pub mod embed {
     pub use crate::outcome::{Obstacle, Outcome, Progress, Status, Step, WhyNot, WhyNotKind};
     pub use crate::problem::{
         Answers, Decision, Expect, MAX_FILE_BYTES, MAX_JSON_VALUES, Recorder, Replay, export,
-        has_too_many_values, lint,
+        has_too_many_values, json_number, json_position, lint,
     };
     pub use crate::search::Search;
     pub use crate::simulation::{Change, Changes, Context, Refusal, Simulation};
-    pub use crate::task::Task;
+    pub use crate::task::{Task, Wants};
     pub use crate::wording::{counted, nearest_name};
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use goap_planner::embed::{Action, Caller, Dependency, Node, Targeting, Task, Text};
 
-use super::Reads;
 use super::rules::{ActionRules, GoalRules};
+use super::{Field, Reads};
 use crate::board::{Topic, Topics};
 
 /// The addresses of the goals' rules and of the actions. What is compiled from them keeps them all alive.
@@ -75,7 +75,8 @@ impl CompiledBehaviors {
             is_spelt: Cell::new(false),
         };
         compiled.rely(&goal.reads);
-        goal.fields.iter().for_each(|field| compiled.fix_initials(&field.root, Caller::Goal));
+        let expressions = goal.fields.iter().filter_map(Field::expr);
+        expressions.for_each(|expr| compiled.fix_initials(&expr.root, Caller::Goal));
         for &index in compiled.task.clone().relevant_actions() {
             let action = &self.actions[index];
             compiled.rely(&self.rules[index].reads);

@@ -4,14 +4,14 @@ use std::cell::Cell;
 use std::hash::Hash;
 use std::rc::{Rc, Weak};
 
-use goap_planner::embed::{Dependency, Shadowed, ShadowedFacts, SyntaxError};
+use goap_planner::embed::{Dependency, Shadowed, ShadowedFacts};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use weak_table::WeakValueHashMap;
 
 use super::compiled::{CompiledBehaviors, CompiledKey};
-use super::rules::{ActionRules, Field, GoalRules, Parsed, SensorRules, complaint};
+use super::rules::{ActionRules, GoalRules, Parsed, SensorRules};
 use super::set::BehaviorSet;
-use super::{ActionSettings, ActionText, GoalText, SensorText, Spec, Spelling};
+use super::{ActionSettings, ActionText, Field, GoalSpec, GoalText, SensorText, Spec, Spelling};
 use crate::host::{Level, Message, Scene};
 use crate::ids::NodeId;
 
@@ -191,43 +191,36 @@ impl Library {
             Reading { node, scene, messages: &mut self.messages, spelling: &mut self.spelling };
         let (spec, functions) = (scene.spec(node)?, scene.shadowed_functions(node));
         // Text that has no use for a name is the same rules for agents with and without that fact.
-        let mentions = |name: &&str| {
-            spec.expressions().iter().flat_map(|it| it.1).any(|line| line.contains(name))
-        };
+        let mentions = |name: &&str| spec.expressions().any(|(.., text)| text.contains(name));
         let facts = facts.iter().filter(mentions).collect();
-        let shadowed = Shadowed { facts, functions: &functions.clone() };
-        Some(match spec {
-            Spec::Goal(spec) => {
-                let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.goals, (spec.text, facts, functions), |(it, ..)| {
-                    entry(GoalRules::parse(it, shadowed))
-                });
-                let (cooldown, scripted, has_curve) =
-                    (spec.cooldown, spec.scripted, spec.has_curve);
+        // What even a broken node means to write is known, so that its one fault gets one message.
+        let mut parse = || {
+            let fields = Field::parse_all(&spec, Shadowed { facts, functions: &functions });
+            reading.spelling.learn_effects(&fields);
+            fields
+        };
+        Some(match &spec {
+            Spec::Goal(goal) => {
+                let key = (goal.text.clone(), facts, functions.clone());
+                let entry =
+                    share(&mut self.goals, key, |_| entry(GoalRules::new(&goal.text, parse())));
+                let GoalSpec { cooldown, scripted, has_curve, .. } = *goal;
                 let settings = GoalSettings { cooldown, scripted, has_curve };
-                Behavior::Goal(reading.def(name, spec.disabled, settings, entry, |it| &it.fields))
+                Behavior::Goal(reading.def(&spec, settings, entry, |it| &it.fields))
             }
-            Spec::Action(spec) => {
-                let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.actions, (spec.text, facts, functions), |(it, ..)| {
-                    entry(
-                        ActionRules::parse(it, shadowed)
-                            .inspect_err(|_| reading.spelling.salvage(&it.effects, shadowed)),
-                    )
+            Spec::Action(action) => {
+                let key = (action.text.clone(), facts, functions.clone());
+                let entry = share(&mut self.actions, key, |_| {
+                    entry(ActionRules::new(&action.text, parse()))
                 });
-                let def = reading.def(name, spec.disabled, spec.settings, entry, |it| &it.fields);
-                Behavior::Action(def)
+                Behavior::Action(reading.def(&spec, action.settings, entry, |it| &it.fields))
             }
-            Spec::Sensor(spec) => {
-                let name = spec.text.name.as_str().into();
-                let entry = share(&mut self.sensors, (spec.text, facts, functions), |(it, ..)| {
-                    entry(
-                        SensorRules::parse(it, shadowed)
-                            .inspect_err(|_| reading.spelling.salvage(&it.effects, shadowed)),
-                    )
-                });
-                let settings = SensorSettings { interval: spec.interval, scripted: spec.scripted };
-                Behavior::Sensor(reading.def(name, spec.disabled, settings, entry, |it| &it.fields))
+            Spec::Sensor(sensor) => {
+                let key = (sensor.text.clone(), facts, functions.clone());
+                let entry = share(&mut self.sensors, key, |_| entry(SensorRules::new(parse())));
+                let settings =
+                    SensorSettings { interval: sensor.interval, scripted: sensor.scripted };
+                Behavior::Sensor(reading.def(&spec, settings, entry, |it| &it.fields))
             }
         })
     }
@@ -247,14 +240,12 @@ struct Reading<'a> {
 impl Reading<'_> {
     fn def<R, S>(
         &mut self,
-        name: Box<str>,
-        disabled: bool,
+        spec: &Spec,
         settings: S,
         entry: Rc<Entry<R>>,
         fields: impl Fn(&R) -> &[Field],
     ) -> Rc<Def<R, S>> {
         let rules = entry.rules.clone().and_then(|rules| {
-            self.spelling.learn_effects(fields(&rules));
             fields(&rules).iter().try_for_each(|field| self.check_functions(field))?;
             Ok(rules)
         });
@@ -264,18 +255,17 @@ impl Reading<'_> {
             let text = fault.clone();
             self.messages.push(Message { level: Level::Error, node: Some(self.node), text });
         }
+        let (name, disabled) = (spec.name().into(), spec.is_disabled());
         Rc::new(Def { node: self.node, name, disabled, rules, settings, _entry: entry })
     }
 
     fn check_functions(&self, field: &Field) -> Parsed<()> {
-        for dependency in field.root.dependencies() {
+        for dependency in field.dependencies() {
             if let Dependency::Script(function, arguments) = dependency
                 && let Err(message) =
                     self.scene.check_function(self.node, function, arguments.len())
             {
-                let before = field.text.split(function.as_str()).next().unwrap_or_default();
-                let error = SyntaxError { column: before.chars().count() + 1, message };
-                return Err(complaint(&field.label, &field.text, &error));
+                return Err(field.describe(&field.error_at(function.as_str(), message)));
             }
         }
         Ok(())

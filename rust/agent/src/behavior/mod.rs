@@ -1,9 +1,10 @@
 //! Goals, actions and sensors: from the text on a node to what an agent searches with.
 //!
-//! Equal text is parsed once (`rules`), and equal sets of rules are compiled once (`compiled`), so
+//! Equal text is parsed once (`field`, `rules`), and equal sets of rules are compiled once (`compiled`), so
 //! a crowd costs little whether it shares nodes or instances one scene many times.
 
 mod compiled;
+mod field;
 mod library;
 mod offers;
 mod reads;
@@ -13,6 +14,7 @@ mod spec;
 mod spelling;
 
 pub(crate) use compiled::CompiledGoal;
+pub(crate) use field::{Field, is_in_name};
 pub(crate) use library::{ActionDef, Behavior, GoalDef, Library, SensorDef, Subtree};
 pub(crate) use offers::Offers;
 pub(crate) use reads::Reads;
@@ -21,4 +23,3 @@ pub use spec::{
     ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText, Spec,
 };
 pub(crate) use spelling::Spelling;
-pub use spelling::{intended_fact, no_such_fact};

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Name, ObjectId, ShadowedFacts, Targeting, Value};
+use goap_planner::embed::{Action, Dependency, Name, ObjectId, ShadowedFacts, Targeting, Value};
 use rustc_hash::FxHashSet;
 
 use super::compiled::{CompiledBehaviors, CompiledGoal};
 use super::library::{Behavior, Subtree, share};
-use super::rules::{ActionRules, Field};
-use super::{ActionDef, GoalDef, Library, Offers, SensorDef};
+use super::rules::ActionRules;
+use super::{ActionDef, Field, GoalDef, Library, Offers, SensorDef};
 use crate::board::{Topic, Topics};
 use crate::host::Scene;
 use crate::ids::NodeId;
@@ -174,7 +174,8 @@ impl Library {
                 offers: offers.serial,
             };
             behaviors.study_goals();
-            let calls = |field: &Field| field.root.calls_script();
+            let calls =
+                |field: &Field| field.dependencies().any(|it| matches!(it, Dependency::Script(..)));
             let calls_functions = behaviors.fields().any(|(_, fields)| fields.iter().any(calls));
             behaviors.calls_functions = calls_functions;
             behaviors

@@ -1,5 +1,7 @@
 //! What the node of a goal, an action or a sensor says.
 
+use goap_planner::embed::Scope;
+
 /// One node's properties.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
@@ -121,22 +123,70 @@ pub struct SensorSpec {
 }
 
 impl Spec {
-    /// Each property that holds expressions, with its lines.
-    pub(crate) fn expressions(&self) -> Vec<(&'static str, &[String])> {
-        use std::slice::from_ref;
+    /// What plans and messages call the node.
+    pub(crate) fn name(&self) -> &str {
         match self {
-            Self::Goal(GoalSpec { text, .. }) => vec![
-                ("conditions", &text.conditions),
-                ("valid_when", &text.valid_when),
-                ("utility", from_ref(&text.utility)),
-            ],
-            Self::Action(ActionSpec { text, .. }) => vec![
-                ("target_fact", from_ref(&text.target_fact)),
-                ("requires", &text.requires),
-                ("effects", &text.effects),
-                ("cost", from_ref(&text.cost)),
-            ],
-            Self::Sensor(SensorSpec { text, .. }) => vec![("effects", &text.effects)],
+            Self::Goal(goal) => &goal.text.name,
+            Self::Action(action) => &action.text.name,
+            Self::Sensor(sensor) => &sensor.text.name,
         }
+    }
+
+    pub(crate) fn is_disabled(&self) -> bool {
+        match self {
+            Self::Goal(goal) => goal.disabled,
+            Self::Action(action) => action.disabled,
+            Self::Sensor(sensor) => sensor.disabled,
+        }
+    }
+
+    /// Each text that is parsed: its property, its place if that is a list, and the text.
+    pub(super) fn expressions(&self) -> impl Iterator<Item = (&'static str, Option<usize>, &str)> {
+        let mut lists: Vec<(_, &[String])> = Vec::new();
+        let mut texts = Vec::new();
+        match self {
+            Self::Goal(GoalSpec { text, .. }) => {
+                lists.extend([("conditions", &*text.conditions), ("valid_when", &text.valid_when)]);
+                texts.push(("utility", None, &*text.utility));
+            }
+            Self::Action(ActionSpec { text, .. }) => {
+                lists.extend([("requires", &*text.requires), ("effects", &text.effects)]);
+                texts.push(("cost", None, &text.cost));
+                texts.extend((!text.offered).then_some(("target_fact", None, &*text.target_fact)));
+            }
+            Self::Sensor(SensorSpec { text, .. }) => lists.push(("effects", &text.effects)),
+        }
+        let lines = lists.into_iter().flat_map(|(property, lines)| {
+            lines.iter().enumerate().map(move |(index, line)| (property, Some(index), &**line))
+        });
+        lines.chain(texts)
+    }
+
+    /// Which built-in names a property may use.
+    pub(crate) fn scope(&self, property: &str) -> Scope {
+        match self {
+            Self::Sensor(_) => Scope::Sensor,
+            Self::Action(_) if property == "target_fact" => Scope::Goal,
+            Self::Action(action) if action.text.has_target() => Scope::TargetedAction,
+            Self::Action(_) => Scope::Action,
+            Self::Goal(_) => Scope::Goal,
+        }
+    }
+}
+
+impl ActionText {
+    /// The group that it takes its targets from. A smart object is its actions' only target.
+    pub(crate) fn group(&self) -> Option<&str> {
+        Some(self.target_group.trim()).filter(|group| !group.is_empty() && !self.offered)
+    }
+
+    pub(crate) fn has_target(&self) -> bool {
+        self.offered || self.group().is_some() || !self.target_fact.trim().is_empty()
+    }
+
+    /// What is wrong with how it names its target.
+    pub(crate) fn target_fault(&self) -> Option<&'static str> {
+        (self.group().is_some() && !self.target_fact.trim().is_empty())
+            .then_some("target_group and target_fact are both set. Clear one of them")
     }
 }

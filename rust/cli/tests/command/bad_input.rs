@@ -25,14 +25,14 @@ fn a_slip_is_placed_and_comes_with_a_fix() {
         ),
         (r#""format": 1,"#, "", &["`format` is missing", r#"Add "format": 1"#]),
         (r#""goal": ["hunger <= 0"],"#, "", &["`goal` is missing", "Add a list"]),
-        (r#"["hunger <= 0"]"#, r#""hunger <= 0""#, &["line 9, ", "goal: ", "Write a list"]),
+        (r#"["hunger <= 0"]"#, r#""hunger <= 0""#, &["line 9, ", "goal: ", "expected a list"]),
         ("at ==", "at =", &["line 5, column 46", "actions[0].requires[0]", "bake", "write `==`"]),
         ("cakes += 2", "cakes == 2", &["actions[0].effects[0]", "column 7", "Write `=`"]),
         ("hunger -= 1", "cakes = 1", &["line 7, ", "actions[2].effects[1]", "already written"]),
         (": 4", ": -4", &["line 6, column 29", "actions[1].cost", "buy", "negative", "0 or more"]),
         (": 4", r#": "2 - 2 * 3""#, &["actions[1].cost", "negative"]),
         (": 4", r#": "1 / 0""#, &["actions[1].cost", "no finite number"]),
-        (": 4", ": true", &["actions[1].cost", "Write a number"]),
+        (": 4", ": true", &["actions[1].cost", "expected a number"]),
         (": 4", ": NaN", &["line 6, ", "must be finite"]),
         (r#""cakes": 0"#, r#""hunger": 0"#, &["line 3, ", "`hunger` appears twice"]),
         (r#""cakes": 0"#, r#""cakes": {"n": 0}"#, &["state.cakes", "do not nest"]),
@@ -109,6 +109,8 @@ fn size_past_a_limit_is_refused_and_the_limit_is_stated() {
     let lines = format!(r#""{}1","#, "1+".repeat(500)).repeat(9_000) + r#""1""#;
     assert_refused(edited(CAKE, r#""hunger <= 0""#, &lines), &["limit of 8 MiB of expressions"]);
     assert_refused(CAKE.to_owned() + &" ".repeat(64 << 20), &["limit of 64 MiB"]);
+    let text = format!(": [\"{}\"]", "é".repeat(100_000));
+    assert_refused(with_keys(CAKE, &format!(r#""here"{text}"#)), &["here", "expected a number"]);
     assert_refused(edited(CAKE, "state", &"x".repeat(100_000)), &["there is no key"]);
 }
 

@@ -130,7 +130,7 @@ fn steps_name_their_targets_and_an_assumed_walk_is_noted() {
     let result = plan(file, "--json").json();
     let steps = json!([
         {"action": "take", "target": "Axe", "cost": 8},
-        {"action": "go", "target": [3.0, 4.5], "cost": 5.5},
+        {"action": "go", "target": [3, 4.5], "cost": 5.5},
     ]);
     assert_eq!(result["steps"], steps);
     assert!(result["assumptions"][0].as_str().unwrap().contains("straight line"));

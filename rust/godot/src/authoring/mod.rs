@@ -1,14 +1,5 @@
-//! What the editor knows of a scene without running it: its faults, its names and its plans.
-//!
-//! A `survey` reads the scene into plain data, which `lint`, `completion` and `graph` work from.
+//! Serves the editor's authoring tools. The checks themselves are in `goap_agent::lint`.
 
-mod behavior;
-mod completion;
-mod feasibility;
-mod graph;
-mod lint;
 mod preview;
-mod project;
+mod scene;
 mod service;
-mod spelling;
-mod survey;

@@ -1,12 +1,11 @@
 //! All that the editor's authoring scripts need from the library.
 
+use goap_agent::lint::{self, Fault, Survey};
 use goap_agent::trace::Question;
 use godot::prelude::*;
 use serde_json::json;
 
-use super::lint::Fault;
-use super::project::Project;
-use super::survey::Survey;
+use super::{preview, scene};
 use crate::nodes::warnings::{self, Warnings};
 use crate::runtime::runtime;
 use crate::tree::{ancestors, find, id_of};
@@ -30,10 +29,10 @@ impl GoapAuthoring {
     /// Reads the scene beneath `root`, which the other methods answer from, and renews its warnings.
     #[func(gd_self)]
     fn review(mut this: Gd<Self>, root: Option<Gd<Node>>, project: VarDictionary) {
-        let survey = root.map(|root| Survey::take(&runtime(), &root, Project::read(&project)));
-        let faults = survey.as_ref().map(|it| it.faults(&runtime())).unwrap_or_default();
+        let survey = root.map(|root| Survey::new(scene::read(&runtime(), &root, &project)));
+        let faults = survey.as_ref().map(|it| lint::faults(it, &*runtime())).unwrap_or_default();
         let mut texts = Warnings::new();
-        faults.iter().for_each(|it| texts.entry(it.node.0).or_default().push(it.sentence()));
+        faults.iter().for_each(|it| texts.entry(it.node.0).or_default().push(it.sentence.clone()));
         *this.bind_mut() = Self { survey, faults };
         warnings::replace(texts);
     }
@@ -46,7 +45,7 @@ impl GoapAuthoring {
         let entry = |fault: &Fault| {
             vdict! {
                 "index" => fault.index.unwrap_or(0) as i64,
-                "column" => fault.place.as_ref().map_or(0, |place| place.1 as i64),
+                "column" => fault.column as i64,
                 "message" => fault.message.as_str(),
                 "is_error" => fault.is_error,
             }
@@ -57,7 +56,10 @@ impl GoapAuthoring {
     /// Returns as JSON what may follow the text `before` the caret.
     #[func]
     fn complete(&self, node: Gd<Node>, property: String, before: String) -> String {
-        let found = self.survey.as_ref().map(|it| it.complete(id_of(&node), &property, &before));
+        let found = self
+            .survey
+            .as_ref()
+            .map(|it| lint::complete(it, &*runtime(), id_of(&node), &property, &before));
         let (typed, options) = found.map(|it| (it.typed, it.options)).unwrap_or_default();
         json!({"typed": typed, "options": options}).to_string()
     }
@@ -84,9 +86,9 @@ impl GoapAuthoring {
         let question = Question { goal, supposed: supposed.collect(), ..Question::default() };
         let answer = self.survey.as_ref().and_then(|survey| {
             let agent = survey.agents.iter().find(|it| it.node == id_of(&agent))?;
-            let mut answer = json!(survey.preview(&runtime(), agent, question)?);
-            answer["cards"] = survey.cards(agent, &self.faults).into();
-            answer["caveats"] = survey.caveats(agent).into();
+            let mut answer = json!(preview::preview(survey, &runtime(), agent, question)?);
+            answer["cards"] = json!(lint::cards(survey, agent, &self.faults));
+            answer["caveats"] = lint::caveats(survey, &*runtime(), agent).into();
             Some(answer)
         });
         answer.unwrap_or_else(|| json!({})).to_string()

@@ -7,6 +7,7 @@
 mod builtins;
 mod dependencies;
 mod interval;
+mod known_facts;
 mod operators;
 mod parse;
 mod tree;
@@ -15,6 +16,7 @@ pub use builtins::{Aggregate, BuiltIn, Function};
 pub(crate) use dependencies::Moment;
 pub use dependencies::{Dependency, FactKey};
 pub use interval::Interval;
+pub use known_facts::KnownFacts;
 pub use operators::NoAnswer;
 pub use parse::{Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes};
 pub(crate) use tree::Role;

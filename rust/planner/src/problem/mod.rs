@@ -18,7 +18,7 @@ pub use lint::lint;
 pub(crate) use read::format;
 pub use read::{MAX_FILE_BYTES, MAX_JSON_VALUES, has_too_many_values};
 pub use replay::Replay;
-pub use write::export;
+pub use write::{export, json_number, json_position};
 
 /// The version of the format that is read and written.
 const FORMAT: u64 = 1;

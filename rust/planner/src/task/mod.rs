@@ -34,7 +34,7 @@ pub use relaxed::{Probe, Relaxed, comparison, needed_holders, providers};
 use relevance::Relevance;
 pub use relevance::{Writers, writers};
 use stubborn::Stubborn;
-pub use wants::{Key, Test, holders};
+pub use wants::{Key, Test, Wants, holders};
 
 /// A goal and the actions that can matter to it, compiled once for any number of searches.
 #[derive(Debug)]

@@ -182,6 +182,12 @@ impl Wants {
         }
     }
 
+    /// Whether the effect can make one of the changes.
+    pub fn is_served_by(&self, effect: &Effect) -> bool {
+        let written = Key::of(&effect.fact.root);
+        self.0.iter().any(|(key, want)| written == Some(*key) && want.is_served_by(effect))
+    }
+
     fn anything_beneath(&mut self, node: &Node) {
         node.children().iter().for_each(|child| self.value(child, &Want::Any));
     }

@@ -8,7 +8,7 @@ use super::Decision;
 use crate::expr::BuiltIn;
 use crate::model::{Action, Name, Targeting};
 use crate::wording::{did_you_mean, nearest_name, shorten};
-use usage::{Fact, Usage};
+use usage::{Fact, Usage, key};
 
 /// The most suspects of one kind that are looked into, since each is compared with every name.
 const MAX_SUSPECTS: usize = 20;
@@ -31,17 +31,13 @@ pub fn lint(decision: &Decision) -> Vec<String> {
 
 impl Usage<'_> {
     fn unknown_facts(&self) -> impl Iterator<Item = String> {
-        let unknown = self.read.iter().filter(|(fact, _)| !self.exists(fact));
+        let unknown = self.read.iter().filter(|(fact, _)| !self.known.contains(key(fact)));
         unknown.take(MAX_SUSPECTS).map(|(&(is_world, name), who)| {
-            let known = self.declared.iter().chain(self.written.keys());
-            let advice = if self.exists(&(!is_world, name)) {
-                format!("Did you mean {}?", quoted((!is_world, name)))
-            } else if self.stored_texts.contains(name) {
-                format!("For the text, write '{}'", shorten(name))
-            } else {
-                did_you_mean(name, known.filter(|fact| fact.0 == is_world).map(|fact| fact.1))
-                    .unwrap_or_else(|| "It is always false, 0 or null".into())
+            let advice = match self.stored_texts.contains(name) {
+                true => Some(format!("For the text, write '{}'", shorten(name))),
+                false => self.known.suggest(key(&(is_world, name))),
             };
+            let advice = advice.as_deref().unwrap_or("It is always false, 0 or null");
             let fact = quoted((is_world, name));
             format!("{} reads {fact}, which nothing declares or writes. {advice}", subject(who))
         })

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use crate::expr::{Dependency, FactKey, Node, Operator};
+use crate::expr::{Dependency, FactKey, KnownFacts, Node, Operator};
 use crate::model::{Action, Facts, Name, Targeting, Value};
 use crate::problem::Decision;
 
@@ -18,6 +18,8 @@ pub(super) type Mentions<'a, T> = IndexMap<T, Option<&'a Action>>;
 #[derive(Default)]
 pub(super) struct Usage<'a> {
     pub declared: BTreeSet<Fact>,
+    /// Those that are declared or written.
+    pub known: KnownFacts,
     pub read: Mentions<'a, Fact>,
     pub written: Mentions<'a, Fact>,
     pub groups: Mentions<'a, Name>,
@@ -43,6 +45,7 @@ impl<'a> Usage<'a> {
         for action in &decision.actions {
             usage.action(action);
         }
+        usage.known.extend(usage.declared.iter().chain(usage.written.keys()).map(key));
         usage
     }
 
@@ -103,14 +106,14 @@ impl<'a> Usage<'a> {
             }
         });
     }
-
-    pub fn exists(&self, fact: &Fact) -> bool {
-        self.declared.contains(fact) || self.written.contains_key(fact)
-    }
 }
 
 fn pooled(key: FactKey) -> Fact {
     (key.is_of_world(), key.name().as_str())
+}
+
+pub(super) fn key(&(is_world, name): &Fact) -> FactKey {
+    if is_world { FactKey::World(Name::new(name)) } else { FactKey::Own(Name::new(name)) }
 }
 
 fn text_of(node: &Node) -> Option<&str> {

@@ -1,26 +1,24 @@
-//! The keys of a problem file. The comments on them become the JSON Schema's descriptions.
+//! The keys of a problem file, as it is read and written. The comments on them become the JSON Schema's descriptions.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use super::shapes::{Cost, Datum, List, Number, Point, Record, Spot, Table, Whole};
 
 /// One planning problem, for the goap command.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "GOAP problem"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct File {
     /// Where an editor finds this schema.
     #[serde(rename = "$schema")]
-    _schema: Option<String>,
+    pub schema: Option<String>,
     /// The version of the format: 1.
-    #[serde(rename = "format")]
     #[cfg_attr(test, schemars(extend("const" = 1)))]
-    _format: Whole,
+    pub format: Whole,
     /// What to call the problem.
     pub name: Option<String>,
     /// Where the problem comes from.
-    #[serde(rename = "source")]
-    _source: Option<String>,
+    pub source: Option<String>,
     /// The agent's facts. An absent fact is false, 0 or null.
     pub state: Table<Datum>,
     /// Built-in names, such as speed, that mean the agent's fact of that name in every expression.
@@ -65,7 +63,7 @@ pub(crate) struct File {
 }
 
 /// Something the agent can do.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Action"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ActionEntry {
@@ -100,7 +98,7 @@ pub(crate) struct ActionEntry {
 }
 
 /// A thing that has facts.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Object"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ObjectEntry {
@@ -125,7 +123,7 @@ pub(crate) struct ObjectEntry {
 }
 
 /// A ban on an action.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Bar"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BarEntry {
@@ -136,7 +134,7 @@ pub(crate) struct BarEntry {
 }
 
 /// The cost of a walk.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Distance"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct DistanceEntry {
@@ -154,7 +152,7 @@ pub(crate) struct DistanceEntry {
 }
 
 /// One answer of a script function.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Call"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CallEntry {
@@ -169,7 +167,7 @@ pub(crate) struct CallEntry {
 }
 
 /// What a lambda says of one state, which is given as its differences from the start.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Verdict"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct VerdictEntry {
@@ -188,7 +186,7 @@ pub(crate) struct VerdictEntry {
 }
 
 /// The settings of the search.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Search"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SearchEntry {
@@ -204,7 +202,7 @@ pub(crate) struct SearchEntry {
 }
 
 /// The known result.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Expect"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ExpectEntry {

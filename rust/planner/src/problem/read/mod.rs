@@ -6,6 +6,7 @@ mod answers;
 mod encoding;
 pub(crate) mod format;
 mod json;
+mod keys;
 mod objects;
 #[cfg(test)]
 mod schema;

@@ -10,8 +10,8 @@ use serde::de::{Error, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor as OneOf;
 
+use super::keys::{Keys, repeated};
 use crate::model::{Position, Value};
-use crate::wording::shorten;
 
 /// The most entries of a list or a table. An entry in memory is far larger than its text.
 const MAX_ENTRIES: usize = 250_000;
@@ -214,7 +214,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Shape<Table<T>> {
         let mut table = IndexMap::new();
         while let Some(name) = map.next_key::<String>()? {
             if table.contains_key(&name) {
-                return Err(Error::custom(format_args!("duplicate field `{}`", shorten(&name))));
+                return Err(repeated(&name));
             }
             room_after(table.len())?;
             table.insert(name, map.next_value()?);
@@ -231,7 +231,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Shape<Record<T>> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(map)).map(Record)
+        T::deserialize(MapAccessDeserializer::new(Keys(map))).map(Record).map_err(|error| error.0)
     }
 }
 
@@ -267,5 +267,17 @@ impl<T> Default for List<T> {
 impl<T> Default for Table<T> {
     fn default() -> Self {
         Self(IndexMap::new())
+    }
+}
+
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
+        Self(entries.into_iter().collect())
+    }
+}
+
+impl<K: Into<String>, T> FromIterator<(K, T)> for Table<T> {
+    fn from_iter<I: IntoIterator<Item = (K, T)>>(entries: I) -> Self {
+        Self(entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 }

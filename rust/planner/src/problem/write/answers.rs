@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
-use serde_json::Value as Json;
 
 use super::cast::Cast;
-use super::json::{Entry, number};
 use crate::expr::{BuiltIn, Dependency, Expr};
 use crate::host::Caller;
 use crate::model::{Facts, Owner, Value};
 use crate::problem::answers::{Answers, Call, Question};
+use crate::problem::format::{CallEntry, DistanceEntry, List, Number, Point, Record, VerdictEntry};
 
 /// Answers, sorted by who asked.
 pub(super) struct Sorted<'a> {
@@ -33,21 +32,26 @@ impl<'a> Sorted<'a> {
         sorted
     }
 
-    pub fn distances(&self) -> Json {
+    pub fn distances(&self) -> List<Record<DistanceEntry>> {
         let walks = self.all.walks.iter().flat_map(|([from, to], walks)| {
-            walks.iter().map(|walk| {
-                Entry::default()
-                    .with("from", self.cast.value(&from.0))
-                    .with("to", self.cast.value(&to.0))
-                    .with("distance", walk.distance.map(|distance| number(distance.max(0.0))))
-                    .with_any("reach", walk.only.map(|(reach, _)| number(reach)))
-                    .with_any("first", walk.only.map(|(_, is_first)| is_first))
+            walks.iter().filter_map(|walk| {
+                Some(Record(DistanceEntry {
+                    from: self.cast.spot(&from.0)?,
+                    to: self.cast.spot(&to.0)?,
+                    distance: walk.distance.map(|distance| Number(distance.max(0.0))),
+                    reach: walk.only.map(|(reach, _)| Number(reach)),
+                    first: walk.only.and_then(|(_, is_first)| is_first.then_some(true)),
+                }))
             })
         });
         walks.collect()
     }
 
-    pub fn calls<'e>(&self, caller: Caller, expressions: impl Iterator<Item = &'e Expr>) -> Json {
+    pub fn calls<'e>(
+        &self,
+        caller: Caller,
+        expressions: impl Iterator<Item = &'e Expr>,
+    ) -> List<Record<CallEntry>> {
         let asked = self.calls.get(&caller).map_or(&[][..], Vec::as_slice);
         // Without an entry, a function that was never asked would be read as the built-in one.
         let mut unasked = BTreeSet::new();
@@ -59,44 +63,46 @@ impl<'a> Sorted<'a> {
                 unasked.insert(name.as_str());
             }
         }
-        let unasked =
-            unasked.into_iter().map(|it| Entry::default().with("function", it).with("fails", true));
+        let entry = |function: &str, arguments, result: Option<&Value>| {
+            let (result, fails) =
+                (result.map(|it| self.cast.value(it)), result.is_none().then_some(true));
+            Record(CallEntry { function: function.into(), arguments, result, fails })
+        };
         let calls = asked.iter().map(|(call, result)| {
             let arguments = call.arguments.iter().map(|argument| self.cast.value(&argument.0));
-            let entry = Entry::default()
-                .with("function", call.function.as_str())
-                .with_any("arguments", Json::from_iter(arguments));
-            match result {
-                Some(result) => entry.with("result", self.cast.value(result)),
-                None => entry.with("fails", true),
-            }
+            entry(call.function.as_str(), arguments.collect(), result.as_ref())
         });
-        calls.chain(unasked).collect()
+        calls.chain(unasked.into_iter().map(|name| entry(name, List::default(), None))).collect()
     }
 
-    pub fn verdicts(&self, action: usize, lambda: u32) -> Json {
+    pub fn verdicts(&self, action: usize, lambda: u32) -> List<Record<VerdictEntry>> {
         let verdicts = self.verdicts.get(&(action, lambda)).into_iter().flatten();
         verdicts.map(|&(question, allows)| self.verdict(question, allows)).collect()
     }
 
-    fn verdict(&self, question: &Question, allows: bool) -> Entry {
+    fn verdict(&self, question: &Question, allows: bool) -> Record<VerdictEntry> {
         let cast = self.cast;
         let mut changed = BTreeMap::<Owner, Facts>::new();
         for (owner, name, value) in &question.changes {
             changed.entry(*owner).or_default().set(*name, value.0.clone());
         }
-        let mut take = |owner| changed.remove(&owner).map(|facts| cast.facts(&facts));
+        let mut take = |owner| cast.facts(&changed.remove(&owner).unwrap_or_default());
         let (state, world) = (take(Owner::Object(cast.snapshot.actor)), take(Owner::World));
         let objects = changed.iter().filter_map(|(owner, facts)| match owner {
             Owner::Object(id) => Some((cast.name(*id), cast.facts(facts))),
             Owner::World => None,
         });
-        Entry::default()
-            .with_any("target", cast.spot(&question.target.0))
-            .with_any("here", cast.spot(&question.here.0))
-            .with_any("state", state)
-            .with_any("world", world)
-            .with_any("objects", Json::from_iter(objects))
-            .with("allows", allows)
+        Record(VerdictEntry {
+            target: cast.spot(&question.target.0),
+            here: if let Value::Position(here) = question.here.0 {
+                Some(Point(here))
+            } else {
+                None
+            },
+            state,
+            world,
+            objects: objects.collect(),
+            allows,
+        })
     }
 }

@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::{Value as Json, json};
 
-use super::json::{number, position};
 use crate::model::{Action, Facts, Name, ObjectId, Owner, Snapshot, Targeting, Value};
 use crate::problem::Answers;
+use crate::problem::format::{Datum, Spot, Table};
 
 pub(super) struct Cast<'a> {
     pub snapshot: &'a Snapshot,
@@ -51,29 +50,23 @@ impl<'a> Cast<'a> {
         &self.names[&id]
     }
 
-    pub fn value(&self, value: &Value) -> Json {
-        match value {
-            Value::Null | Value::Absent => Json::Null,
-            Value::LargeInt(whole) => (*whole).into(),
-            Value::Bool(flag) => (*flag).into(),
-            Value::Number(value) => number(*value),
-            Value::Text(text) => (**text).into(),
-            Value::Object(id) => json!({"object": self.name(*id)}),
-            Value::Position(point) => position(*point),
-        }
+    pub fn value(&self, value: &Value) -> Datum {
+        value
+            .as_object()
+            .map_or_else(|| Datum::Plain(value.clone()), |id| Datum::Object(self.name(id).into()))
     }
 
     /// A target; `None` if the value is no position and no object of the cast.
-    pub fn spot(&self, target: &Value) -> Option<Json> {
+    pub fn spot(&self, target: &Value) -> Option<Spot> {
         match target {
-            Value::Object(id) => self.names.get(id).map(|name| name.as_str().into()),
-            Value::Position(point) => Some(position(*point)),
+            Value::Object(id) => self.names.get(id).cloned().map(Spot::Object),
+            Value::Position(point) => Some(Spot::Point(*point)),
             _ => None,
         }
     }
 
     /// The facts, in alphabetical order.
-    pub fn facts(&self, facts: &Facts) -> Json {
+    pub fn facts(&self, facts: &Facts) -> Table<Datum> {
         let named = facts.iter().map(|(name, value)| (name.as_str(), self.value(value)));
         named.collect::<BTreeMap<_, _>>().into_iter().collect()
     }

@@ -1,41 +1,78 @@
-//! Writes JSON that people can read, and that reads back to the same bits.
+//! Writes the shapes of a file as JSON that people can read, and that reads back to the same bits.
 
-use serde_json::{Map, Value as Json};
+use serde::ser::Error;
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
 
-use crate::model::Position;
+use crate::model::{Position, Value};
+use crate::problem::format::{Cost, Datum, File, List, Number, Point, Record, Spot, Table, Whole};
 
 /// The longest line that a list or a table is kept on.
 const WIDTH: usize = 100;
 
-/// A JSON object whose keys keep their order.
-#[derive(Default)]
-pub(super) struct Entry(Map<String, Json>);
+/// The keys that must be there even if they are null or empty.
+const REQUIRED: [&str; 2] = ["goal", "distance"];
 
-impl Entry {
-    pub fn with(mut self, key: &str, value: impl Into<Json>) -> Self {
-        self.0.insert(key.into(), value.into());
-        self
-    }
+pub(super) fn to_text(file: File) -> String {
+    lay_out(&json!(Record(file)), 0) + "\n"
+}
 
-    /// Leaves the key out if its value is null, false or empty.
-    pub fn with_any(self, key: &str, value: impl Into<Json>) -> Self {
-        match value.into() {
-            Json::Null | Json::Bool(false) => self,
-            Json::Array(list) if list.is_empty() => self,
-            Json::Object(table) if table.is_empty() => self,
-            value => self.with(key, value),
+impl<T: Serialize> Serialize for Record<T> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        let mut json = serde_json::to_value(&self.0).map_err(S::Error::custom)?;
+        if let Json::Object(entries) = &mut json {
+            let is_blank = |it: &Json| it.is_null() || *it == json!([]) || *it == json!({});
+            entries.retain(|key, value| !is_blank(value) || REQUIRED.contains(&key.as_str()));
         }
-    }
-
-    pub fn into_file(self) -> String {
-        lay_out(&self.into(), 0) + "\n"
+        json.serialize(output)
     }
 }
 
-impl From<Entry> for Json {
-    fn from(entry: Entry) -> Self {
-        Self::Object(entry.0)
+impl<T: Serialize> Serialize for List<T> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_seq(&self.0)
     }
+}
+
+impl<T: Serialize> Serialize for Table<T> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_map(&self.0)
+    }
+}
+
+/// Writes each shape as the JSON that an expression gives.
+macro_rules! written_as {
+    ($($shape:ty: |$it:ident| $json:expr,)+) => {$(
+        impl Serialize for $shape {
+            fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+                let $it = self;
+                Json::serialize(&$json, output)
+            }
+        }
+    )+};
+}
+
+written_as! {
+    Number: |it| json_number(it.0),
+    Whole: |it| it.0.into(),
+    Point: |it| json_position(it.0),
+    Spot: |it| match it {
+        Spot::Object(name) => json!(name),
+        Spot::Point(point) => json_position(*point),
+    },
+    Cost: |it| match it {
+        Cost::Number(cost) => json_number(*cost),
+        Cost::Expression(text) => json!(text),
+    },
+    Datum: |it| match it {
+        Datum::Object(name) => json!({"object": name}),
+        Datum::Plain(Value::Null | Value::Absent | Value::Object(_)) => Json::Null,
+        Datum::Plain(Value::LargeInt(whole)) => json!(whole),
+        Datum::Plain(Value::Bool(flag)) => json!(flag),
+        Datum::Plain(Value::Number(number)) => json_number(*number),
+        Datum::Plain(Value::Text(text)) => json!(**text),
+        Datum::Plain(Value::Position(point)) => json_position(*point),
+    },
 }
 
 /// Keeps a value on one line if it fits, and otherwise gives each of its parts a line.
@@ -57,8 +94,8 @@ fn lay_out(value: &Json, indent: usize) -> String {
     format!("{open}\n{margin}  {}\n{margin}{close}", parts.join(&format!(",\n{margin}  ")))
 }
 
-/// JSON has no infinity and no NaN, so they become the largest number and 0.
-pub(super) fn number(number: f64) -> Json {
+/// Writes `5` and not `5.0`. JSON has no infinity and no NaN, so they become the largest number and 0.
+pub fn json_number(number: f64) -> Json {
     if number.is_nan() || (number.fract() == 0.0 && number.abs() < 1e15) {
         (number as i64).into()
     } else {
@@ -66,7 +103,8 @@ pub(super) fn number(number: f64) -> Json {
     }
 }
 
-pub(super) fn position(position: Position) -> Json {
+/// `[x, y]` or `[x, y, z]`.
+pub fn json_position(position: Position) -> Json {
     let coordinates = [position.x, position.y, position.z];
     let used = &coordinates[..if position.is_3d { 3 } else { 2 }];
     used.iter().map(|exact| coordinate(exact.clamp(f32::MIN, f32::MAX))).collect()
@@ -75,5 +113,5 @@ pub(super) fn position(position: Position) -> Json {
 /// The short spelling, unless reading it by way of an `f64` would round it to a neighbour.
 fn coordinate(exact: f32) -> Json {
     let short = exact.to_string().parse::<f64>().ok().filter(|&short| short as f32 == exact);
-    number(short.unwrap_or(exact.into()))
+    json_number(short.unwrap_or(exact.into()))
 }

@@ -7,8 +7,10 @@ mod json;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
+use super::format::{
+    ActionEntry, BarEntry, Cost, File, List, Number, ObjectEntry, Point, Record, SearchEntry,
+    Table, Whole,
+};
 use super::{Answers, FORMAT};
 use crate::expr::{Dependency, Expr, Node, ShadowedFacts};
 use crate::host::Caller;
@@ -16,7 +18,7 @@ use crate::model::{Action, Goal, Name, ObjectId, Snapshot, Targeting, Text, Trav
 use crate::options::{ALGORITHMS, Options};
 use answers::Sorted;
 use cast::Cast;
-use json::{Entry, number, position};
+pub use json::{json_number, json_position};
 
 /// Writes a decision as a problem file. `answers` are those that a [`Recorder`](super::Recorder)
 /// kept during its search.
@@ -40,36 +42,43 @@ pub fn export(
     let initial = initial.rev().map(|(key, value)| (key.to_string(), cast.value(value)));
     let groups = groups.iter().map(|&group| {
         let members = snapshot.groups.members(Name::new(group));
-        (group, members.iter().map(|&id| cast.name(id)).collect::<Json>())
+        (group, members.iter().map(|&id| cast.name(id).into()).collect())
     });
     let actions = actions.iter().enumerate().map(|(index, it)| action(index, it, &cast, &answers));
     let least_per_unit = match snapshot.travel {
         Travel::Straight => None,
-        Travel::Paths { least_per_unit } => Some(number(least_per_unit.max(0.0))),
+        Travel::Paths { least_per_unit } => Some(Number(least_per_unit.max(0.0))),
     };
-    Entry::default()
-        .with("format", FORMAT)
-        .with("name", name)
-        .with("goal_name", &*goal.name)
-        .with("goal", texts(goal.conditions.iter().map(|condition| &condition.text)))
-        .with_any("max_steps", (goal.max_steps > 0).then_some(goal.max_steps))
-        .with_any("allow_partial", goal.allow_partial)
-        .with_any("initial", Json::from_iter(initial))
-        .with("actor", cast.name(snapshot.actor))
-        .with_any("state", actor)
-        .with_any("shadowed", Json::from_iter(shadowed.iter()))
-        .with_any("world", cast.facts(&snapshot.world))
-        .with("here", position(snapshot.here))
-        .with("speed", number(snapshot.speed))
-        .with("reach", number(snapshot.default_reach.max(0.0)))
-        .with_any("actions", Json::from_iter(actions))
-        .with_any("objects", Json::from_iter(cast.ids().map(|id| object(id, &cast))))
-        .with_any("groups", Json::from_iter(groups))
-        .with_any("least_per_unit", least_per_unit)
-        .with_any("distances", answers.distances())
-        .with_any("calls", answers.calls(Caller::Goal, goal.conditions.iter()))
-        .with("search", search(options))
-        .into_file()
+    json::to_text(File {
+        schema: None,
+        format: Whole(FORMAT),
+        name: Some(name.into()),
+        source: None,
+        state: actor.unwrap_or_default(),
+        shadowed: shadowed.iter().map(String::from).collect(),
+        world: cast.facts(&snapshot.world),
+        actions: actions.collect(),
+        goal: Some(texts(goal.conditions.iter().map(|condition| &condition.text))),
+        goal_name: Some(goal.name.to_string()),
+        max_steps: unless_zero(goal.max_steps),
+        allow_partial: goal.allow_partial.then_some(true),
+        initial: initial.collect(),
+        actor: Some(cast.name(snapshot.actor).into()),
+        here: Some(Point(snapshot.here)),
+        speed: Some(Number(snapshot.speed)),
+        reach: Some(Number(snapshot.default_reach.max(0.0))),
+        objects: cast.ids().map(|id| object(id, &cast)).collect(),
+        groups: groups.collect(),
+        distances: answers.distances(),
+        least_per_unit,
+        calls: answers.calls(Caller::Goal, goal.conditions.iter()),
+        search: Some(search(options)),
+        expect: None,
+    })
+}
+
+fn unless_zero(limit: u32) -> Option<Whole> {
+    (limit > 0).then_some(Whole(limit.into()))
 }
 
 /// The groups, and the keys of `initial`, that the actions and the goal name.
@@ -112,22 +121,16 @@ fn shadowed(actions: &[Arc<Action>], goal: &Goal) -> ShadowedFacts {
     ShadowedFacts::from_iter(facts).iter().filter(|name| !built_in.contains(name)).collect()
 }
 
-fn texts<'a>(texts: impl Iterator<Item = &'a Text>) -> Json {
-    texts.map(|text| &**text).collect()
+fn texts<'a>(texts: impl Iterator<Item = &'a Text>) -> List<String> {
+    texts.map(|text| text.to_string()).collect()
 }
 
-fn action(index: usize, action: &Action, cast: &Cast<'_>, answers: &Sorted<'_>) -> Entry {
-    let entry = Entry::default()
-        .with("name", &*action.name)
-        .with_any("cost", action.cost.as_ref().map(cost))
-        .with_any("requires", texts(action.requires.iter().map(|condition| &condition.text)))
-        .with_any("effects", texts(action.effects.iter().map(|effect| &effect.text)));
-    let entry = match &action.targeting {
-        Targeting::None => entry,
-        Targeting::Group(group) => entry.with("target_group", group.as_str()),
-        Targeting::Fact(fact) => entry.with("target_fact", &*fact.text),
-        Targeting::Object(id) => entry.with("target_object", cast.name(*id)),
-    };
+fn action(
+    index: usize,
+    action: &Action,
+    cast: &Cast<'_>,
+    answers: &Sorted<'_>,
+) -> Record<ActionEntry> {
     let bars = cast.snapshot.bars.iter().filter(|bar| bar.action == index).filter_map(|bar| {
         let target = match &bar.target {
             // An action with no target runs on null, so a bar on null bars it outright.
@@ -135,48 +138,67 @@ fn action(index: usize, action: &Action, cast: &Cast<'_>, answers: &Sorted<'_>) 
             Some(target) => Some(cast.spot(target)?),
             None => None,
         };
-        Some(Entry::default().with_any("target", target).with("reason", &*bar.reason))
+        Some(Record(BarEntry { target, reason: Some(bar.reason.to_string()) }))
     });
-    entry
-        .with_any("max_targets", (action.max_targets > 0).then_some(action.max_targets))
-        .with_any("claims_target", action.claims_target)
-        .with_any("walks", action.walks)
-        .with_any("reach", action.reach.map(|reach| number(reach.max(0.0))))
-        .with_any("barred", Json::from_iter(bars))
-        .with_any("calls", answers.calls(Caller::Action(index), action.expressions()))
-        .with_any(
-            "lambdas",
-            Json::from_iter((0..action.lambdas).map(|n| answers.verdicts(index, n))),
-        )
+    let (target_group, target_fact, target_object) = match &action.targeting {
+        Targeting::None => (None, None, None),
+        Targeting::Group(group) => (Some(group.to_string()), None, None),
+        Targeting::Fact(fact) => (None, Some(fact.text.to_string()), None),
+        Targeting::Object(id) => (None, None, Some(cast.name(*id).into())),
+    };
+    Record(ActionEntry {
+        name: action.name.to_string(),
+        cost: action.cost.as_ref().map(cost),
+        requires: texts(action.requires.iter().map(|condition| &condition.text)),
+        effects: texts(action.effects.iter().map(|effect| &effect.text)),
+        target_group,
+        target_fact,
+        target_object,
+        max_targets: unless_zero(action.max_targets),
+        claims_target: action.claims_target.then_some(true),
+        walks: action.walks.then_some(true),
+        reach: action.reach.map(|reach| Number(reach.max(0.0))),
+        barred: bars.collect(),
+        calls: answers.calls(Caller::Action(index), action.expressions()),
+        lambdas: (0..action.lambdas).map(|lambda| answers.verdicts(index, lambda)).collect(),
+    })
 }
 
-fn cost(cost: &Expr) -> Json {
+fn cost(cost: &Expr) -> Cost {
     match &cost.root {
         // The call keeps the value, and hides from the reader that it never changes.
-        root if super::cost::fault(root).is_some() => format!("initial({})", cost.text).into(),
-        Node::Constant(Value::Number(cost)) => number(*cost),
-        _ => (*cost.text).into(),
+        root if super::cost::fault(root).is_some() => {
+            Cost::Expression(format!("initial({})", cost.text))
+        }
+        Node::Constant(Value::Number(cost)) => Cost::Number(*cost),
+        _ => Cost::Expression(cost.text.to_string()),
     }
 }
 
-fn object(id: ObjectId, cast: &Cast<'_>) -> Entry {
-    let snapshot = cast.snapshot;
-    let entry = Entry::default().with("name", cast.name(id));
-    let Some(object) = snapshot.objects.get(id) else { return entry.with("freed", true) };
-    entry
-        .with_any("position", object.position.map(position))
-        .with_any("facts", (id != snapshot.actor).then(|| cast.facts(&object.facts)))
-        .with_any("claimed_by", object.claimed_by.as_deref())
-        .with_any("claimed_by_actor", snapshot.claims.contains(&id))
-        .with_any("unnoticed", !snapshot.knows(id))
-        .with_any("absent", object.absent)
+fn object(id: ObjectId, cast: &Cast<'_>) -> Record<ObjectEntry> {
+    let (snapshot, name) = (cast.snapshot, cast.name(id).into());
+    let Some(object) = snapshot.objects.get(id) else {
+        return Record(ObjectEntry { name, freed: Some(true), ..ObjectEntry::default() });
+    };
+    Record(ObjectEntry {
+        name,
+        position: object.position.map(Point),
+        groups: List::default(),
+        facts: if id == snapshot.actor { Table::default() } else { cast.facts(&object.facts) },
+        claimed_by: object.claimed_by.as_deref().map(String::from),
+        claimed_by_actor: snapshot.claims.contains(&id).then_some(true),
+        unnoticed: (!snapshot.knows(id)).then_some(true),
+        absent: object.absent.then_some(true),
+        freed: None,
+    })
 }
 
-fn search(options: Options) -> Entry {
+fn search(options: Options) -> Record<SearchEntry> {
     let algorithm = ALGORITHMS.iter().find(|(_, algorithm)| *algorithm == options.algorithm);
-    Entry::default()
-        .with_any("algorithm", algorithm.map(|&(name, _)| name))
-        .with("weight", number(options.weight.max(1.0)))
-        .with("max_expansions", options.max_expansions)
-        .with("max_memory", options.max_memory)
+    Record(SearchEntry {
+        algorithm: algorithm.map(|&(name, _)| name.into()),
+        weight: Some(Number(options.weight.max(1.0))),
+        max_expansions: Some(Whole(options.max_expansions)),
+        max_memory: Some(Whole(options.max_memory as u64)),
+    })
 }

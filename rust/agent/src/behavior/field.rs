@@ -1,0 +1,116 @@
+//! The one parser of goals, actions and sensors, for the game and the editor. Each line is parsed on
+//! its own, so that the editor can show every fault at once.
+
+use goap_planner::embed::{
+    Dependency, Effect, Expr, FactKey, Scope, Shadowed, SyntaxError, check_writes,
+};
+
+use super::Spec;
+
+/// The most characters of an expression that a message repeats.
+const QUOTED: usize = 120;
+
+#[derive(Clone, Debug)]
+enum Syntax {
+    Expr(Expr),
+    Effect(Effect),
+}
+
+/// A property, or a line of one, that holds an expression or an effect.
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub property: &'static str,
+    /// Its place in the property, if that is a list.
+    pub index: Option<usize>,
+    pub text: Box<str>,
+    syntax: Result<Syntax, SyntaxError>,
+    written: Option<FactKey>,
+}
+
+impl Field {
+    /// The node's lines that hold anything. The inspector leaves blank ones behind.
+    pub fn parse_all(spec: &Spec, shadowed: Shadowed<'_>) -> Vec<Self> {
+        let mut fields = Vec::new();
+        for (property, index, text) in spec.expressions().filter(|it| !it.2.trim().is_empty()) {
+            let scope = spec.scope(property);
+            let (syntax, written) = if property == "effects" {
+                let effect = Effect::parse_shadowed(text, scope, shadowed);
+                let written = match &effect {
+                    Ok(effect) => FactKey::of(&effect.fact.root),
+                    Err(_) => intended_fact(text, shadowed),
+                };
+                (effect.map(Syntax::Effect), written)
+            } else {
+                (Expr::parse_shadowed(text, scope, shadowed).map(Syntax::Expr), None)
+            };
+            fields.push(Self { property, index, text: text.into(), syntax, written });
+        }
+        let effects = fields.iter().enumerate().filter_map(|(at, it)| Some((at, it.effect()?)));
+        let (places, effects): (Vec<_>, Vec<_>) = effects.map(|(at, it)| (at, it.clone())).unzip();
+        if let Err((at, error)) = check_writes(&effects) {
+            fields[places[at]].syntax = Err(error);
+        }
+        fields
+    }
+
+    pub fn error(&self) -> Option<&SyntaxError> {
+        self.syntax.as_ref().err()
+    }
+
+    pub fn expr(&self) -> Option<&Expr> {
+        if let Ok(Syntax::Expr(expr)) = &self.syntax { Some(expr) } else { None }
+    }
+
+    pub fn effect(&self) -> Option<&Effect> {
+        if let Ok(Syntax::Effect(effect)) = &self.syntax { Some(effect) } else { None }
+    }
+
+    /// All that it reads: of an effect, the value and the holder of the written fact.
+    pub fn dependencies(&self) -> impl Iterator<Item = Dependency<'_>> {
+        let of_expr = self.expr().into_iter().flat_map(|expr| expr.root.dependencies());
+        of_expr.chain(self.effect().into_iter().flat_map(Effect::dependencies))
+    }
+
+    /// The facts that it reads.
+    pub fn reads(&self) -> impl Iterator<Item = FactKey> {
+        self.dependencies()
+            .filter_map(|it| if let Dependency::Fact(fact, _) = it { Some(fact) } else { None })
+    }
+
+    /// The fact that an effect writes, or if it is broken, means to write.
+    pub fn writes(&self) -> Option<FactKey> {
+        self.written
+    }
+
+    /// Such as `requires[0]`.
+    pub fn label(&self) -> String {
+        let index = self.index.map(|index| format!("[{index}]"));
+        format!("{}{}", self.property, index.unwrap_or_default())
+    }
+
+    /// A fault at the place where a name first stands as a whole word.
+    pub fn error_at(&self, name: &str, message: String) -> SyntaxError {
+        let is_whole = |&(at, _): &(usize, &str)| {
+            !self.text[..at].ends_with(is_in_name)
+                && !self.text[at + name.len()..].starts_with(is_in_name)
+        };
+        let at = self.text.match_indices(name).find(is_whole).map_or(0, |(at, _)| at);
+        SyntaxError { column: self.text[..at].chars().count() + 1, message }
+    }
+
+    /// A fault of it, as one sentence.
+    pub fn describe(&self, error: &SyntaxError) -> String {
+        let more = if self.text.chars().nth(QUOTED).is_some() { "..." } else { "" };
+        format!("{}: \"{:.QUOTED$}{more}\", {error}", self.label(), self.text)
+    }
+}
+
+pub(crate) fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// The left side of an effect that is broken further on.
+fn intended_fact(effect: &str, shadowed: Shadowed<'_>) -> Option<FactKey> {
+    let fact = effect.split(['=', '+', '-', '*']).next()?;
+    FactKey::of(&Expr::parse_shadowed(fact, Scope::TargetedAction, shadowed).ok()?.root)
+}
