@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## Only the addon's own members are listed, in this file's own words, so that the version of Godot
 ## makes no difference. A default has a line of its own, so that an optional argument can be added.
+## A property's getter and setter are left out: the property is what is promised.
 
 ## Other names that start with an underscore are private.
 const HOOKS := ["_start", "_perform", "_stop", "_move", "_get_utility", "_sense"]
@@ -49,7 +50,13 @@ static func _list_native(type):
 	for constant in ClassDB.class_get_integer_constant_list(type, true):
 		var value = ClassDB.class_get_integer_constant(type, constant)
 		lines.append("%s const %s = %d" % [type, constant, value])
-	lines.append_array(_calls(type, "func", ClassDB.class_get_method_list(type, true)))
+	var accessors = []
+	for property in properties:
+		accessors.append(ClassDB.class_get_property_getter(type, property.name))
+		accessors.append(ClassDB.class_get_property_setter(type, property.name))
+	var methods = ClassDB.class_get_method_list(type, true)
+	var is_own = func(method): return StringName(method.name) not in accessors
+	lines.append_array(_calls(type, "func", methods.filter(is_own)))
 	lines.append_array(_calls(type, "signal", ClassDB.class_get_signal_list(type, true)))
 	if sample != null:
 		sample.free()
