@@ -75,3 +75,27 @@ func _leave_room_for_the_game():
 	DirAccess.remove_absolute("res://spawner.gd")
 	EditorInterface.get_resource_filesystem().scan()
 	await expect("for as long as it exists", func(): return get_warnings().size(), 2)
+	for path in ["res://camp.scn", "res://camp.tscn"]:
+		_save_camp(path)
+		EditorInterface.get_resource_filesystem().scan()
+		await expect("or another scene, such as %s" % path, get_warnings, {})
+		DirAccess.remove_absolute(path)
+		EditorInterface.get_resource_filesystem().scan()
+		await expect("for as long as that exists", func(): return get_warnings().size(), 2)
+
+
+## A smart object in the group "campfires", whose action gives flint.
+func _save_camp(path):
+	var fire := Node2D.new()
+	fire.add_to_group("campfires", true)
+	var marker := GoapObject.new()
+	var take := GoapAction.new()
+	take.effects = ["flint = true"]
+	fire.add_child(marker)
+	marker.add_child(take)
+	marker.owner = fire
+	take.owner = fire
+	var scene := PackedScene.new()
+	scene.pack(fire)
+	ResourceSaver.save(scene, path)
+	fire.free()

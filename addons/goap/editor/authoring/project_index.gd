@@ -1,8 +1,8 @@
 @tool
 extends Node
-## Gathers the names of facts and groups from the text of the project's scenes and scripts.
+## Gathers the names of facts and groups from the project's scenes and scripts.
 ##
-## It loads nothing, reads only files that have changed, and spreads the work over frames.
+## It instances nothing, reads only files that have changed, and spreads the work over frames.
 
 ## Names have come or gone.
 signal changed
@@ -11,6 +11,10 @@ const _USEC_PER_FRAME := 6000
 const _HOLDERS: Dictionary[String, String] = {
 	"GoapAgent": "own", "GoapObject": "objects", "GoapWorld": "world"
 }
+## A text scene with none of these has nothing to give, and is not worth loading.
+const _MARKS: Array[String] = [
+	" groups=[", "\ninitial_facts = ", "\neffects = ", "_fact = ", 'type="GDScript"'
+]
 
 var _quoted := RegEx.create_from_string(r"""["']([^"'\n]{1,80})["']""")
 var _quoted_key := RegEx.create_from_string(r"""(?|(?:\[|[sS]et\()&?["'](\w+)|["'](\w+)["']\s*:)""")
@@ -18,14 +22,7 @@ var _variable_key := RegEx.create_from_string(r"(?i)(facts|world)[\w()]*(\[|\.se
 var _member_write := RegEx.create_from_string(r"(*UCP)(\w+)\s*[-+*/]?=(?!=)")
 var _fact_write := RegEx.create_from_string(r"(*UCP)\.(\w+)\s*[-+*/]?=(?!=)")
 var _literal := RegEx.create_from_string(r"\{[^{}]*\}")
-var _type := RegEx.create_from_string(r'^[^\n]* type="(\w+)"')
-var _groups := RegEx.create_from_string(r"^[^\n]* groups=\[([^\]]*)\]")
-var _declared := RegEx.create_from_string(r"(?s)\ninitial_facts = [^{]*\{(.*?)\n?\}\)?(\n|$)")
-var _key := RegEx.create_from_string(r'(?m)^&?"([^"]+)":')
-var _effects := RegEx.create_from_string(r"\neffects = PackedStringArray\(([^\n]*)")
-var _written := RegEx.create_from_string(r'(*UCP)(?:^|, )"\s*([\w.]+)\s*[-+*=]')
-var _fact_property := RegEx.create_from_string(r'\n(?!target_)\w+_fact = &?"([^"]+)"')
-var _built_in_script := RegEx.create_from_string(r'(?s)\nscript/source = "((?:[^"\\]++|\\.)*+)"')
+var _written := RegEx.create_from_string(r"(*UCP)^\s*([\w.]+)\s*[-+*=]")
 
 ## For each file, when it was changed, and for each kind of name a set of them.
 var _times: Dictionary[String, int] = {}
@@ -47,6 +44,9 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	# A scene cannot be loaded before what it uses has been imported.
+	if EditorInterface.get_resource_filesystem().is_scanning():
+		return
 	var end := Time.get_ticks_usec() + _USEC_PER_FRAME
 	while not _queue.is_empty() and Time.get_ticks_usec() < end:
 		_read(_queue.pop_back())
@@ -83,7 +83,7 @@ func _list_files() -> void:
 		for index: int in folder.get_subdir_count():
 			folders.append(folder.get_subdir(index))
 		for index: int in folder.get_file_count():
-			if folder.get_file(index).get_extension() in ["tscn", "gd", "cs"]:
+			if folder.get_file(index).get_extension() in ["tscn", "scn", "gd", "cs"]:
 				listed[folder.get_file_path(index)] = true
 	for path: String in _times.keys():
 		if path not in listed:
@@ -110,8 +110,8 @@ func _read(path: String) -> void:
 		return
 	_times[path] = FileAccess.get_modified_time(path)
 	var found := {}
-	if path.get_extension() == "tscn":
-		_read_scene(FileAccess.get_file_as_string(path), found)
+	if path.get_extension() in ["tscn", "scn"]:
+		_read_scene(path, found)
 	else:
 		_read_script(FileAccess.get_file_as_string(path), found)
 	_names[path] = found
@@ -131,26 +131,63 @@ func _read_script(text: String, found: Dictionary) -> void:
 		_add(found, "behaviors", ["behaviors"])
 
 
-func _read_scene(text: String, found: Dictionary) -> void:
-	if text.contains('type="GDScript"'):
-		for source: String in _find(_built_in_script, text):
-			_read_script(source.c_unescape(), found)
-	var marks: Array[String] = [" groups=[", "\ninitial_facts = ", "\neffects = ", "_fact = "]
-	if not marks.any(func(mark: String) -> bool: return text.contains(mark)):
+func _read_scene(path: String, found: Dictionary) -> void:
+	var state := _load_state(path)
+	if state == null:
 		return
+	var types := range(state.get_node_count()).map(state.get_node_type)
 	# An agent's own actions serve no other agent.
-	var is_private := text.contains('type="GoapAgent"') and not text.contains('type="GoapObject"')
-	for node: String in text.split("\n[node ").slice(1):
-		_add(found, "groups", _find(_quoted, "".join(_find(_groups, node))))
-		_add(found, "scripted", _find(_fact_property, node))
-		var declared := _find(_key, "".join(_find(_declared, node)))
-		var type := "".join(_find(_type, node))
-		# A node with no type overrides one of an instance, which may be of any kind.
-		for kind: String in (
-			[_HOLDERS[type]] if type in _HOLDERS else _HOLDERS.values() + ["foreign"]
-		):
-			_add(found, kind, declared)
-		for fact: String in _find(_written, "".join(_find(_effects, node))):
+	var is_private := &"GoapAgent" in types and &"GoapObject" not in types
+	for node: int in types.size():
+		_add(found, "groups", state.get_node_groups(node))
+		for index: int in state.get_node_property_count(node):
+			var property := String(state.get_node_property_name(node, index))
+			var value: Variant = state.get_node_property_value(node, index)
+			if property == "initial_facts" and value is Dictionary:
+				_read_declared(value, state.get_node_type(node), found)
+			elif property == "effects" and value is PackedStringArray:
+				_read_effects(value, is_private, found)
+			elif property.ends_with("_fact") and not property.begins_with("target_"):
+				_add(found, "scripted", [str(value)])
+			elif value is GDScript and value.is_built_in():
+				_read_script(value.source_code, found)
+
+
+## Gives null for a scene that has no names, or that could not be loaded without errors.
+func _load_state(path: String) -> SceneState:
+	if path.get_extension() == "tscn":
+		var text := FileAccess.get_file_as_string(path)
+		if not _MARKS.any(func(mark: String) -> bool: return text.contains(mark)):
+			return null
+	if not _has_dependencies(path, {}):
+		return null
+	var scene := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE) as PackedScene
+	return scene.get_state() if scene else null
+
+
+func _has_dependencies(path: String, seen: Dictionary) -> bool:
+	for dependency: String in ResourceLoader.get_dependencies(path):
+		# It is a path, or else a UID, a type and the path to fall back on.
+		var parts := dependency.split("::")
+		var file := parts[2] if parts.size() > 2 else parts[0]
+		if ResourceUID.has_id(ResourceUID.text_to_id(parts[0])):
+			file = ResourceUID.uid_to_path(parts[0])
+		if file not in seen:
+			seen[file] = true
+			if not ResourceLoader.exists(file) or not _has_dependencies(file, seen):
+				return false
+	return true
+
+
+func _read_declared(facts: Dictionary, type: String, found: Dictionary) -> void:
+	# A node with no type overrides one of an instance, which may be of any kind.
+	for kind: String in [_HOLDERS[type]] if type in _HOLDERS else _HOLDERS.values() + ["foreign"]:
+		_add(found, kind, PackedStringArray(facts.keys()))
+
+
+func _read_effects(effects: PackedStringArray, is_private: bool, found: Dictionary) -> void:
+	for effect: String in effects:
+		for fact: String in _find(_written, effect):
 			var parts := fact.trim_prefix("actor.").split(".")
 			var kind := "own" if parts.size() == 1 else "objects"
 			_add(found, "world" if fact.begins_with("world.") else kind, parts.slice(-1))
