@@ -59,7 +59,7 @@ func test_a_perform_that_awaits_is_called_once_and_its_result_counts():
 	check_eq([calls[0], mind.facts.done], [1, 1])
 
 
-func test_a_script_error_or_a_wrong_result_fails_its_step_and_no_other():
+func test_a_script_error_or_a_wrong_result_fails_its_step_and_no_other_in_a_debug_build():
 	for fault in ["start", "perform", "later", "code", "none"]:
 		var mind := worker({"fault": fault})
 		mind.retry_delay = 60.0

@@ -31,7 +31,7 @@ static func smith(parent, title, has_ore):
 
 ## Walks from the origin of its parent to a bed, which it claims, and then to a desk.
 static func walker(parent, title, bed_at, desk_at):
-	var make = Node3D.new if bed_at is Vector3 else Node2D.new
+	var make = func(): return Node3D.new() if bed_at is Vector3 else Node2D.new()
 	for place in [["Bed", "beds", bed_at], ["Desk", "desks", desk_at]]:
 		var thing = make.call()
 		thing.name = place[0]

@@ -13,6 +13,8 @@ func before_each():
 	_screen.size = Vector2i(1280, 720)
 	_screen.gui_embed_subwindows = true
 	_overlay = GoapOverlay.new()
+	if not OS.is_debug_build():
+		_overlay.toggle_key = KEY_F3
 	_screen.add_child(_overlay)
 	add_child(_screen)
 
@@ -166,3 +168,10 @@ func test_it_saves_into_the_users_folder():
 	check_eq(path.get_base_dir(), ProjectSettings.globalize_path("user://goap"))
 	check_eq(JSON.parse_string(FileAccess.get_file_as_string(path)).goal, ["fed"])
 	DirAccess.remove_absolute(path)
+
+
+func test_the_default_key_is_for_developers_alone():
+	var plain := GoapOverlay.new()
+	_screen.add_child(plain)
+	_press(KEY_F3)
+	check_eq(plain.visible, OS.is_debug_build())

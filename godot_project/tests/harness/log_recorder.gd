@@ -1,6 +1,10 @@
 extends Logger
 ## Keeps the errors and warnings that the engine logs, from any thread.
 
+## A release template that was built with GCC says this as it takes any container apart, with or
+## without the addon: godotengine/godot#89657.
+const ENGINE_FAULT := "callable: ''."
+
 
 class Entry:
 	var is_warning: bool
@@ -35,6 +39,8 @@ func _log_error(
 	error_type: int,
 	_script_backtraces: Array[ScriptBacktrace]
 ) -> void:
+	if ENGINE_FAULT in code or ENGINE_FAULT in rationale:
+		return
 	var entry := Entry.new()
 	entry.is_warning = error_type == ERROR_TYPE_WARNING
 	entry.text = rationale if rationale else code

@@ -10,6 +10,8 @@ const ScriptFinder := preload("script_finder.gd")
 const TestRun := preload("test_run.gd")
 
 const EXTENSION := "res://addons/goap/goap.gdextension"
+## Ends the name of a test that needs script errors or help, which a release template lacks.
+const DEBUG_ONLY := "_in_a_debug_build"
 ## With a fixed frame rate nothing sleeps, and on a busy machine hundreds of frames could pass
 ## before a worker thread gets its turn.
 const PAUSE_PER_FRAME_USEC := 100
@@ -72,6 +74,9 @@ func _run_file(path: String, title: String) -> void:
 		_report(title, ["does not extend TestCase"])
 	else:
 		for method: String in chosen:
+			if method.ends_with(DEBUG_ONLY) and not OS.is_debug_build():
+				print("skip %s::%s" % [title, method])
+				continue
 			var run := TestRun.new(self, _recorder)
 			_report("%s::%s" % [title, method], await run.run(script, method))
 

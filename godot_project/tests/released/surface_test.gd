@@ -7,7 +7,7 @@ var promised := FileAccess.get_file_as_string(Accept.PATH).split("\n", false)
 var offered := Surface.list()
 
 
-func test_nothing_that_was_released_has_gone_or_changed():
+func test_nothing_that_was_released_has_gone_or_changed_in_a_debug_build():
 	check(not promised.is_empty(), "surface.txt is there")
 	for line in promised:
 		check(line in offered, "games rely on this, so put it back: " + line)

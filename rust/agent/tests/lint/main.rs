@@ -60,7 +60,10 @@ fn every_broken_line_is_marked_and_what_it_meant_to_write_is_known() {
 #[test]
 fn a_goal_is_out_of_reach_only_if_nothing_around_the_agent_could_help() {
     assert_eq!(warnings(kitchen(1.0)), NONE);
-    assert_warns(kitchen(0.0), "Nothing can achieve this goal: Dine needs flame, Spark needs flint");
+    assert_warns(
+        kitchen(0.0),
+        "Nothing can achieve this goal: Dine needs flame, Spark needs flint",
+    );
     let helps: [fn(&mut Project) -> &mut Names; 2] = [|it| &mut it.scripted, |it| &mut it.foreign];
     for names in helps {
         let mut scene = kitchen(0.0);

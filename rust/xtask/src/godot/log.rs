@@ -21,8 +21,10 @@ const SYMPTOMS: [&str; 6] = [
     "Orphan StringName:",
 ];
 /// Said on a virtual display, by any windowed run and by an editor that finds no Vulkan. Looked for
-/// in the message, and in the place that the next line names.
-const HARMLESS: [&str; 2] = ["Could not set V-Sync mode", "rendering_context_driver_vulkan.cpp"];
+/// in the message, and in the place that the next line names. The last is the `ENGINE_FAULT` of
+/// `log_recorder.gd`.
+const HARMLESS: [&str; 3] =
+    ["Could not set V-Sync mode", "rendering_context_driver_vulkan.cpp", "callable: ''."];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Echo {

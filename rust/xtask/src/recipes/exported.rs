@@ -11,7 +11,7 @@ use crate::report::Report;
 use crate::{cache, layout};
 
 /// The runner reads the scripts' text, and tests read files of every kind.
-const PRESET: &str = "script_export_mode=0\ninclude_filter=\"tests/*\"";
+const PRESET: &str = "script_export_mode=0\ninclude_filter=\"tests/*,*.md\"";
 const MAIN_SCENE: &str = "\n[application]\nrun/main_scene=\"res://tests/harness/boot.tscn\"\n\
                           run/flush_stdout_on_print=true\n";
 const THREADED_PHYSICS: &str =
@@ -61,7 +61,13 @@ fn export(checkout: &Project) -> Result<Export> {
     }
     let settings = folder.join("project.godot");
     layout::write(&settings, layout::read(&settings)? + MAIN_SCENE)?;
-    Export::of(&checkout.elsewhere(&folder), &cache::scratch("exported-tests")?, PRESET)
+    // The manual's tests look for it beside the project's folder.
+    let output = cache::scratch("exported-tests")?;
+    for page in layout::entries(&layout::root().join("docs"))?.iter().filter(|it| it.is_file()) {
+        layout::copy(page, &output.join("docs").join(layout::name(page)))?;
+    }
+    layout::empty_folder(&output.join("game"))?;
+    Export::of(&checkout.elsewhere(&folder), &output.join("game"), PRESET)
 }
 
 fn script(game: &Export, path: &str) -> Command {
