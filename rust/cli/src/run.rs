@@ -21,7 +21,8 @@ pub struct Run {
 
 /// Compiles the problem once, and searches it `repeat` times from scratch.
 pub fn run(decision: &Decision, repeat: u32) -> Run {
-    let task = Arc::new(Task::compile(&decision.actions, &decision.goal));
+    let Decision { actions, goal, options, .. } = decision;
+    let task = Arc::new(Task::compile_within(actions, goal, options.max_memory));
     let (mut search, mut host) = (Search::default(), Replay::new(decision));
     let mut line = ProgressLine::new();
     let mut times = Vec::with_capacity(repeat as usize);

@@ -45,7 +45,8 @@ pub struct Options {
     /// The search gives up after this many expansions; 50,000,000 by default. [`Algorithm::Auto`]
     /// has this many for its exact search, and as many again for its other work.
     pub max_expansions: u64,
-    /// The search gives up when it holds this many bytes; 1,500 MiB by default.
+    /// The search gives up when it holds this many bytes; 1,500 MiB by default. A problem that would
+    /// take more than this to compile is refused.
     pub max_memory: usize,
 }
 

@@ -70,6 +70,11 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// An amount of memory.
+pub fn size(bytes: usize) -> String {
+    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { counted(bytes as u64, "byte") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::nearest_name;

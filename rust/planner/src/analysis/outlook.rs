@@ -113,8 +113,10 @@ impl<'a> Outlook<'a> {
                     arguments.iter().map(|code| self.range(code)).collect();
                 Range::call(function, &ranges)
             }
-            Code::Aggregate(Aggregate::Count, group, filter) => self.count(*group, filter),
-            Code::Aggregate(Aggregate::Sum, group, term) => self.sum(*group, term),
+            Code::Total(total) => match total.aggregate {
+                Aggregate::Count => self.count(total.group, &total.term),
+                Aggregate::Sum => self.sum(total.group, &total.term),
+            },
             Code::Initial(_) | Code::Script(..) => Range::ANYTHING,
         }
     }

@@ -55,8 +55,21 @@ impl Pairs {
         self.rows.capacity() * 8
     }
 
-    /// Tries one op, and says whether the pairs are final.
-    fn advance(&mut self, task: &Task, store: &Store, candidates: &[u64]) -> bool {
+    /// Whether every two of a set of literals may hold together.
+    pub fn admit(&self, literals: &[u64]) -> bool {
+        let mut members = literals.iter().enumerate().flat_map(|(word, &bits)| ones(word, bits));
+        members.all(|literal| {
+            let row = &self.rows[literal * literals.len()..];
+            literals.iter().zip(row).all(|(literals, row)| literals & !row == 0)
+        })
+    }
+
+    /// Tries a few of the candidate ops, and says whether the pairs are final.
+    pub fn advance(&mut self, task: &Task, store: &Store, candidates: &[u64]) -> bool {
+        (0..8).any(|_| self.try_next(task, store, candidates))
+    }
+
+    fn try_next(&mut self, task: &Task, store: &Store, candidates: &[u64]) -> bool {
         if self.quiet >= task.ops.len() {
             return true;
         }
@@ -110,7 +123,7 @@ impl Analysis {
     /// goal's flags may hold together, and if not, narrows the bounds so that they show the cause.
     pub fn advance_pairs(&mut self, task: &Task, store: &Store) -> Option<bool> {
         let Self { pairs, bounds, evidence, .. } = self;
-        if !(0..8).any(|_| pairs.advance(task, store, &evidence.used)) {
+        if !pairs.advance(task, store, &evidence.used) {
             return None;
         }
         if pairs.allows(&task.checks.flags) {

@@ -55,7 +55,7 @@ impl Planner {
     /// Compiles the problem.
     pub fn new(problem: &Problem) -> Self {
         let decision = problem.0.clone();
-        let task = Arc::new(Task::compile(&decision.actions, &decision.goal));
+        let task = compile(&decision);
         Self { decision, task, search: Search::default() }
     }
 
@@ -84,6 +84,9 @@ impl Planner {
 
     /// Searches until it has an answer or reaches a limit of its [`Options`].
     pub fn plan(&mut self) -> Plan {
+        if self.task.oversize.is_some_and(|(_, limit)| limit != self.decision.options.max_memory) {
+            self.task = compile(&self.decision);
+        }
         let Decision { actions, snapshot, options, .. } = &self.decision;
         let mut host = Replay::new(&self.decision);
         self.search.start(&self.task, snapshot, *options);
@@ -107,4 +110,8 @@ impl Planner {
             assumptions: host.assumptions(),
         }
     }
+}
+
+fn compile(decision: &Decision) -> Arc<Task> {
+    Arc::new(Task::compile_within(&decision.actions, &decision.goal, decision.options.max_memory))
 }

@@ -25,6 +25,8 @@ pub use targets::Targets;
 /// The working data of one search, and the successors of the state expanded last.
 #[derive(Debug, Default)]
 pub struct Expander {
+    /// The first state.
+    pub start: Vec<u64>,
     pub store: Store,
     pub memo: Memo,
     pub targets: Targets,
@@ -39,6 +41,8 @@ pub struct Expander {
     pub successors: Vec<Successor>,
     /// The successors' states, end to end.
     pub states: Vec<u64>,
+    /// The bytes that the next expansion may add to the search.
+    pub room: usize,
     pub applicable: Vec<u64>,
     pending: Pending,
     batch: Vec<Near>,
@@ -47,16 +51,16 @@ pub struct Expander {
 impl Expander {
     /// Takes up a new search, and packs its first state.
     #[inline]
-    pub fn begin(&mut self, scene: Scene<'_>, start: &mut Vec<u64>) {
+    pub fn begin(&mut self, scene: Scene<'_>) {
         let Scene { task, snapshot } = scene;
-        self.store.begin(scene, start);
+        self.store.begin(scene, &mut self.start);
         self.evidence.reset(task);
         self.enabled.clear();
         let all = |first: usize| u64::MAX >> 64usize.saturating_sub(task.ops.len() - first);
         self.enabled.extend((0..task.ops.len().div_ceil(64)).map(|word| all(word * 64)));
         (self.breadth, self.has_cut_targets) = (1, false);
         let all_enabled =
-            !task.has_fixed_checks && snapshot.bars.is_empty() || !self.rule_out(scene, start);
+            !task.has_fixed_checks && snapshot.bars.is_empty() || !self.rule_out(scene);
         self.costs.begin(scene, &self.store, &self.enabled, all_enabled);
         if !task.is_plain {
             self.targets.begin(scene);
@@ -64,8 +68,8 @@ impl Expander {
     }
 
     /// Disables the ops that are barred or fail a fixed check, and says whether there are any.
-    fn rule_out(&mut self, scene: Scene<'_>, start: &[u64]) -> bool {
-        let frame = Frame::new(scene, &self.store, start);
+    fn rule_out(&mut self, scene: Scene<'_>) -> bool {
+        let frame = Frame::new(scene, &self.store, &self.start);
         let mut any = false;
         for (position, op) in scene.task.ops.iter().enumerate() {
             if op.bar(scene.snapshot).is_some()
@@ -83,14 +87,24 @@ impl Expander {
         self.store.bytes() + self.memo.bytes()
     }
 
-    /// How far a state is from the goal.
-    pub fn gap(
-        &mut self,
-        scene: Scene<'_>,
-        state: &[u64],
-        host: &mut dyn Host,
-    ) -> Result<Gap, Later> {
-        let frame = Frame::new(scene, &self.store, state);
+    /// The size of its largest buffers.
+    pub fn reserved_bytes(&self) -> usize {
+        self.bytes()
+            .max(self.targets.bytes())
+            .max(self.states.capacity() * 8)
+            .max(self.store.tally_bytes())
+    }
+
+    /// Whether the successors have used up the room, so that some may be missing. Each is held here
+    /// and in the search's graph.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.states.len() * 16 + self.successors.len() * 160 > self.room
+    }
+
+    /// How far the first state is from the goal.
+    pub fn gap_at_start(&mut self, scene: Scene<'_>, host: &mut dyn Host) -> Result<Gap, Later> {
+        let frame = Frame::new(scene, &self.store, &self.start);
         Gap::of(&frame, &mut self.evidence.met, &mut Asker { host, memo: &mut self.memo })
     }
 

@@ -105,6 +105,9 @@ impl Expander {
         host: &mut dyn Host,
     ) -> Result<bool, Later> {
         let op = &scene.task.ops[position];
+        if self.is_full() {
+            return Ok(true);
+        }
         let mut result = Ok(());
         if scene.task.uses_script() {
             let frame = Frame::new(scene, &self.store, state).step(position, target, 0.0);

@@ -98,23 +98,20 @@ impl Conditions {
             operator.is_some_and(|it| it.apply(left, right).is_ok_and(|it| it.is_true() == wanted))
         };
         let counted = match sides {
-            [Code::Aggregate(Aggregate::Count, group, filter)] => Some((group, filter, None)),
-            [Code::Aggregate(Aggregate::Count, group, filter), Code::Constant(n)] => {
-                Some((group, filter, Some((n, true))))
-            }
-            [Code::Constant(n), Code::Aggregate(Aggregate::Count, group, filter)] => {
-                Some((group, filter, Some((n, false))))
-            }
+            [Code::Total(total)] => Some((total, None)),
+            [Code::Total(total), Code::Constant(n)] => Some((total, Some((n, true)))),
+            [Code::Constant(n), Code::Total(total)] => Some((total, Some((n, false)))),
             _ => None,
         };
-        if let Some((group, filter, limit)) = counted {
+        if let Some((total, limit)) = counted.filter(|it| it.0.aggregate == Aggregate::Count) {
             let suits = |count: usize| match (limit, Value::Number(count as f64)) {
                 (Some((limit, true)), count) => passes(&count, limit),
                 (Some((limit, false)), count) => passes(limit, &count),
                 (None, count) => count.is_true() == wanted,
             };
-            return self
-                .remembered(code, wanted, |it| it.count(*group, filter, suits, specializer));
+            return self.remembered(code, wanted, |it| {
+                it.count(total.group, &total.term, suits, specializer)
+            });
         }
         let reads = specializer.reads(code);
         match (code, &reads.words[..]) {
@@ -193,10 +190,14 @@ impl Conditions {
         word: usize,
         specializer: &mut Specializer<'_>,
     ) -> NeedId {
+        // Numbers that differ by less than the tolerance are then told apart, which is rare.
+        let variable = &specializer.variables.all[word];
+        let is_many = variable.values.len() > FEW_VALUES && !variable.is_open;
         if let Code::Binary(operator @ (Operator::Equal | Operator::NotEqual), sides) = code
             && let [Code::Slot(_), Code::Constant(value)] | [Code::Constant(value), Code::Slot(_)] =
                 &**sides
-            && matches!(value, Value::Text(_) | Value::Object(_))
+            && (matches!(value, Value::Text(_) | Value::Object(_))
+                || is_many && matches!(value, Value::Number(_)))
             && value.is_true()
         {
             let is_equal = (*operator == Operator::Equal) == wanted;

@@ -44,8 +44,8 @@ impl Linear {
                 }
                 _ => return None,
             },
-            Code::Aggregate(Aggregate::Sum, group, term) => {
-                for term in specializer.for_members(*group, term) {
+            Code::Total(total) if total.aggregate == Aggregate::Sum => {
+                for term in specializer.for_members(total.group, &total.term) {
                     self.add(&term, factor, specializer)?;
                 }
             }

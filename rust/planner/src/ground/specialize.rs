@@ -8,7 +8,7 @@ use crate::host::NoHost;
 use crate::model::{Name, ObjectId, Value};
 use crate::simulation::Context;
 use crate::state::{Frame, Scene, Store};
-use crate::task::{Code, Member};
+use crate::task::{Code, Member, Total};
 
 /// Words, each with the cell that it is taken to hold.
 pub type Bindings = SmallVec<[(usize, u64); 2]>;
@@ -88,9 +88,11 @@ impl<'a> Specializer<'a> {
                 let arguments: Vec<_> = arguments.iter().map(|code| self.code(code)).collect();
                 self.fold_if(arguments.iter().all(is_constant), Code::Function(function, arguments))
             }
-            Code::Aggregate(aggregate, group, term) => {
-                Code::Aggregate(*aggregate, *group, Box::new(self.at(None, term)))
-            }
+            Code::Total(total) => Code::Total(Box::new(Total {
+                term: self.at(None, &total.term),
+                tally: None,
+                ..**total
+            })),
             Code::Initial(node) => {
                 let reads = self.scene.task.layout.reads(node);
                 let is_known = !reads.script && !reads.distance && (!reads.it || self.it.is_some());
@@ -199,8 +201,10 @@ impl<'a> Specializer<'a> {
                 reads.words.extend(member.own);
                 self.add_reads(&member.holder, reads);
             }
-            Code::Aggregate(_, group, term) => {
-                self.for_members(*group, term).iter().for_each(|it| self.add_reads(it, reads));
+            Code::Total(total) => {
+                self.for_members(total.group, &total.term)
+                    .iter()
+                    .for_each(|it| self.add_reads(it, reads));
             }
             Code::Target | Code::It | Code::Initial(_) | Code::Script(..) => reads.is_opaque = true,
             Code::Distance => reads.is_opaque = true,

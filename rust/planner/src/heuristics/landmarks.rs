@@ -4,10 +4,10 @@
 //! Each op's cost is shared out among the landmarks that it provides, so the shares add up even
 //! when one step meets several.
 
-use super::{gap, shortfall};
-use crate::expand::{Costs, Targets};
+use super::{Heuristic, gap, shortfall};
+use crate::expand::Costs;
 use crate::state::Frame;
-use crate::task::{Landmark, Share, Task, ones};
+use crate::task::{Landmark, Share, Task};
 
 /// A bound on the floors of the steps still needed, and the set of landmarks that call for them.
 #[derive(Clone, Copy, Debug)]
@@ -59,51 +59,52 @@ fn walk_back<const COUNTS: bool>(
     Estimate { cost: if sum > most { sum } else { most }, unmet }
 }
 
-/// The bound for a task that has only flags.
-#[inline(always)]
-pub fn of_flags(task: &Task, shares: &[Share], state: &[u64], goal: u64) -> f64 {
-    let gap = |landmark: &Landmark| {
-        let (word, bit, met) = landmark.flag?;
-        let flags = if let [only] = state { *only } else { state[word] };
-        (flags & bit != met).then_some(0.0)
-    };
-    walk_back::<false>(task, shares, goal, gap).cost
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Landmarks {
+    /// The set of the goal's landmarks that it starts from.
+    pub goal: u64,
 }
 
-/// The bound for a set of the goal's landmarks. It is infinite at a dead end.
-#[inline(always)]
-pub fn of_state(frame: &Frame<'_>, costs: &Costs, goal: u64) -> Estimate {
-    let (task, words) = (frame.scene.task, frame.words);
-    walk_back::<true>(task, costs.tables(task).1, goal, |landmark| match landmark {
-        Landmark { counter: Some(it), .. } if !f64::from_bits(words[it.word]).is_nan() => {
-            shortfall(it.sign * f64::from_bits(words[it.word]) + it.offset, it.margin)
-        }
-        &Landmark { flag: Some((word, bit, met)), .. } => (words[word] & bit != met).then_some(0.0),
-        _ => general_gap(frame, landmark),
-    })
+impl Landmarks {
+    /// The bound for a task that has only flags.
+    #[inline(always)]
+    pub fn of_flags(self, task: &Task, shares: &[Share], state: &[u64]) -> f64 {
+        let gap = |landmark: &Landmark| {
+            let (word, bit, met) = landmark.flag?;
+            let flags = if let [only] = state { *only } else { state[word] };
+            (flags & bit != met).then_some(0.0)
+        };
+        walk_back::<false>(task, shares, self.goal, gap).cost
+    }
+
+    /// The bound for any task. It is infinite at a dead end.
+    #[inline(always)]
+    pub fn of_state(self, frame: &Frame<'_>, costs: &Costs) -> Estimate {
+        let (task, words) = (frame.scene.task, frame.words);
+        walk_back::<true>(task, costs.tables(task).1, self.goal, |landmark| match landmark {
+            Landmark { counter: Some(it), .. } if !f64::from_bits(words[it.word]).is_nan() => {
+                shortfall(it.sign * f64::from_bits(words[it.word]) + it.offset, it.margin)
+            }
+            &Landmark { flag: Some((word, bit, met)), .. } => {
+                (words[word] & bit != met).then_some(0.0)
+            }
+            _ => general_gap(frame, landmark),
+        })
+    }
+}
+
+impl Heuristic for Landmarks {
+    fn evaluate(&mut self, frame: &Frame<'_>, costs: &Costs) -> f64 {
+        self.of_state(frame, costs).cost
+    }
+
+    fn work(&self) -> u64 {
+        5 * u64::from(self.goal.count_ones())
+    }
 }
 
 /// Kept apart, so that the loop over flags and counters stays small.
 #[inline(never)]
 fn general_gap(frame: &Frame<'_>, landmark: &Landmark) -> Option<f64> {
     gap(frame, &frame.scene.task.relaxed.needs[landmark.need].probe)
-}
-
-/// A bound on what walking adds: the agent must come within reach of a provider of each landmark.
-#[inline]
-pub fn travel(frame: &Frame<'_>, costs: &Costs, targets: &mut Targets, unmet: u64) -> f64 {
-    let (task, snapshot) = (frame.scene.task, frame.scene.snapshot);
-    if costs.rate == 0.0 {
-        return 0.0;
-    }
-    let mut farthest = 0.0f64;
-    for landmark in ones(0, unmet & task.landmarks.distant) {
-        let providers = &task.relaxed.needs[task.landmarks.all[landmark].need].providers;
-        let walks = providers.iter().map(|&(op, _)| {
-            targets.least_distance(frame, op)
-                - task.ops[op].action.reach.unwrap_or(snapshot.default_reach).max(0.0)
-        });
-        farthest = farthest.max(walks.reduce(f64::min).unwrap_or_default());
-    }
-    farthest * costs.rate
 }

@@ -8,7 +8,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::gap;
+use super::{Heuristic, gap};
+use crate::expand::Costs;
 use crate::state::Frame;
 use crate::task::{Relaxed, Task};
 
@@ -47,7 +48,7 @@ pub struct LmCut {
     zone: Vec<usize>,
     cut: Vec<usize>,
     /// Nanoseconds, by estimate, that the last evaluation took.
-    pub work: usize,
+    work: usize,
 }
 
 #[inline]
@@ -55,9 +56,19 @@ fn times(gap: f64, gain: f64) -> f64 {
     if gap > gain { (gap / gain).min(f64::MAX) } else { 1.0 }
 }
 
+impl Heuristic for LmCut {
+    fn evaluate(&mut self, frame: &Frame<'_>, costs: &Costs) -> f64 {
+        self.bound(frame, costs.tables(frame.scene.task).0)
+    }
+
+    fn work(&self) -> u64 {
+        self.work as u64
+    }
+}
+
 impl LmCut {
     /// The bound, given each op's floor. It is infinite at a dead end.
-    pub fn evaluate(&mut self, frame: &Frame<'_>, floors: &[f64]) -> f64 {
+    fn bound(&mut self, frame: &Frame<'_>, floors: &[f64]) -> f64 {
         let Task { relaxed, .. } = frame.scene.task;
         self.work = (relaxed.needs.len() + relaxed.ops.len()) * 8;
         self.explore(frame, floors);

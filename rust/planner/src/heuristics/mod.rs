@@ -1,20 +1,39 @@
-//! Lower bounds on the cost of reaching the goal. All are admissible.
+//! Estimates of the cost of reaching the goal, a file each.
 //!
-//! A step's cost is split in two: its floor, which `landmarks` or `lm_cut` counts, and what the walk
-//! adds, which `landmarks::travel` counts. So either of the first two may be added to the third.
+//! The exact search uses lower bounds. A step's cost is split in two: its floor, which a
+//! [`Heuristic`] counts, and what the walk adds, which `travel` counts. So they may be added.
+//! `balance` is the bound of the backward search.
+//!
+//! The greedy search uses `relaxed_plan` and `landmark_count`, which work on the grounded task and
+//! may overestimate.
 
 mod balance;
-pub mod landmarks;
+mod landmark_count;
+mod landmarks;
 mod lm_cut;
 mod relaxed_plan;
+mod travel;
 
 pub use balance::Balance;
+pub use landmark_count::LandmarkCount;
+pub use landmarks::Landmarks;
 pub use lm_cut::LmCut;
 pub use relaxed_plan::RelaxedPlan;
+pub use travel::travel;
 
+use crate::expand::Costs;
 use crate::host::NoHost;
 use crate::state::Frame;
 use crate::task::Probe;
+
+/// A lower bound on the floors of the steps that a state still needs.
+pub trait Heuristic: std::fmt::Debug + Send {
+    /// It is infinite at a dead end.
+    fn evaluate(&mut self, frame: &Frame<'_>, costs: &Costs) -> f64;
+
+    /// Nanoseconds, by estimate, that the last evaluation took.
+    fn work(&self) -> u64;
+}
 
 /// Gaps are understated by this much, so that a rounding error never calls for one more step.
 const SLACK: f64 = 1e-9;

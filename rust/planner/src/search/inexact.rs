@@ -134,13 +134,13 @@ impl Inexact {
         match stage {
             Stage::Grounded => *stage = Stage::Searching(Box::new(begin(executor, &self.earlier)?)),
             Stage::Searching(greedy) => {
-                let before = greedy.expansions;
+                let before = greedy.expansions();
                 let turn = greedy.advance(executor)?;
-                self.expansions += greedy.expansions - before;
-                let is_stuck = greedy.is_start_lacking || greedy.expansions >= BEFORE_WIDENING;
+                self.expansions += greedy.expansions() - before;
+                let is_stuck = greedy.is_start_lacking() || greedy.expansions() >= BEFORE_WIDENING;
                 match turn {
                     Turn::Found(plan) => {
-                        let greedy = std::mem::replace(&mut **greedy, Greedy::new());
+                        let greedy = std::mem::take(&mut **greedy);
                         *stage = Stage::Improving(Box::new(Improver::new(executor, plan, greedy)));
                     }
                     Turn::Exhausted if ground.has_cut_targets => self.widen(scene),
@@ -185,9 +185,9 @@ fn begin(executor: &mut Executor<'_>, earlier: &[Step]) -> Result<Greedy, Later>
     // Every step counts for something, or a search would wander among those that cost nothing.
     let floors = || ground.operators.iter().map(|operator| operator.floor);
     let mean = floors().sum::<f64>() / ground.operators.len() as f64;
-    let bias = if mean > 0.0 { mean / 2.0 } else { 1.0 };
-    let mut greedy = Greedy::new();
+    let bias = if mean > 0.0 { mean } else { 1.0 };
+    let mut greedy = Greedy::new(executor);
     greedy.begin(ground, Style::QUICKEST, floors().map(|floor| floor + bias));
-    greedy.resume(&replay, false);
+    greedy.resume(ground, &replay, false);
     Ok(greedy)
 }

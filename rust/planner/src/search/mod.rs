@@ -1,13 +1,14 @@
 //! A search, as a value that is started, stepped and finished.
 //!
 //! `exact` finds the cheapest plan, or shows that there is none. `inexact` grounds the task, finds
-//! some plan with `greedy`, and makes it cheaper with `improve`. `scheduler` shares the work between
-//! the two, as the algorithm says.
+//! some plan with `greedy`, and makes it cheaper with `improve`. `race` runs the two in turns, and
+//! `scheduler` says when, by the algorithm.
 
 mod exact;
 mod greedy;
 mod improve;
 mod inexact;
+mod race;
 mod registry;
 mod replay;
 mod scheduler;
@@ -28,6 +29,11 @@ use scheduler::Scheduler;
 #[inline]
 fn is_cheaper(new: f64, old: f64) -> bool {
     new < old * (1.0 - 1e-14)
+}
+
+/// Whether a plan is better than another. The same steps in another order may add up differently.
+fn is_clearly_cheaper(new: f64, old: f64) -> bool {
+    new * (1.0 + 1e-9) < old
 }
 
 /// A search and its buffers, which the next search reuses. It can move between threads.
@@ -77,7 +83,7 @@ impl Search {
         }
         self.start(task, snapshot, options);
         let bound = if bound.is_nan() { f64::INFINITY } else { bound };
-        self.scheduler.begin_race(Scene { task, snapshot }, earlier.to_vec(), bound);
+        self.scheduler.start_from(Scene { task, snapshot }, &options, earlier.to_vec(), bound);
     }
 
     /// Does about `budget` simple expansions' worth of work. Where it pauses changes no result.
@@ -98,8 +104,7 @@ impl Search {
 
     /// Lets go of the task and the snapshot, and of buffers that have grown large.
     pub fn release(&mut self) {
-        self.scheduler.restart();
-        self.scheduler.exact.release();
+        self.scheduler.release();
         self.problem = None;
     }
 }

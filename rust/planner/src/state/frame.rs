@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 
 use super::store::Entry;
 use super::{Scene, Store, cell};
-use crate::expr::{Aggregate, NoAnswer, Operator};
+use crate::expr::{NoAnswer, Operator};
 use crate::host::{Host, Later, NoHost};
-use crate::model::{Name, ObjectId, Owner, Position, Value};
+use crate::model::{ObjectId, Owner, Position, Value};
 use crate::simulation::{Change, Context, Simulation};
-use crate::task::{Code, Key, Member, is_set};
+use crate::task::{Code, Key, Member, Total, is_set};
 
 type Answer<T> = Result<T, NoAnswer>;
 
@@ -162,9 +162,7 @@ impl<'a> Frame<'a> {
                 let numbers = arguments.iter().map(|argument| self.number(argument, host));
                 function.apply(&numbers.collect::<Answer<SmallVec<[f64; 4]>>>()?)?
             }
-            Code::Aggregate(aggregate, group, term) => {
-                self.total(*aggregate, *group, term, host)?
-            }
+            Code::Total(total) => Value::finite(self.total(total, host)?)?,
             Code::Initial(node) => {
                 Simulation::new(self.scene.snapshot).evaluate(node, self.context, host)?
             }
@@ -179,20 +177,21 @@ impl<'a> Frame<'a> {
         }))
     }
 
-    fn total(
-        &self,
-        aggregate: Aggregate,
-        group: Name,
-        term: &'a Code,
-        host: &mut dyn Host,
-    ) -> Answer<Value> {
-        let mut total = 0.0;
-        for id in self.scene.snapshot.known_members(group) {
+    fn total(&self, total: &'a Total, host: &mut dyn Host) -> Answer<f64> {
+        let snapshot = self.scene.snapshot;
+        let mut members = snapshot.known_members(total.group);
+        let mut share = |id| {
             let frame = Self { context: Context { it: Some(id), ..self.context }, ..*self };
-            total += aggregate.share(frame.value(term, host).as_deref())?;
             self.store.charge(25);
+            total.aggregate.share(frame.value(&total.term, host).as_deref())
+        };
+        match total.tally.and_then(|index| self.store.tally(index)) {
+            Some(mut tally) => {
+                self.store.charge(50 + snapshot.groups.members(total.group).len());
+                tally.total(members, (self.overlay(), snapshot.actor), share)
+            }
+            None => members.try_fold(0.0, |sum, id| Ok(sum + share(id)?)),
         }
-        Value::finite(total)
     }
 
     /// What the state holds for an object's fact, if it holds anything.

@@ -6,6 +6,7 @@ mod evidence;
 mod frame;
 mod memo;
 mod store;
+mod tally;
 
 pub use effects::Pending;
 pub use evidence::{Cause, Evidence, Setback};

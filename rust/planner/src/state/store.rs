@@ -1,7 +1,7 @@
 //! What a search's states refer to by id: values too large for a word, and changes to objects.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell, RefMut};
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use hashbrown::HashTable;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::tally::Tally;
 use super::{Scene, cell};
 use crate::expr::NoAnswer;
 use crate::host::NoHost;
@@ -33,6 +34,7 @@ pub struct Store {
     /// equal overlays are stored once, and a state can name one by its span.
     entries: Vec<Entry>,
     overlays: HashTable<u64>,
+    tallies: Vec<RefCell<Tally>>,
     /// For each flag and slot, where its fact stood among its owner's in the search before.
     hints: Vec<usize>,
 }
@@ -80,6 +82,8 @@ impl Store {
             return;
         }
         self.clear();
+        self.tallies.resize_with(self.tallies.len().max(task.tallies), RefCell::default);
+        self.tallies.iter_mut().for_each(|tally| tally.get_mut().clear());
         for (slot, key) in layout.slots.iter().enumerate() {
             let value = read(*key, &mut self.hints[layout.flags.len() + slot]);
             state[layout.flag_words + slot] = self.pack(value);
@@ -114,6 +118,17 @@ impl Store {
 
     pub fn bytes(&self) -> usize {
         self.values.len() * 40 + self.entries.len() * size_of::<Entry>() + self.overlays.len() * 16
+    }
+
+    /// The tally with this index in the task, unless states are grounded and so have no overlays.
+    #[inline]
+    pub fn tally(&self, index: u32) -> Option<RefMut<'_, Tally>> {
+        let tally = self.tallies.get(index as usize).filter(|_| self.object_words.is_empty())?;
+        tally.try_borrow_mut().ok()
+    }
+
+    pub fn tally_bytes(&self) -> usize {
+        self.tallies.iter().map(|tally| tally.borrow().bytes()).sum()
     }
 
     #[inline]

@@ -105,6 +105,20 @@ impl Checks {
         self.starts[stage as usize]..self.starts[stage as usize + 1]
     }
 
+    /// For each of `count` conditions, the index of its first check that fails.
+    pub fn first_failures(
+        &self,
+        count: usize,
+        fails: impl Fn(usize) -> bool,
+    ) -> Vec<Option<usize>> {
+        let mut firsts = vec![None; count];
+        for (index, check) in self.all.iter().enumerate() {
+            let first = &mut firsts[check.condition];
+            *first = first.or_else(|| fails(index).then_some(index));
+        }
+        firsts
+    }
+
     pub fn are_all_flags(&self) -> bool {
         self.at(Stage::Flag).len() == self.all.len()
     }

@@ -30,7 +30,7 @@ pub enum Code {
     Logic(bool, Vec<Code>),
     If(Box<[Code; 3]>),
     Function(&'static Function, Vec<Code>),
-    Aggregate(Aggregate, Name, Box<Code>),
+    Total(Box<Total>),
     /// An `initial(x)` that depends on the step.
     Initial(Box<Node>),
     Script(Name, Vec<Code>),
@@ -64,6 +64,16 @@ impl Bound {
     }
 }
 
+/// A `count` or a `sum`.
+#[derive(Clone, Debug)]
+pub struct Total {
+    pub aggregate: Aggregate,
+    pub group: Name,
+    pub term: Code,
+    /// The index of its tally, if the term reads nothing in the state but the member's own facts.
+    pub tally: Option<u32>,
+}
+
 /// A fact of the object that `holder` yields.
 #[derive(Clone, Debug)]
 pub struct Member {
@@ -94,11 +104,17 @@ pub struct Lowering<'a> {
     /// The expressions that keep one value throughout a search.
     pub fixed: Vec<Node>,
     fixed_by_shape: FxHashMap<String, usize>,
+    pub tallies: FxHashMap<String, u32>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, fixed: Vec::new(), fixed_by_shape: FxHashMap::default() }
+        Self {
+            layout,
+            fixed: Vec::new(),
+            fixed_by_shape: FxHashMap::default(),
+            tallies: FxHashMap::default(),
+        }
     }
 
     /// Code whose truth is the node's.
@@ -121,7 +137,7 @@ impl<'a> Lowering<'a> {
         if let Node::Constant(value) = node {
             return Code::Constant(value.clone());
         }
-        if self.layout.reads(node) == Reads::default() {
+        if self.layout.is_fixed(node) {
             return Code::Fixed(self.fix(node));
         }
         if let Some(key) = Key::direct(node) {
@@ -163,9 +179,10 @@ impl<'a> Lowering<'a> {
             ])),
             Node::Function(function, arguments) => Code::Function(function, self.values(arguments)),
             Node::Aggregate(aggregate, group, term) => {
+                let tally = self.tally(node, term);
                 let term =
                     if aggregate.takes_condition() { self.truth(term) } else { self.value(term) };
-                Code::Aggregate(*aggregate, *group, Box::new(term))
+                Code::Total(Box::new(Total { aggregate: *aggregate, group: *group, term, tally }))
             }
             Node::Script(function, arguments) => Code::Script(*function, self.values(arguments)),
             Node::Initial(..) => Code::Initial(Box::new(node.clone())),
@@ -186,6 +203,14 @@ impl<'a> Lowering<'a> {
 
     fn values(&mut self, nodes: &[Node]) -> Vec<Code> {
         nodes.iter().map(|node| self.value(node)).collect()
+    }
+
+    fn tally(&mut self, total: &Node, term: &Node) -> Option<u32> {
+        let is_on_state_alone =
+            self.layout.reads(total) == Reads { state: true, ..Reads::default() };
+        let next = self.tallies.len() as u32;
+        (is_on_state_alone && self.layout.depends_on_member_alone(term))
+            .then(|| *self.tallies.entry(format!("{total:?}")).or_insert(next))
     }
 
     fn fix(&mut self, node: &Node) -> usize {

@@ -81,8 +81,9 @@ impl Landmarks {
         while let Some(landmark) = landmarks.all.get(next) {
             let providers = || relaxed.needs[landmark.need].providers.iter().map(|&(op, _)| op);
             let first = providers().next().map_or(&[][..], |op| &relaxed.ops[op].needs);
-            let is_shared =
-                |need: &usize| providers().all(|op| relaxed.ops[op].needs.contains(need));
+            let is_shared = |need: &usize| {
+                providers().all(|op| relaxed.ops[op].needs.binary_search(need).is_ok())
+            };
             let shared: Vec<_> = first.iter().copied().filter(is_shared).collect();
             let walks = |op: usize| {
                 ops[op].action.walks && matches!(ops[op].aim, Aim::Group(_) | Aim::Object(_))

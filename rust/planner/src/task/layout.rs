@@ -1,8 +1,8 @@
 //! Where each fact lives in a packed state.
 //!
 //! A state is a row of words: flags, then slots, then the agent's place and the changes to other
-//! objects. A fact that is only ever given constants and tested becomes one flag for each test.
-//! Any other fact that changes takes a slot. The rest stay in the snapshot.
+//! objects. A fact that is only ever given constants and tested becomes one flag for each test, unless
+//! it has very many. Any other fact that changes takes a slot. The rest stay in the snapshot.
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -14,6 +14,9 @@ use crate::model::{Action, Goal, Name, Targeting};
 
 type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 type Set<K> = IndexSet<K, FxBuildHasher>;
+
+/// A fact with more tests than this takes a slot, since each write to it would touch every flag.
+const MAX_TESTS: usize = 256;
 
 /// The index of a flag.
 pub type Flag = u32;
@@ -140,6 +143,25 @@ impl Layout {
         }
     }
 
+    /// Whether a write to one object changes a term's answer for that object at most.
+    pub fn depends_on_member_alone(&self, term: &Node) -> bool {
+        match term.dependency() {
+            Some(Dependency::Fact(_, Some(Node::It))) => true,
+            _ if self.is_fixed(term) => true,
+            Some(Dependency::Fact(..) | Dependency::Group(_)) => false,
+            _ => term.children().iter().all(|child| self.depends_on_member_alone(child)),
+        }
+    }
+
+    /// Whether the node keeps one value throughout a search.
+    pub fn is_fixed(&self, node: &Node) -> bool {
+        // Most nodes name a fact of the state close by, and that saves a walk over all beneath them.
+        let is_state = |(child, role): (&Node, Role)| {
+            role != Role::Initial && Key::direct(child).is_some_and(|key| self.holds(key))
+        };
+        !node.operands().any(is_state) && self.reads(node) == Reads::default()
+    }
+
     pub fn reads(&self, node: &Node) -> Reads {
         let mut reads = Reads::default();
         for (dependency, moment) in node.timed_dependencies() {
@@ -178,7 +200,9 @@ impl Uses {
         let tested = Test::of(node).and_then(|(fact, test, _)| Some((Key::direct(fact)?, test)));
         let Some((key, test)) = tested else { return self.beneath(node) };
         let tests = self.tests.entry(key).or_default();
-        if !tests.contains(&test) {
+        if tests.len() > MAX_TESTS {
+            self.values.insert(key);
+        } else if !tests.contains(&test) {
             tests.push(test);
         }
     }

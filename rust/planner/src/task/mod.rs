@@ -13,16 +13,20 @@ mod matcher;
 mod op;
 mod relaxed;
 mod relevance;
+mod size;
 mod stubborn;
 mod wants;
 
 use std::sync::Arc;
 
 use crate::expr::Node;
+use indexmap::IndexSet;
+
 use crate::model::{Action, Goal, Name};
+use crate::options::Options;
 pub use checks::{Check, Checks, Stage};
 use code::Lowering;
-pub use code::{Code, Member, excess_range};
+pub use code::{Code, Member, Total, excess_range};
 use landmarks::Landmarks;
 pub use landmarks::{Landmark, Share};
 pub use layout::{Layout, is_set};
@@ -47,6 +51,8 @@ pub struct Task {
     pub(crate) layout: Layout,
     /// What [`Code::Fixed`] refers to.
     pub(crate) fixed: Vec<Node>,
+    /// How many tallies its totals have.
+    pub(crate) tallies: usize,
     pub(crate) groups: Vec<Name>,
     pub(crate) matcher: Matcher,
     pub(crate) relaxed: Relaxed,
@@ -60,18 +66,35 @@ pub struct Task {
     pub(crate) stubborn: Option<Box<Stubborn>>,
     /// Whether some op has a check that is made once in a search.
     pub(crate) has_fixed_checks: bool,
+    /// If it was too large to compile: the bytes that it would take, and its limit. It is then empty.
+    pub(crate) oversize: Option<(usize, usize)>,
     relevant: Vec<usize>,
     uses_script: bool,
 }
 
 impl Task {
-    /// Compiles it. The result depends on no snapshot.
+    /// Compiles it within the default limit on memory.
     pub fn compile(actions: &[Arc<Action>], goal: &Goal) -> Self {
+        Self::compile_within(actions, goal, Options::default().max_memory)
+    }
+
+    /// Compiles it. The result depends on no snapshot. If it would take more than `max_memory` bytes,
+    /// nothing is compiled, and each search of it ends at once in `Limit` and says why.
+    pub fn compile_within(actions: &[Arc<Action>], goal: &Goal, max_memory: usize) -> Self {
         let relevance = Relevance::of(actions, goal);
         let relevant: Vec<&Action> =
             relevance.actions.iter().map(|&index| &*actions[index]).collect();
+        let bytes = size::estimate(&relevant, goal);
+        if bytes > max_memory {
+            let empty = Self::compile(&[], &Goal { name: goal.name.clone(), ..Goal::default() });
+            return Self {
+                oversize: Some((bytes, max_memory)),
+                relevant: relevance.actions,
+                ..empty
+            };
+        }
         let layout = Layout::new(&relevant, goal, &relevance);
-        let (mut lowering, mut groups) = (Lowering::new(&layout), Vec::new());
+        let (mut lowering, mut groups) = (Lowering::new(&layout), IndexSet::default());
         let ops: Vec<_> = (relevance.actions.iter())
             .map(|&index| Op::new(index, &actions[index], &relevance, &mut lowering, &mut groups))
             .collect();
@@ -81,7 +104,7 @@ impl Task {
                 comparison(&check.node).map(|(sides, ..)| sides.map(|side| lowering.value(side)))
             })
             .collect();
-        let relaxed = Relaxed::new(&ops, &checks, &mut lowering);
+        let relaxed = Relaxed::new(&ops, &checks, &mut lowering, max_memory - bytes);
         let landmarks = Landmarks::new(&relaxed, &ops, goal.conditions.len());
         let costs: Option<Vec<_>> = (ops.iter())
             .map(|op| if let Price::Constant(cost) = op.price { Some(cost) } else { None })
@@ -108,8 +131,10 @@ impl Task {
             goal: goal.clone(),
             checks,
             sides,
+            tallies: lowering.tallies.len(),
             fixed: lowering.fixed,
-            groups,
+            groups: groups.into_iter().collect(),
+            oversize: None,
             matcher: Matcher::new(&ops, layout.flags.len()),
             relaxed,
             landmarks,

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::checks::Checks;
 use super::code::{Code, Lowering, Member};
 use super::layout::is_kept;
 use super::masks::Masks;
-use super::relevance::{Relevance, may_collide};
+use super::relevance::{Relevance, collisions};
 use super::wants::{Key, assigned};
 use crate::expr::{Assign, Node, Operator};
 use crate::model::{Action, Bar, Name, ObjectId, Snapshot, Targeting, Value};
@@ -99,11 +101,13 @@ impl Op {
         action: &Arc<Action>,
         relevance: &Relevance,
         lowering: &mut Lowering<'_>,
-        groups: &mut Vec<Name>,
+        groups: &mut IndexSet<Name, FxBuildHasher>,
     ) -> Self {
         let layout = lowering.layout;
         let (mut sets, mut writes, mut writes_distance) = (Masks::default(), Vec::new(), false);
-        for (position, effect) in action.effects.iter().enumerate() {
+        for (position, (effect, may_collide)) in
+            action.effects.iter().zip(collisions(action)).enumerate()
+        {
             if !is_kept(effect, relevance) {
                 continue;
             }
@@ -122,7 +126,7 @@ impl Op {
             };
             writes_distance |=
                 layout.reads(fact).distance || layout.reads(&effect.value.root).distance;
-            let contested = may_collide(action, effect).then(|| Key::all(fact)[0].name());
+            let contested = may_collide.then(|| Key::all(fact)[0].name());
             let value = lowering.value(&effect.value.root);
             writes.push(Write { place, assign: effect.assign, value, effect: position, contested });
         }
@@ -138,12 +142,7 @@ impl Op {
             Targeting::None => Aim::Nothing,
             Targeting::Object(id) => Aim::Object(*id),
             Targeting::Fact(fact) => Aim::Fact(lowering.value(&fact.root)),
-            Targeting::Group(group) => {
-                Aim::Group(groups.iter().position(|other| other == group).unwrap_or_else(|| {
-                    groups.push(*group);
-                    groups.len() - 1
-                }))
-            }
+            Targeting::Group(group) => Aim::Group(groups.insert_full(*group).0),
         };
         let checks = Checks::new(&action.requires, lowering);
         let counts = writes.iter().filter_map(Write::as_count).collect();

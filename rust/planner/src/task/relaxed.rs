@@ -1,18 +1,26 @@
 //! The task as heuristics see it: needs, the ops that can meet each, and nothing ever undone.
 //!
-//! Conditions on targets, places and script are left out, which only makes the task easier.
+//! Conditions on targets, places and script are left out, which only makes the task easier. So are
+//! those that would take too long to link: many conditions on a fact that many ops write would take
+//! the square of the task's size.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::checks::{Check, Checks, Stage};
 use super::code::{Code, Lowering, excess_range};
-use super::layout::{Layout, Reads};
+use super::layout::Layout;
 use super::op::Op;
 use super::relevance::{Writers, is_arithmetic, writers};
 use super::wants::{Key, Test, Want, Wants, assigned, holders, increment, scaled};
-use crate::expr::{Aggregate, Dependency, Node, Operator};
+use crate::expr::{Aggregate, Node, Operator};
 use crate::model::{Action, Targeting, Value};
+
+/// How many effects linking may look at: so many, and so many for each that the task has.
+const ALLOWANCE: (usize, usize) = (200_000, 64);
+
+/// A link is kept both ways, in lists that may have room for twice as many.
+const LINK_BYTES: usize = 4 * size_of::<(usize, f64)>();
 
 /// How to tell whether a state meets a need.
 #[derive(Debug)]
@@ -48,10 +56,24 @@ pub struct Relaxed {
 }
 
 impl Relaxed {
-    pub fn new(ops: &[Op], goal: &Checks, lowering: &mut Lowering<'_>) -> Self {
+    /// Its links take `max_bytes` at most.
+    pub fn new(ops: &[Op], goal: &Checks, lowering: &mut Lowering<'_>, max_bytes: usize) -> Self {
         let writers = writers(ops.iter().map(|op| &*op.action));
-        let mut builder =
-            Builder { ops, writers, lowering, needs: Vec::new(), known: FxHashMap::default() };
+        let effects = |op: usize| ops[op].action.effects.len();
+        let weight = |(key, writers): (&Key, &Vec<(usize, _)>)| {
+            (*key, writers.iter().map(|it| effects(it.0)).sum())
+        };
+        let allowance = ALLOWANCE.0 + ALLOWANCE.1 * (0..ops.len()).map(effects).sum::<usize>();
+        let mut builder = Builder {
+            ops,
+            weights: writers.iter().map(weight).collect(),
+            allowance,
+            links_left: max_bytes / LINK_BYTES,
+            writers,
+            lowering,
+            needs: Vec::new(),
+            known: FxHashMap::default(),
+        };
         let mut relaxed = Self::default();
         for check in &goal.all {
             relaxed
@@ -146,6 +168,10 @@ type Found = SmallVec<[usize; 2]>;
 struct Builder<'a, 'b> {
     ops: &'a [Op],
     writers: Writers<'a>,
+    /// By fact: how many effects its writers have.
+    weights: FxHashMap<Key, usize>,
+    allowance: usize,
+    links_left: usize,
     lowering: &'a mut Lowering<'b>,
     needs: Vec<Need>,
     known: FxHashMap<Shape, Found>,
@@ -170,6 +196,10 @@ impl Builder<'_, '_> {
 
     fn condition(&mut self, node: &Node) -> Found {
         let flag = self.lowering.layout.flag(node);
+        let work = self.work(node);
+        if flag.is_none() && work > self.allowance {
+            return Found::new();
+        }
         let shape = flag.map_or_else(
             || Shape::Other(format!("{node:?}")),
             |(flag, value)| Shape::Flag(flag, value),
@@ -177,6 +207,8 @@ impl Builder<'_, '_> {
         if let Some(found) = self.known.get(&shape) {
             return found.clone();
         }
+        let Some(left) = self.allowance.checked_sub(work) else { return Found::new() };
+        self.allowance = left;
         let first = self.needs.len();
         match comparison(node).filter(|_| flag.is_none()) {
             Some(([left, right], low, high)) => {
@@ -190,7 +222,24 @@ impl Builder<'_, '_> {
                 self.needs.push(Need { probe, providers, users: Vec::new() });
             }
         }
+        let links = self.needs[first..].iter().map(|need| need.providers.len()).sum();
+        let Some(left) = self.links_left.checked_sub(links) else {
+            self.needs.truncate(first);
+            self.allowance = 0;
+            return Found::new();
+        };
+        self.links_left = left;
         self.known.entry(shape).or_insert((first..self.needs.len()).collect()).clone()
+    }
+
+    /// About how many effects linking the condition looks at.
+    fn work(&self, node: &Node) -> usize {
+        let (mut reads, mut effects) = (0usize, 0usize);
+        for key in node.dependencies().flat_map(|dependency| dependency.facts()) {
+            (reads, effects) =
+                (reads + 1, effects.saturating_add(*self.weights.get(&key).unwrap_or(&0)));
+        }
+        effects.saturating_mul(reads)
     }
 
     /// Adds one side of a comparison. Even an assignment that falls short narrows the gap.
@@ -248,11 +297,11 @@ fn gain(node: &Node, factor: f64, action: &Action, layout: &Layout) -> f64 {
         }
         (_, Some((scale, inner))) => gain(inner, factor * scale),
         (Node::Aggregate(Aggregate::Count, _, filter), _)
-            if depends_on_member_alone(filter, layout) =>
+            if layout.depends_on_member_alone(filter) =>
         {
             factor.abs() * writes_to(node).count() as f64
         }
-        (Node::Aggregate(Aggregate::Sum, _, term), _) if depends_on_member_alone(term, layout) => {
+        (Node::Aggregate(Aggregate::Sum, _, term), _) if layout.depends_on_member_alone(term) => {
             gain(term, factor)
         }
         // The write may go to an object that is no member, so one the wrong way is no sure loss.
@@ -260,15 +309,5 @@ fn gain(node: &Node, factor: f64, action: &Action, layout: &Layout) -> f64 {
             .map(|effect| increment(effect).map_or(f64::INFINITY, |it| (factor * it).max(0.0)))
             .sum(),
         _ => f64::INFINITY,
-    }
-}
-
-/// Whether a write to one object changes the filter's answer for that object at most.
-fn depends_on_member_alone(filter: &Node, layout: &Layout) -> bool {
-    match filter.dependency() {
-        Some(Dependency::Fact(_, Some(Node::It))) => true,
-        _ if layout.reads(filter) == Reads::default() => true,
-        Some(Dependency::Fact(..) | Dependency::Group(_)) => false,
-        _ => filter.children().iter().all(|child| depends_on_member_alone(child, layout)),
     }
 }

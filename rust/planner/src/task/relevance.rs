@@ -5,11 +5,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wants::{Key, Want, Wants, conjuncts};
 use crate::expr::{Assign, Dependency, Effect, Node, Operator};
 use crate::model::{Action, Goal, Targeting, Value};
+
+/// A fact that is wanted in more ways than this is wanted in every way, since each way takes a pass
+/// over its writers.
+const MAX_WANTS: usize = 64;
 
 /// The effects that may write each fact, with their actions' indices.
 pub type Writers<'a> = FxHashMap<Key, Vec<(usize, &'a Effect)>>;
@@ -37,9 +41,15 @@ pub struct Relevance {
 
 impl Relevance {
     pub fn of(actions: &[Arc<Action>], goal: &Goal) -> Self {
+        let writers = writers(actions.iter().map(|action| &**action));
+        let spoils = |(_, effect): &(usize, &Effect)| {
+            effect.assign == Assign::Set && !is_number(&effect.value.root)
+        };
+        let spoilt = writers.iter().filter(|(_, effects)| effects.iter().any(spoils));
         let mut chain = Chain {
             actions,
-            writers: writers(actions.iter().map(|action| &**action)),
+            may_be_no_number: spoilt.map(|(&key, _)| key).collect(),
+            writers: &writers,
             taken: vec![false; actions.len()],
             wanted: FxHashMap::default(),
             pending: Wants::default(),
@@ -72,7 +82,8 @@ enum Walking {
 
 struct Chain<'a> {
     actions: &'a [Arc<Action>],
-    writers: Writers<'a>,
+    writers: &'a Writers<'a>,
+    may_be_no_number: FxHashSet<Key>,
     taken: Vec<bool>,
     wanted: FxHashMap<Key, Vec<Want>>,
     pending: Wants,
@@ -106,8 +117,10 @@ impl Chain<'_> {
         if wants.contains(&want) || wants.contains(&Want::Any) {
             return;
         }
+        let (is_first, want) =
+            (wants.is_empty(), if wants.len() < MAX_WANTS { want } else { Want::Any });
         wants.push(want.clone());
-        for (index, effect) in self.writers.get(&key).cloned().unwrap_or_default() {
+        for &(index, effect) in self.writers.get(&key).into_iter().flatten() {
             // After such an effect, a change the wrong way may turn out to have helped.
             let scrambles = match want {
                 Want::Passes(..) => effect.assign != Assign::Set,
@@ -119,7 +132,8 @@ impl Chain<'_> {
             if want.is_served_by(effect) {
                 self.take(index);
             }
-            if self.taken[index] {
+            // An action that is taken later finds the fact wanted, and reads the value then.
+            if is_first && self.taken[index] {
                 self.read(&effect.value.root);
             }
         }
@@ -144,23 +158,20 @@ impl Chain<'_> {
             Some(cost) => self.read(&cost.root),
             None => {}
         }
-        action.effects.iter().for_each(|effect| self.take_effect(action, effect));
+        for (effect, may_collide) in action.effects.iter().zip(collisions(action)) {
+            self.take_effect(effect, may_collide);
+        }
     }
 
     /// Even an effect that nothing reads must have an answer.
-    fn take_effect(&mut self, action: &Action, effect: &Effect) {
+    fn take_effect(&mut self, effect: &Effect, may_collide: bool) {
         let keys = Key::all(&effect.fact.root);
         effect.fact.root.children().iter().for_each(|holder| self.read(holder));
         if keys.iter().any(|key| self.wanted.contains_key(key)) || !always_answers(effect) {
             self.read(&effect.value.root);
         }
         for key in keys {
-            let spoils = |(_, other): &(usize, &Effect)| {
-                other.assign == Assign::Set && !is_number(&other.value.root)
-            };
-            let may_be_no_number =
-                effect.assign != Assign::Set && self.writers[&key].iter().any(spoils);
-            if may_be_no_number || may_collide(action, effect) {
+            if may_collide || effect.assign != Assign::Set && self.may_be_no_number.contains(&key) {
                 self.pending.0.push((key, Want::Any));
             }
         }
@@ -189,13 +200,21 @@ pub fn always_answers(effect: &Effect) -> bool {
     effect.assign == Assign::Set && value.children().is_empty()
 }
 
-/// Whether another of the action's effects may turn out to write the same fact.
-pub fn may_collide(action: &Action, effect: &Effect) -> bool {
-    let keys = Key::all(&effect.fact.root);
+/// For each of the action's effects, whether another may turn out to write the same fact.
+pub fn collisions(action: &Action) -> impl Iterator<Item = bool> {
     let is_direct = |effect: &Effect| Key::direct(&effect.fact.root).is_some();
-    action.effects.iter().any(|other| {
-        !(std::ptr::eq(other, effect) || is_direct(effect) && is_direct(other))
-            && Key::all(&other.fact.root).iter().any(|key| keys.contains(key))
+    // By fact: how many effects may write it through an object, and how many name it outright.
+    let mut counts = FxHashMap::<Key, [usize; 2]>::default();
+    if !action.effects.iter().all(is_direct) {
+        for effect in &action.effects {
+            for key in Key::all(&effect.fact.root) {
+                counts.entry(key).or_default()[usize::from(is_direct(effect))] += 1;
+            }
+        }
+    }
+    action.effects.iter().map(move |effect| {
+        let collides = |&[indirect, direct]: &[usize; 2]| indirect > 0 && indirect + direct > 1;
+        Key::all(&effect.fact.root).iter().any(|key| counts.get(key).is_some_and(collides))
     })
 }
 

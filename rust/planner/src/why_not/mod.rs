@@ -91,14 +91,11 @@ impl<'a> Inquiry<'a> {
     /// The root cause as a clause and by its kind, and the tree.
     pub fn explain(&self) -> (String, Option<Obstacle>, WhyNot) {
         let task = self.scene.task;
+        let failures =
+            task.checks.first_failures(task.goal.conditions.len(), |it| self.blocks_goal(it));
         let texts = |unmet_only: bool| {
-            let checks = || task.checks.all.iter().enumerate();
-            let is_unmet = |condition| {
-                checks()
-                    .any(|(index, check)| check.condition == condition && self.blocks_goal(index))
-            };
             let conditions = task.goal.conditions.iter().enumerate();
-            let listed = conditions.filter(|&(index, _)| !unmet_only || is_unmet(index));
+            let listed = conditions.filter(|&(index, _)| !unmet_only || failures[index].is_some());
             list(&listed.map(|(_, condition)| &*condition.text).collect::<Vec<_>>())
         };
         let unmet = Some(texts(true)).filter(|unmet| !unmet.is_empty());

@@ -105,12 +105,12 @@ impl<'a> Builder<'a> {
         fails: impl Fn(usize) -> bool,
     ) -> (Vec<WhyNot>, Option<Branch>) {
         let (mut nodes, mut best) = (Vec::new(), None::<Branch>);
-        for (position, condition) in conditions.iter().enumerate() {
-            let mut parts =
-                checks.all.iter().enumerate().filter(|(_, check)| check.condition == position);
-            let failing = parts.find(|&(index, _)| fails(index));
+        for (condition, failing) in
+            conditions.iter().zip(checks.first_failures(conditions.len(), fails))
+        {
             let mut tree = node(WhyNotKind::Condition, &condition.text, failing.is_some());
-            if let Some((_, check)) = failing.filter(|_| self.has_proof) {
+            if let Some(check) = failing.filter(|_| self.has_proof).map(|index| &checks.all[index])
+            {
                 let mut branch = self.check(check, condition, &mut tree);
                 if let Some(&op) = self.path.last() {
                     branch.links.push(format!("{} needs {}", self.name(op), condition.text));

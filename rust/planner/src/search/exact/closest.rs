@@ -3,20 +3,35 @@
 //! The search for a whole plan drops dead ends, and the closest state may lie beyond one. This one
 //! drops nothing, and is guided by those of the goal's conditions that can be met.
 
-use super::Exact;
-use super::run::{End, Phase, Turn};
+use super::best::Best;
+use super::effort::{Context, End, Turn};
+use super::forward::Forward;
+use crate::analysis::Analysis;
 use crate::expand::Gap;
 use crate::host::{Host, Later};
-use crate::options::Options;
-use crate::state::Scene;
 
 /// Where states are endless and none is provably the closest, it stops after this many expansions
 /// that bring nothing closer.
 const PATIENCE: u64 = 100_000;
 
-impl Exact {
-    pub(super) fn begin_closest(&mut self, scene: Scene<'_>, end: End) {
-        let (task, outlook) = (scene.task, self.analysis.outlook(scene, &self.expander.store));
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Closest {
+    /// How the search for a whole plan ended.
+    end: End,
+    /// No state has a smaller gap.
+    least: Gap,
+}
+
+impl Closest {
+    pub fn begin(
+        forward: &mut Forward,
+        context: &Context<'_>,
+        best: &mut Best,
+        analysis: &Analysis,
+        end: End,
+    ) -> Self {
+        let (task, outlook) =
+            (context.scene.task, analysis.outlook(context.scene, &context.expander.store));
         let (mut hopeless, mut shortfall) = (vec![false; task.goal.conditions.len()], 0.0);
         for (check, sides) in task.checks.all.iter().zip(&task.sides) {
             if !outlook.may_hold(&check.code) {
@@ -41,37 +56,35 @@ impl Exact {
             .zip(&hopeless)
             .filter(|(_, is_hopeless)| !**is_hopeless);
         // If no condition is hopeless by itself, any one may be the one to give up.
-        self.run.guide &= if unmet == 0 {
+        let guide = if unmet == 0 {
             0
         } else {
             possible.fold(0, |guide, (landmarks, _)| guide | landmarks)
         };
-        self.save_plan(scene);
-        self.run.closest = Some((end, Gap::new(unmet.max(1), shortfall)));
-        (self.run.phase, self.run.weight, self.run.has_second_lane) = (Phase::Closest, 1.0, false);
-        self.run.best_at = self.run.expansions;
-        self.plant(0);
+        forward.restart_for_closest(context, best, guide);
+        best.found_at = context.effort.expansions;
+        Self { end, least: Gap::new(unmet.max(1), shortfall) }
     }
 
-    pub(super) fn closest(
-        &mut self,
-        scene: Scene<'_>,
-        options: &Options,
+    pub fn advance(
+        self,
+        forward: &mut Forward,
+        context: &mut Context<'_>,
+        best: &mut Best,
         host: &mut dyn Host,
     ) -> Result<Turn, Later> {
-        let (end, least) = self.run.closest.expect("the phase has begun");
-        let (gap, cost) = self.run.best;
-        let bound = if gap <= least { cost } else { f64::INFINITY };
-        let has_patience = self.run.expansions - self.run.best_at < PATIENCE;
-        Ok(match self.take_next(scene, 0, bound, host)? {
+        let is_closest = best.gap <= self.least;
+        let cutoff = if is_closest { best.cost } else { f64::INFINITY };
+        let has_patience = context.effort.expansions - best.found_at < PATIENCE;
+        Ok(match forward.advance_below(context, best, cutoff, host)? {
             Turn::Going if has_patience => Turn::Going,
             Turn::Drained
-                if self.expander.has_cut_targets && self.run.best.1 == 0.0 && gap > least =>
+                if context.expander.has_cut_targets && best.cost == 0.0 && !is_closest =>
             {
-                self.widen(scene, options);
+                forward.widen(context, best);
                 Turn::Going
             }
-            _ => Turn::Stopped(end),
+            _ => Turn::Stopped(self.end),
         })
     }
 }

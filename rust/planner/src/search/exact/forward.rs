@@ -1,265 +1,230 @@
-//! Best-first search from the start.
+//! The search from the start, in one lane or two.
 //!
-//! A plan is noted when its last step is generated, and is the cheapest once nothing in the queue
-//! has a lower key. A closed node is opened again if a cheaper way to it turns up, since the
-//! bounds are admissible but need not be consistent.
+//! The first lane has only the cheap bound. On a hard problem a second one starts with a stronger
+//! heuristic and gets half as much time, since neither always wins.
 
-use super::Exact;
-use super::graph::{Detail, Edge, Item, NONE, Node, NodeId};
-use super::run::{End, Phase, Turn};
-use crate::expand::{Arrival, Certainty, Costs, Expander, Gap, Successor, Targets};
-use crate::heuristics::landmarks;
+use super::best::{Best, trace};
+use super::effort::{Context, End, Turn};
+use super::graph::Graph;
+use super::lane::Lane;
+use super::plain::Plain;
+use crate::expand::Expander;
+use crate::heuristics::{Heuristic, Landmarks};
 use crate::host::{Host, Later};
-use crate::options::Options;
+use crate::outcome::Step;
 use crate::search::is_cheaper;
-use crate::state::{Frame, Scene, Store};
+use crate::state::Frame;
+use crate::task::Task;
 
-/// In the closest phase, a state that cannot meet even the goal's reachable part goes last.
+/// What `max_targets` is multiplied by each time that it widens.
+const WIDENING: usize = 4;
+
+/// Where dead ends are kept, this is their bound.
 const LAST: f64 = 1e30;
 
-/// The cheap bound in two parts: the steps' floors, and what walking adds.
-#[inline]
-fn estimate(
-    scene: Scene<'_>,
-    store: &Store,
-    costs: &Costs,
-    targets: &mut Targets,
-    state: &[u64],
-    guide: u64,
-) -> (f64, f64) {
-    let frame = Frame::new(scene, store, state);
-    let steps = landmarks::of_state(&frame, costs, guide);
-    (steps.cost, landmarks::travel(&frame, costs, targets, steps.unmet))
+#[derive(Debug, Default)]
+pub struct Forward {
+    lanes: [Lane; 2],
+    has_second_lane: bool,
+    /// The first lane's work when the second began.
+    second_from: u64,
+    plain: Plain,
+    /// Whether the first lane runs in `plain`.
+    is_plain: bool,
+    weight: f64,
+    /// The expansions at which `max_targets` widens, if there is no plan by then.
+    widen_at: u64,
 }
 
-impl Exact {
-    /// Empties a lane and opens the start in it.
+impl Forward {
     #[inline]
-    pub(super) fn plant(&mut self, lane: usize) {
-        let graph = &mut self.lanes[lane].graph;
-        graph.reset(self.start.len(), self.run.weight);
-        // The start is expanded whatever its bound, so it needs none.
-        let node = Node::new(0.0, 0.0, NONE, 0);
-        let root = if self.run.is_plain && lane == 0 {
-            graph.nodes.push(node);
-            graph.states.push(&self.start)
-        } else {
-            graph.details.push(Detail { arrival: Arrival::default(), depth: 0, twin: NONE });
-            graph.add(&self.start, node, None)
-        };
-        graph.open(root, 0.0, 0.0);
-    }
-
-    /// With targets, the landmark-cut bound often sees no more than the cheap one does, and a
-    /// second lane would only use up the expansions.
-    pub(super) fn is_lm_cut_promising(&mut self, scene: Scene<'_>) -> bool {
-        let (Expander { store, costs, .. }, task) = (&self.expander, scene.task);
-        let frame = Frame::new(scene, store, &self.start);
-        let cheap = landmarks::of_state(&frame, costs, self.run.guide).cost;
-        task.groups.is_empty()
-            || is_cheaper(cheap, self.lm_cut.evaluate(&frame, costs.tables(task).0))
-    }
-
-    #[inline]
-    pub(super) fn forward(
+    pub fn begin(
         &mut self,
-        scene: Scene<'_>,
-        options: &Options,
-        allowance: u64,
+        start: &[u64],
+        landmarks: Landmarks,
+        weight: f64,
+        is_plain: bool,
+        max_expansions: u64,
+    ) {
+        let first = &mut self.lanes[0];
+        (first.work, first.landmarks, first.ceiling) = (0, landmarks, f64::INFINITY);
+        self.lanes.iter_mut().for_each(|lane| lane.has_cut_steps = false);
+        (self.weight, self.is_plain, self.has_second_lane) = (weight, is_plain, false);
+        self.widen_at = max_expansions / 2;
+        self.plain.begin(true);
+        self.plant(start);
+    }
+
+    #[inline]
+    fn plant(&mut self, start: &[u64]) {
+        if self.is_plain {
+            Plain::plant(&mut self.lanes[0].graph, start, self.weight);
+        } else {
+            self.lanes[0].plant(start, self.weight);
+        }
+        if self.has_second_lane {
+            self.lanes[1].plant(start, self.weight);
+        }
+    }
+
+    /// The first lane's work.
+    #[inline]
+    pub fn work(&self) -> u64 {
+        self.lanes[0].work
+    }
+
+    pub fn weight(&self) -> f64 {
+        self.weight
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    pub fn has_cut_steps(&self) -> bool {
+        self.lanes.iter().any(|lane| lane.has_cut_steps)
+    }
+
+    /// Whether the first lane has states left to expand.
+    pub fn is_open(&self) -> bool {
+        self.lanes[0].graph.peek(f64::INFINITY).is_some()
+    }
+
+    pub fn graphs(&self) -> impl Iterator<Item = &Graph> {
+        self.lanes[..=usize::from(self.has_second_lane)].iter().map(|lane| &lane.graph)
+    }
+
+    pub fn reserved_bytes(&self) -> usize {
+        self.lanes.iter().map(|lane| lane.graph.reserved_bytes()).sum()
+    }
+
+    /// Starts the second lane. With targets, a stronger heuristic often sees no more than the cheap
+    /// one does, and then it starts none, which would only use up the expansions.
+    pub fn add_lane(&mut self, context: &Context<'_>, mut heuristic: Box<dyn Heuristic>) {
+        let Expander { store, costs, start, .. } = &*context.expander;
+        let (frame, mut landmarks) =
+            (Frame::new(context.scene, store, start), self.lanes[0].landmarks);
+        if context.scene.task.groups.is_empty()
+            || is_cheaper(landmarks.evaluate(&frame, costs), heuristic.evaluate(&frame, costs))
+        {
+            (self.has_second_lane, self.second_from) = (true, self.work());
+            let lane = &mut self.lanes[1];
+            (lane.index, lane.work, lane.ceiling) = (1, 0, f64::INFINITY);
+            (lane.landmarks, lane.refinement) = (landmarks, Some(heuristic));
+            lane.plant(start, self.weight);
+        }
+    }
+
+    /// The cost that a state must be able to beat for the search to go on. Where targets have been
+    /// left out, it goes on to a plan of its own, for which it may have to try more of them.
+    #[inline]
+    pub fn cutoff(context: &Context<'_>, best: &Best) -> f64 {
+        if context.expander.has_cut_targets {
+            best.bound
+        } else {
+            best.bound.min(context.effort.limits.cost)
+        }
+    }
+
+    /// Works for a while in the lane whose turn it is, and no longer than until the first lane's
+    /// work is `due`.
+    #[inline]
+    pub fn advance(
+        &mut self,
+        context: &mut Context<'_>,
+        best: &mut Best,
+        due: u64,
         host: &mut dyn Host,
     ) -> Result<Turn, Later> {
-        let lane = usize::from(self.run.has_second_lane && self.lanes[1].work < self.lanes[0].work);
-        if lane == 0 && self.run.is_plain {
-            return Ok(self.forward_plain(scene, allowance));
-        }
-        let turn = self.take_next(scene, lane, self.cutoff(), host)?;
+        let [first, second] = &mut self.lanes;
+        let (first_until, second_bytes) = match self.has_second_lane {
+            true => (self.second_from + 2 * second.work + 1, second.graph.bytes()),
+            false => (u64::MAX, 0),
+        };
+        let cutoff = Self::cutoff(context, best);
+        let turn = if first.work >= first_until {
+            second.take_next(context, best, (cutoff, first.graph.bytes()), host)?
+        } else if self.is_plain {
+            return Ok(self.plain.run(first, context, best, first_until.min(due), second_bytes));
+        } else {
+            first.take_next(context, best, (cutoff, second_bytes), host)?
+        };
         // Where counters make the states endless, the queue never drains to show that targets lack.
+        let effort = &context.effort;
         let is_stuck = !matches!(turn, Turn::Going | Turn::Stopped(End::Expansions))
-            || self.run.expansions >= self.run.widen_at;
+            || effort.expansions >= self.widen_at;
         if is_stuck
-            && self.expander.has_cut_targets
-            && self.run.bound.is_infinite()
-            && self.run.expansions < self.limits.expansions
+            && context.expander.has_cut_targets
+            && best.bound.is_infinite()
+            && effort.expansions < effort.limits.expansions
         {
-            self.widen(scene, options);
+            self.widen(context, best);
             return Ok(Turn::Going);
         }
         Ok(turn)
     }
 
-    /// Deals with the first item in a lane's queue, if its key is below `bound`.
-    #[inline(never)]
-    pub(super) fn take_next(
+    /// Deals with one item of the first lane, if its key is below `cutoff`.
+    pub fn advance_below(
         &mut self,
-        scene: Scene<'_>,
-        lane: usize,
-        bound: f64,
+        context: &mut Context<'_>,
+        best: &mut Best,
+        cutoff: f64,
         host: &mut dyn Host,
     ) -> Result<Turn, Later> {
-        let graph = &mut self.lanes[lane].graph;
-        let work = match graph.peek(bound) {
-            None => return Ok(Turn::Drained),
-            Some(Item::Edge(index)) => self.follow(scene, lane, index, host)?,
-            Some(Item::Node(id)) if graph.nodes[id as usize].is_closed => {
-                graph.pop();
-                30
-            }
-            Some(Item::Node(id)) if lane > 0 && !graph.nodes[id as usize].is_refined => {
-                self.refine(scene, id)
-            }
-            Some(Item::Node(id)) => match self.limit(scene) {
-                Some(end) => return Ok(Turn::Stopped(end)),
-                None => self.expand(scene, lane, id, host)?,
-            },
-        };
-        self.lanes[lane].work += work << lane;
-        self.run.spent += work;
-        self.run.clock += work;
-        Ok(Turn::Going)
+        self.lanes[0].take_next(context, best, (cutoff, 0), host)
     }
 
-    /// Raises a node's bound by the landmark-cut bound, and queues it again.
-    fn refine(&mut self, scene: Scene<'_>, id: NodeId) -> u64 {
-        let (graph, Expander { store, costs, targets, .. }) =
-            (&mut self.lanes[1].graph, &mut self.expander);
-        let state = graph.states.get::<0>(id);
-        let (_, travel) = estimate(scene, store, costs, targets, state, self.run.guide);
-        let bound = travel
-            + self.lm_cut.evaluate(&Frame::new(scene, store, state), costs.tables(scene.task).0);
-        let node = &mut graph.nodes[id as usize];
-        (node.h, node.is_refined) = (node.h.max(bound), true);
-        let Node { g, h, .. } = *node;
-        graph.pop();
-        if is_cheaper(g + h, self.run.bound) {
-            graph.open(id, g, h);
-        }
-        self.lm_cut.work as u64 + 100
+    /// Starts again with more targets.
+    pub fn widen(&mut self, context: &mut Context<'_>, best: &mut Best) {
+        self.save(context, best);
+        let Context { expander, effort, .. } = context;
+        (expander.breadth, expander.has_cut_targets) =
+            (expander.breadth.saturating_mul(WIDENING), false);
+        self.widen_at =
+            effort.expansions + effort.limits.expansions.saturating_sub(effort.expansions) / 2;
+        self.plant(&expander.start);
+    }
+
+    /// Starts again in one lane, and tries independent steps in every order.
+    pub fn restart_unpruned(&mut self, start: &[u64]) {
+        self.has_second_lane = false;
+        self.plain.begin(false);
+        self.plant(start);
+    }
+
+    /// Starts again in one lane that keeps dead ends, guided only by these of the goal's landmarks.
+    pub fn restart_for_closest(&mut self, context: &Context<'_>, best: &mut Best, guide: u64) {
+        self.save(context, best);
+        self.lanes[0].landmarks.goal &= guide;
+        (self.lanes[0].ceiling, self.weight, self.has_second_lane) = (LAST, 1.0, false);
+        self.plant(&context.expander.start);
+    }
+
+    /// Goes on at another weight, with all that it has learnt, and returns the work of that.
+    pub fn reweigh(&mut self, weight: f64) -> u64 {
+        self.weight = weight;
+        let lanes = &mut self.lanes[..=usize::from(self.has_second_lane)];
+        lanes.iter_mut().map(|lane| 10 * lane.graph.reweigh(weight) as u64).sum()
+    }
+
+    /// Copies the best plan out of its graph, which is about to be reused.
+    fn save(&self, context: &Context<'_>, best: &mut Best) {
+        (best.steps, best.node) = (self.steps(context.scene.task, context.expander, best), None);
     }
 
     #[inline]
-    fn expand(
-        &mut self,
-        scene: Scene<'_>,
-        lane: usize,
-        id: NodeId,
-        host: &mut dyn Host,
-    ) -> Result<u64, Later> {
-        let graph = &mut self.lanes[lane].graph;
-        let max_steps = scene.task.goal.max_steps;
-        if max_steps > 0 && graph.details[id as usize].depth >= max_steps {
-            self.run.has_cut_steps = true;
-            graph.pop();
-            return Ok(30);
-        }
-        let slack = self.run.bound - graph.nodes[id as usize].g;
-        self.expander.expand(scene, graph.states.get::<0>(id), slack, host)?;
-        graph.pop();
-        graph.nodes[id as usize].is_closed = true;
-        self.run.expansions += 1;
-        self.absorb(scene, lane, id);
-        self.run.clock += 2 * self.run.goal_work * self.expander.successors.len() as u64;
-        let per_successor =
-            60 + 4 * self.start.len() + if scene.task.groups.is_empty() { 0 } else { 150 };
-        Ok((60 + 2 * scene.task.ops.len() + per_successor * self.expander.successors.len()) as u64)
+    pub fn steps(&self, task: &Task, expander: &Expander, best: &Best) -> Vec<Step> {
+        let Some((lane, id)) = best.node else { return best.steps.clone() };
+        let mut steps = trace(task, expander, &self.lanes[lane].graph, id);
+        steps.reverse();
+        steps
     }
 
-    /// Asks for an edge's path, unless its end has meanwhile been reached for less than its bound.
-    fn follow(
-        &mut self,
-        scene: Scene<'_>,
-        lane: usize,
-        index: usize,
-        host: &mut dyn Host,
-    ) -> Result<u64, Later> {
-        let graph = &mut self.lanes[lane].graph;
-        let Edge { parent, arrival, .. } = graph.edges[index];
-        let (state, expander) = (graph.states.get::<0>(parent), &mut self.expander);
-        expander.retake(scene, state, arrival, false, host)?;
-        let g = graph.nodes[parent as usize].g + arrival.cost;
-        let is_outdone = || {
-            graph.states.find(&expander.states).is_some_and(|id| graph.nodes[id as usize].g <= g)
-        };
-        match expander.successors.first().map(|successor| successor.certainty) {
-            Some(Certainty::State) if scene.task.goal.max_steps == 0 && is_outdone() => {
-                expander.successors.clear()
-            }
-            Some(Certainty::State | Certainty::Bound) => {
-                expander.retake(scene, state, arrival, true, host)?
-            }
-            _ => {}
-        }
-        graph.pop();
-        self.absorb(scene, lane, parent);
-        Ok(400)
-    }
-
-    /// Adds the expander's successors to a lane.
-    #[inline]
-    fn absorb(&mut self, scene: Scene<'_>, lane: usize, parent: NodeId) {
-        let Self { run, lanes, expander, start, .. } = self;
-        let Expander { store, costs, targets, successors, states, .. } = expander;
-        let graph = &mut lanes[lane].graph;
-        let (from, depth) =
-            (graph.nodes[parent as usize], graph.details[parent as usize].depth + 1);
-        let (guide, is_bounded) = (run.guide, scene.task.goal.max_steps > 0);
-        let ceiling = if run.phase == Phase::Closest { LAST } else { f64::INFINITY };
-        for (&Successor { arrival, certainty }, state) in
-            successors.iter().zip(states.chunks_exact(start.len()))
-        {
-            let g = (from.g + arrival.cost).min(f64::MAX / 4.0);
-            if !is_cheaper(g, run.bound) {
-                continue;
-            }
-            let mut bound = || {
-                let (steps, travel) = estimate(scene, store, costs, targets, state, guide);
-                (steps + travel).min(ceiling)
-            };
-            // The second lane refines a node only when it comes up, and until then trusts its parent.
-            let inherited = if lane > 0 { (from.h - arrival.cost).max(0.0) } else { 0.0 };
-            let Certainty::Exact(gap) = certainty else {
-                let h = inherited.max(if certainty == Certainty::State { bound() } else { 0.0 });
-                if is_cheaper(g + h, run.bound) {
-                    graph.open_edge(Edge { parent, arrival, g, h });
-                }
-                continue;
-            };
-            let known = graph.states.find(state);
-            let mut twins = std::iter::successors(known, |&id| {
-                Some(graph.details[id as usize].twin).filter(|&id| id != NONE)
-            });
-            let is_as_good = |id: NodeId| {
-                !is_cheaper(g, graph.nodes[id as usize].g)
-                    && (!is_bounded || graph.details[id as usize].depth <= depth)
-            };
-            if twins.any(is_as_good) {
-                continue;
-            }
-            let mut node = Node::new(g, 0.0, parent, arrival.op);
-            if let Some(id) = known {
-                Node { h: node.h, is_refined: node.is_refined, .. } = graph.nodes[id as usize];
-            } else if gap != Gap::NONE {
-                node.h = inherited.max(bound());
-            }
-            let id = match known.filter(|_| !is_bounded) {
-                Some(id) => {
-                    (graph.nodes[id as usize], graph.details[id as usize]) =
-                        (node, Detail { arrival, depth, twin: NONE });
-                    id
-                }
-                None => {
-                    graph.details.push(Detail { arrival, depth, twin: known.unwrap_or(NONE) });
-                    graph.add(state, node, known)
-                }
-            };
-            if (gap, g) < run.best {
-                (run.best, run.best_node, run.best_at) =
-                    ((gap, g), Some((lane, id)), run.expansions);
-            }
-            if gap == Gap::NONE {
-                run.bound = g;
-            } else if is_cheaper(g + node.h, run.bound) {
-                graph.open(id, g, node.h);
-            }
-        }
+    /// Gives the second lane every turn, and says whether there is one.
+    #[cfg(test)]
+    pub fn favour_second_lane(&mut self) -> bool {
+        self.lanes[0].work = if self.has_second_lane { u64::MAX / 2 } else { self.work() };
+        self.has_second_lane
     }
 }

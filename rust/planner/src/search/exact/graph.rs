@@ -26,7 +26,7 @@ pub struct Node {
     pub parent: NodeId,
     pub op: u32,
     pub is_closed: bool,
-    /// Whether `h` includes the landmark-cut bound, which is computed only when the node comes up.
+    /// Whether `h` includes the lane's stronger bound.
     pub is_refined: bool,
 }
 

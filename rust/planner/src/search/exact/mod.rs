@@ -2,28 +2,36 @@
 //!
 //! Most searches in a game end within microseconds, so it starts with what is cheapest and brings in
 //! more as the problem proves hard: first an analysis that may show the goal to be unreachable, then
-//! a second lane with a stronger heuristic, then a finer analysis.
+//! a second lane with a stronger heuristic, then a finer analysis. This file holds that order.
 
 mod backward;
+mod best;
 mod closest;
-mod finish;
+mod effort;
+mod ending;
+mod failure;
 mod forward;
 mod graph;
+mod lane;
 mod plain;
-pub(super) mod run;
+#[cfg(test)]
+mod probe;
 
-use super::is_cheaper;
 use crate::analysis::{Analysis, Pairs};
 use crate::expand::{Expander, Gap};
-use crate::heuristics::LmCut;
+use crate::heuristics::{Landmarks, LmCut};
 use crate::host::{Host, Later};
 use crate::model::Travel;
 use crate::options::{Algorithm, Options};
 use crate::outcome::{Outcome, Step, WhyNot};
 use crate::state::{Memo, Scene};
 use backward::Backward;
-use graph::{Graph, MAX_NODES};
-use run::{End, Lane, Phase, Run, Turn};
+use best::Best;
+use closest::Closest;
+pub use effort::Limits;
+use effort::{Context, Effort, End, Turn};
+use forward::Forward;
+use plain::Plain;
 
 /// The most bytes that a released search keeps in each of its larger buffers.
 const KEPT_BYTES: usize = 256 << 10;
@@ -37,28 +45,6 @@ const BEFORE_PAIRS: (u64, u64) = (5_000_000, 50_000);
 /// The weights of an anytime search, in turn.
 const ANYTIME_WEIGHTS: [f64; 4] = [2.0, 1.5, 1.25, 1.0];
 
-/// What `max_targets` is multiplied by each time that it widens.
-const WIDENING: usize = 4;
-
-/// How far one call may go.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
-    /// The time on its clock at which its turn is over.
-    pub until: u64,
-    pub expansions: u64,
-    pub memory: usize,
-    /// It stops once it has shown that no plan costs less than this.
-    pub cost: f64,
-}
-
-impl Limits {
-    #[inline]
-    pub fn of(options: &Options) -> Self {
-        let (expansions, memory) = (options.max_expansions, options.max_memory);
-        Self { until: u64::MAX, expansions, memory, cost: f64::INFINITY }
-    }
-}
-
 /// Why a call returned.
 pub enum Report {
     Paused,
@@ -70,66 +56,99 @@ pub enum Report {
     Done(Outcome),
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Begin,
+    /// Bounding what can be reached. If the search has ended already, this is how.
+    Analyse(Option<End>),
+    /// Finding the flags that exclude each other.
+    Pairs,
+    Forward,
+    /// A pruned search has shown that there is no plan, and this one only gathers evidence.
+    Rerun,
+    Backward,
+    Closest(Closest),
+}
+
+/// What is brought in next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Escalation {
+    #[default]
+    Analysis,
+    SecondLane,
+    Pairs,
+}
+
 #[derive(Debug, Default)]
 pub struct Exact {
-    pub limits: Limits,
-    pub run: Run,
-    pub expander: Expander,
-    pub analysis: Analysis,
-    pub lm_cut: LmCut,
-    pub backward: Backward,
-    pub lanes: [Lane; 2],
-    pub start: Vec<u64>,
-    pub scratch: Vec<u64>,
-    /// The best plan, once its graph is no longer needed.
-    pub plan: Vec<Step>,
-    /// Why a backward search runs forward.
-    pub fallback: Option<String>,
+    /// Why it found no whole plan, once it is done.
     pub why_not: Option<WhyNot>,
+    phase: Phase,
+    /// What comes next, and the forward search's work at which it does.
+    escalation: (Escalation, u64),
+    effort: Effort,
+    expander: Expander,
+    best: Best,
+    analysis: Analysis,
+    forward: Forward,
+    backward: Backward,
+    /// The cost of the last plan that an anytime search reported.
+    reported: f64,
+    /// Why a backward search runs forward.
+    fallback: Option<String>,
+    has_given_up: bool,
 }
 
 impl Exact {
     #[inline]
     pub fn restart(&mut self) {
-        (self.run.phase, self.fallback, self.why_not) = (Phase::Begin, None, None);
-        (self.run.clock, self.run.expansions, self.run.bound) = (0, 0, f64::INFINITY);
-        self.plan.clear();
+        (self.phase, self.fallback, self.why_not) = (Phase::Begin, None, None);
+        (self.effort.clock, self.effort.expansions, self.has_given_up) = (0, 0, false);
         self.expander.memo.clear();
     }
 
     /// Lets go of buffers that have grown large, and of what the snapshot lent.
     pub fn release(&mut self) {
-        let graphs = self.lanes.iter().map(|lane| lane.graph.reserved_bytes()).sum::<usize>();
-        let others =
-            [self.expander.bytes(), self.expander.targets.bytes(), self.analysis.pairs.bytes()];
-        if others.into_iter().fold(graphs, usize::max) > KEPT_BYTES {
+        let sizes = [
+            self.forward.reserved_bytes() + self.backward.reserved_bytes(),
+            self.expander.reserved_bytes(),
+            self.analysis.pairs.bytes(),
+        ];
+        if sizes.into_iter().any(|bytes| bytes > KEPT_BYTES) {
             *self = Self::default();
         }
         self.expander.store.clear();
     }
 
     /// Frees the states of a search that is done.
-    pub fn free_graphs(&mut self) {
-        (self.lanes, self.expander.store) = Default::default();
+    pub fn free_states(&mut self) {
+        (self.forward, self.expander.store, self.expander.states) = Default::default();
     }
 
     /// Its work so far, in estimated nanoseconds. Pauses and `Later` do not affect it.
     pub fn clock(&self) -> u64 {
-        self.run.clock
+        self.effort.clock
     }
 
     pub fn expansions(&self) -> u64 {
-        self.run.expansions
+        self.effort.expansions
     }
 
     /// What its best whole plan costs; infinite without one.
-    pub fn cost(&self) -> f64 {
-        self.run.bound
+    pub fn bound(&self) -> f64 {
+        self.best.bound
     }
 
-    /// Whether a search that is done ended by itself, and not at a limit.
-    pub fn is_settled(&self) -> bool {
-        !self.run.has_given_up
+    /// The steps of its best plan, whole or not.
+    #[inline]
+    pub fn steps(&self, scene: Scene<'_>) -> Vec<Step> {
+        self.forward.steps(scene.task, &self.expander, &self.best)
+    }
+
+    /// Whether it has ended at a limit.
+    pub fn has_given_up(&self) -> bool {
+        self.has_given_up
     }
 
     /// The host's answers, which other work on the same problem shares.
@@ -137,11 +156,11 @@ impl Exact {
         &mut self.expander.memo
     }
 
-    pub fn shared_bytes(&self) -> usize {
+    pub fn memo_bytes(&self) -> usize {
         self.expander.memo.bytes()
     }
 
-    /// Works until `budget`, in estimated nanoseconds, is used up.
+    /// Works until `budget`, in estimated nanoseconds, is used up. After `Done` it must be restarted.
     #[inline]
     pub fn step(
         &mut self,
@@ -151,22 +170,22 @@ impl Exact {
         budget: &mut u64,
         host: &mut dyn Host,
     ) -> Report {
-        (self.limits, self.run.spent) = (limits, 0);
+        (self.effort.limits, self.effort.spent, self.effort.budget) = (limits, 0, *budget);
         let report = loop {
-            let is_analysis = matches!(self.run.phase, Phase::Analyse(_) | Phase::Pairs);
-            let report = self.advance(scene, options, *budget, host);
+            let is_analysis = matches!(self.phase, Phase::Analyse(_) | Phase::Pairs);
+            let report = self.advance(scene, options, host);
             let work = self.expander.store.take_work();
-            self.run.spent += work + std::mem::take(&mut self.expander.memo.work);
-            self.run.clock += if is_analysis { work } else { 0 };
+            self.effort.spent += work + std::mem::take(&mut self.expander.memo.work);
+            self.effort.clock += if is_analysis { work } else { 0 };
             match report {
                 Err(Later) => break Report::Waiting,
                 Ok(Some(report)) => break report,
-                Ok(None) if self.run.clock >= limits.until => break Report::TurnOver,
-                Ok(None) if self.run.spent >= *budget => break Report::Paused,
+                Ok(None) if self.effort.is_turn_over() => break Report::TurnOver,
+                Ok(None) if self.effort.is_budget_spent() => break Report::Paused,
                 Ok(None) => {}
             }
         };
-        *budget = budget.saturating_sub(self.run.spent);
+        *budget = budget.saturating_sub(self.effort.spent);
         report
     }
 
@@ -175,23 +194,19 @@ impl Exact {
         &mut self,
         scene: Scene<'_>,
         options: &Options,
-        allowance: u64,
         host: &mut dyn Host,
     ) -> Result<Option<Report>, Later> {
-        let turn = match self.run.phase {
+        let Self { expander, effort, best, forward, analysis, .. } = self;
+        let (context, due) = (&mut Context { scene, expander, effort }, self.escalation.1);
+        let turn = match self.phase {
             Phase::Begin => self.begin(scene, options, host)?,
-            Phase::Analyse(end) => {
-                return Ok(self.analyse(scene, options, end).map(Report::Done));
-            }
+            Phase::Analyse(end) => self.analyse(scene, options, end),
             Phase::Pairs => self.analyse_pairs(scene),
-            Phase::Forward if self.lanes[0].work >= self.run.due => self.escalate(scene, options),
-            Phase::Forward => self.forward(scene, options, allowance, host)?,
-            Phase::Backward => self.backward(scene),
-            Phase::Closest => self.closest(scene, options, host)?,
-            Phase::Over => {
-                self.restart();
-                Turn::Going
-            }
+            Phase::Forward if forward.work() >= due => self.escalate(scene, options),
+            Phase::Forward => forward.advance(context, best, due, host)?,
+            Phase::Rerun => forward.advance(context, best, u64::MAX, host)?,
+            Phase::Backward => self.backward.advance(context, analysis, best),
+            Phase::Closest(closest) => closest.advance(forward, context, best, host)?,
         };
         Ok(match turn {
             Turn::Going => None,
@@ -207,69 +222,85 @@ impl Exact {
         options: &Options,
         host: &mut dyn Host,
     ) -> Result<Turn, Later> {
-        let task = scene.task;
-        self.expander.begin(scene, &mut self.start);
-        let is_plain = self.prepare_plain(scene);
+        let (task, expander) = (scene.task, &mut self.expander);
+        expander.begin(scene);
+        let is_plain = Plain::prepare(task, &mut expander.start);
         let gap = match is_plain {
-            true if task.checks.hold_plainly(&self.start) => Gap::NONE,
+            true if task.checks.hold_plainly(&expander.start) => Gap::NONE,
             true => Gap::UNMEASURED,
-            false => self.expander.gap(scene, &self.start, host)?,
+            false => expander.gap_at_start(scene, host)?,
         };
-        let goal_work = if is_plain { 0 } else { self.expander.store.take_work() };
+        self.effort.spent += 100 + 10 * (task.ops.len() + task.layout.flags.len()) as u64;
+        self.best.reset(gap);
         let is_costly = task.uses_script()
             || task.layout.walked_to.is_some() && scene.snapshot.travel != Travel::Straight;
-        self.run = Run {
-            phase: Phase::Forward,
-            is_plain,
-            goal_work,
-            spent: 100 + goal_work + 10 * (task.ops.len() + task.layout.flags.len()) as u64,
-            guide: if options.algorithm == Algorithm::Dijkstra { 0 } else { task.landmarks.goal },
-            weight: match options.algorithm {
-                Algorithm::Weighted if options.weight > 1.0 => options.weight.min(1e6),
-                Algorithm::Anytime => ANYTIME_WEIGHTS[0],
-                _ => 1.0,
-            },
-            due: if is_costly || options.algorithm == Algorithm::Backward {
-                0
-            } else {
-                allowed(BEFORE_ANALYSIS, scene)
-            },
-            widen_at: options.max_expansions / 2,
-            best: (gap, 0.0),
-            bound: f64::INFINITY,
-            reported: f64::INFINITY,
-            ..Run::default()
+        let is_backward = options.algorithm == Algorithm::Backward;
+        let due = if is_costly || is_backward { 0 } else { allowed(BEFORE_ANALYSIS, scene) };
+        (self.phase, self.escalation, self.reported) =
+            (Phase::Forward, (Escalation::Analysis, due), f64::INFINITY);
+        let goal = if options.algorithm == Algorithm::Dijkstra { 0 } else { task.landmarks.goal };
+        let weight = match options.algorithm {
+            Algorithm::Weighted if options.weight > 1.0 => options.weight.min(1e6),
+            Algorithm::Anytime => ANYTIME_WEIGHTS[0],
+            _ => 1.0,
         };
-        self.lanes.iter_mut().for_each(|lane| lane.work = 0);
-        if options.algorithm == Algorithm::Backward {
-            self.fallback = self.backward_obstacle(scene);
+        self.forward.begin(
+            &expander.start,
+            Landmarks { goal },
+            weight,
+            is_plain,
+            options.max_expansions,
+        );
+        if is_backward {
+            self.fallback = backward::obstacle(scene, expander);
         }
-        if gap == Gap::NONE {
-            return Ok(Turn::Stopped(End::Found));
-        }
-        self.plant(0);
-        Ok(Turn::Going)
+        Ok(if gap == Gap::NONE { Turn::Stopped(End::Found) } else { Turn::Going })
     }
 
-    /// Starts the analysis, after that the second lane, and last the analysis of pairs.
     fn escalate(&mut self, scene: Scene<'_>, options: &Options) -> Turn {
-        if self.run.is_hard {
-            self.run.due = u64::MAX;
-            let is_open = self.run.bound.is_infinite() && !scene.task.goal.allow_partial;
-            if is_open && Pairs::suit(scene.task) {
-                self.analysis.pairs.begin(scene.task, &self.start);
-                self.run.phase = Phase::Pairs;
+        let Self { expander, effort, .. } = self;
+        match self.escalation.0 {
+            Escalation::Analysis => self.begin_analysis(scene, None),
+            Escalation::SecondLane => {
+                self.escalation = (Escalation::Pairs, allowed(BEFORE_PAIRS, scene));
+                if options.algorithm != Algorithm::Dijkstra {
+                    self.forward
+                        .add_lane(&Context { scene, expander, effort }, Box::<LmCut>::default());
+                }
             }
-        } else if self.run.is_analysed {
-            (self.run.is_hard, self.run.due) = (true, allowed(BEFORE_PAIRS, scene));
-            if options.algorithm != Algorithm::Dijkstra && self.is_lm_cut_promising(scene) {
-                (self.run.has_second_lane, self.lanes[1].work) = (true, self.lanes[0].work);
-                self.plant(1);
+            Escalation::Pairs => {
+                self.escalation.1 = u64::MAX;
+                let has_plan = self.best.bound.is_finite();
+                if !has_plan && !scene.task.goal.allow_partial && Pairs::suit(scene.task) {
+                    self.analysis.pairs.begin(scene.task, &expander.start);
+                    self.phase = Phase::Pairs;
+                }
             }
-        } else {
-            self.begin_analysis(scene, None);
         }
         Turn::Going
+    }
+
+    fn begin_analysis(&mut self, scene: Scene<'_>, end: Option<End>) {
+        self.analysis.begin(scene, &self.expander.store, &self.expander.start);
+        self.phase = Phase::Analyse(end);
+    }
+
+    fn analyse(&mut self, scene: Scene<'_>, options: &Options, end: Option<End>) -> Turn {
+        let expander = &self.expander;
+        if !self.analysis.advance(scene, &expander.store, &expander.enabled) {
+            return Turn::Going;
+        }
+        (self.phase, self.escalation) =
+            (Phase::Forward, (Escalation::SecondLane, allowed(BEFORE_SECOND_LANE, scene)));
+        let outlook = self.analysis.outlook(scene, &expander.store);
+        if !scene.task.checks.all.iter().all(|check| outlook.may_hold(&check.code)) {
+            return Turn::Stopped(End::Unreachable);
+        }
+        if end.is_none() && options.algorithm == Algorithm::Backward && self.fallback.is_none() {
+            self.backward.begin(scene.task, expander, &mut self.analysis);
+            self.phase = Phase::Backward;
+        }
+        end.map_or(Turn::Going, Turn::Stopped)
     }
 
     #[inline(never)]
@@ -278,102 +309,8 @@ impl Exact {
         else {
             return Turn::Going;
         };
-        self.run.phase = Phase::Forward;
+        self.phase = Phase::Forward;
         if is_possible { Turn::Going } else { Turn::Stopped(End::Unreachable) }
-    }
-
-    pub(super) fn begin_analysis(&mut self, scene: Scene<'_>, end: Option<End>) {
-        self.analysis.begin(scene, &self.expander.store, &self.start);
-        self.run.phase = Phase::Analyse(end);
-    }
-
-    fn analyse(
-        &mut self,
-        scene: Scene<'_>,
-        options: &Options,
-        end: Option<End>,
-    ) -> Option<Outcome> {
-        if !self.analysis.advance(scene, &self.expander.store, &self.expander.enabled) {
-            return None;
-        }
-        (self.run.is_analysed, self.run.due, self.run.phase) =
-            (true, allowed(BEFORE_SECOND_LANE, scene), Phase::Forward);
-        let outlook = self.analysis.outlook(scene, &self.expander.store);
-        let is_possible = scene.task.checks.all.iter().all(|check| outlook.may_hold(&check.code));
-        let end = if is_possible { end } else { Some(End::Unreachable) };
-        if end.is_none() && options.algorithm == Algorithm::Backward && self.fallback.is_none() {
-            self.begin_backward(scene);
-        }
-        self.stop(scene, options, end?)
-    }
-
-    #[inline]
-    fn drained(&mut self, scene: Scene<'_>, options: &Options) -> Option<Report> {
-        if self.cutoff() < self.run.bound {
-            return Some(Report::NothingCheaper);
-        }
-        let end = if self.run.bound.is_finite() { End::Found } else { End::Exhausted };
-        if end == End::Found && options.algorithm == Algorithm::Anytime && self.run.weight > 1.0 {
-            return self.tighten(scene);
-        }
-        self.stop(scene, options, end).map(Report::Done)
-    }
-
-    /// Moves an anytime search on to its next weight, with all that it has learnt.
-    fn tighten(&mut self, scene: Scene<'_>) -> Option<Report> {
-        self.run.weight =
-            ANYTIME_WEIGHTS.into_iter().find(|&weight| weight < self.run.weight).unwrap_or(1.0);
-        for lane in &mut self.lanes[..=usize::from(self.run.has_second_lane)] {
-            self.run.spent += 10 * lane.graph.reweigh(self.run.weight) as u64;
-        }
-        let outcome = self.found(scene);
-        let is_news = is_cheaper(outcome.cost, self.run.reported);
-        self.run.reported = self.run.reported.min(outcome.cost);
-        is_news.then_some(Report::Improved(outcome))
-    }
-
-    /// Starts again with more targets.
-    pub(super) fn widen(&mut self, scene: Scene<'_>, options: &Options) {
-        self.save_plan(scene);
-        self.expander.breadth = self.expander.breadth.saturating_mul(WIDENING);
-        self.expander.has_cut_targets = false;
-        self.run.widen_at =
-            self.run.expansions + options.max_expansions.saturating_sub(self.run.expansions) / 2;
-        for lane in 0..=usize::from(self.run.has_second_lane) {
-            self.plant(lane);
-        }
-    }
-
-    #[inline]
-    pub(super) fn graphs(&self) -> impl Iterator<Item = &Graph> {
-        self.lanes[..=usize::from(self.run.has_second_lane)].iter().map(|lane| &lane.graph)
-    }
-
-    /// The cost that a state must be able to beat for the search to go on. Where targets have been
-    /// left out, it goes on to a plan of its own, for which it may have to try more of them.
-    #[inline]
-    fn cutoff(&self) -> f64 {
-        if self.expander.has_cut_targets {
-            self.run.bound
-        } else {
-            self.run.bound.min(self.limits.cost)
-        }
-    }
-
-    /// The limit that forbids another expansion.
-    #[inline]
-    fn limit(&self, scene: Scene<'_>) -> Option<End> {
-        if self.run.expansions >= self.limits.expansions {
-            return Some(End::Expansions);
-        }
-        let shared = if scene.task.has_only_flags { 0 } else { self.expander.bytes() };
-        let bytes = shared + self.graphs().map(Graph::bytes).sum::<usize>();
-        (bytes > self.memory()).then_some(End::Memory)
-    }
-
-    #[inline]
-    fn memory(&self) -> usize {
-        self.limits.memory.min(MAX_NODES.saturating_mul(48))
     }
 }
 

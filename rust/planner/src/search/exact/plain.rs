@@ -1,16 +1,16 @@
-//! The first lane of a task with no targets, script or formulas. It is the search of `forward` with
+//! The first lane of a task with no targets, script or formulas. It is the search of `lane` with
 //! all that such a task cannot use left out. `W` is as in the registry, and
 //! `COUNTS` says whether the task has counters as well as flags.
 
-use super::Exact;
-use super::graph::{Item, Node, NodeId};
-use super::run::{End, Phase, Turn};
-use crate::expand::{Expander, Gap};
-use crate::heuristics::landmarks;
+use super::best::Best;
+use super::effort::{Context, End, Turn};
+use super::graph::{Graph, Item, NONE, Node, NodeId};
+use super::lane::Lane;
+use crate::expand::Expander;
 use crate::model::Value;
 use crate::search::is_cheaper;
-use crate::state::{Cause, Frame, Scene, cell};
-use crate::task::{Op, Stage, ones};
+use crate::state::{Cause, Frame, cell};
+use crate::task::{Op, Task, ones};
 
 /// With fewer applicable ops than this, trying them all is quicker than pruning.
 const WORTH_PRUNING: u32 = 4;
@@ -25,14 +25,22 @@ fn count(op: &Op, state: &mut [u64]) -> bool {
     })
 }
 
-impl Exact {
-    /// Whether the first lane can run here, which needs a number in every slot of the start.
+#[derive(Debug, Default)]
+pub struct Plain {
+    scratch: Vec<u64>,
+    /// The expansion at which pruning is next tried, and the pause that it last earned by doing little.
+    prune_at: u64,
+    prune_pause: u64,
+}
+
+impl Plain {
+    /// Whether a search can run here, which needs a number in every slot of the start.
     #[inline]
-    pub(super) fn prepare_plain(&mut self, Scene { task, .. }: Scene<'_>) -> bool {
+    pub fn prepare(task: &Task, start: &mut [u64]) -> bool {
         if task.has_only_flags {
             return true;
         }
-        let slots = &mut self.start[task.layout.slot_words()];
+        let slots = &mut start[task.layout.slot_words()];
         let is_plain = task.is_plain && slots.iter().all(|&cell| cell::number(cell).is_some());
         if is_plain {
             slots.iter_mut().for_each(|cell| {
@@ -42,69 +50,105 @@ impl Exact {
         is_plain
     }
 
+    /// With `prunes`, independent steps may be tried in one order only.
     #[inline]
-    pub(super) fn forward_plain(&mut self, scene: Scene<'_>, allowance: u64) -> Turn {
-        match (self.start.len(), scene.task.layout.slots.is_empty()) {
-            (1, true) => self.run_plain::<1, false>(scene, allowance),
-            (2, true) => self.run_plain::<2, false>(scene, allowance),
-            (_, true) => self.run_plain::<0, false>(scene, allowance),
-            (1, false) => self.run_plain::<1, true>(scene, allowance),
-            (2, false) => self.run_plain::<2, true>(scene, allowance),
-            (3, false) => self.run_plain::<3, true>(scene, allowance),
-            (4, false) => self.run_plain::<4, true>(scene, allowance),
-            (5, false) => self.run_plain::<5, true>(scene, allowance),
-            (6, false) => self.run_plain::<6, true>(scene, allowance),
-            (7, false) => self.run_plain::<7, true>(scene, allowance),
-            (8, false) => self.run_plain::<8, true>(scene, allowance),
-            (_, false) => self.run_plain::<0, true>(scene, allowance),
-        }
+    pub fn begin(&mut self, prunes: bool) {
+        (self.prune_at, self.prune_pause) = (if prunes { 0 } else { u64::MAX }, 0);
+    }
+
+    /// Empties a graph, and opens the start in it.
+    #[inline]
+    pub fn plant(graph: &mut Graph, start: &[u64], weight: f64) {
+        graph.reset(start.len(), weight);
+        graph.nodes.push(Node::new(0.0, 0.0, NONE, 0));
+        let root = graph.states.push(start);
+        graph.open(root, 0.0, 0.0);
+    }
+
+    /// Expands states until the lane's work is `until`, or the call's budget or turn is over. Other
+    /// lanes hold `other_bytes`.
+    #[inline]
+    pub fn run(
+        &mut self,
+        lane: &mut Lane,
+        context: &mut Context<'_>,
+        best: &mut Best,
+        until: u64,
+        other_bytes: usize,
+    ) -> Turn {
+        let layout = &context.scene.task.layout;
+        let run = match (layout.width, layout.slots.is_empty()) {
+            (1, true) => Self::run_as::<1, false>,
+            (2, true) => Self::run_as::<2, false>,
+            (_, true) => Self::run_as::<0, false>,
+            (1, false) => Self::run_as::<1, true>,
+            (2, false) => Self::run_as::<2, true>,
+            (3, false) => Self::run_as::<3, true>,
+            (4, false) => Self::run_as::<4, true>,
+            (5, false) => Self::run_as::<5, true>,
+            (6, false) => Self::run_as::<6, true>,
+            (7, false) => Self::run_as::<7, true>,
+            (8, false) => Self::run_as::<8, true>,
+            (_, false) => Self::run_as::<0, true>,
+        };
+        let room = context.effort.room(other_bytes).unwrap_or_default();
+        run(self, lane, context, best, until, room)
     }
 
     #[inline(never)]
-    fn run_plain<const W: usize, const COUNTS: bool>(
+    fn run_as<const W: usize, const COUNTS: bool>(
         &mut self,
-        scene: Scene<'_>,
-        allowance: u64,
+        lane: &mut Lane,
+        context: &mut Context<'_>,
+        best: &mut Best,
+        until: u64,
+        room: usize,
     ) -> Turn {
-        let until = if self.run.has_second_lane { self.lanes[1].work + 1 } else { u64::MAX };
-        let until = until.min(self.run.due);
-        let others = if self.run.has_second_lane { self.lanes[1].graph.bytes() } else { 0 };
-        let room = self.memory().saturating_sub(others);
-        loop {
-            let graph = &mut self.lanes[0].graph;
-            let Some(Item::Node(id)) = graph.peek(self.run.bound.min(self.limits.cost)) else {
-                return Turn::Drained;
-            };
+        let effort = &*context.effort;
+        let left = (effort.limits.until.saturating_sub(effort.clock))
+            .min(effort.budget.saturating_sub(effort.spent));
+        let (before, until) = (lane.work, until.min(lane.work.saturating_add(left)));
+        let turn = loop {
+            let (graph, effort) = (&mut lane.graph, &*context.effort);
+            let cutoff =
+                if best.bound < effort.limits.cost { best.bound } else { effort.limits.cost };
+            let Some(Item::Node(id)) = graph.peek(cutoff) else { break Turn::Drained };
             let is_open = !graph.nodes[id as usize].is_closed;
-            if is_open && self.run.expansions >= self.limits.expansions {
-                return Turn::Stopped(End::Expansions);
+            if is_open && effort.expansions >= effort.limits.expansions {
+                break Turn::Stopped(End::Expansions);
             }
             if is_open && graph.bytes() > room {
-                return Turn::Stopped(End::Memory);
+                break Turn::Stopped(End::Memory);
             }
             graph.pop();
-            let work = if is_open { self.expand_plain::<W, COUNTS>(scene, id) } else { 20 };
-            self.lanes[0].work += work;
-            self.run.spent += work;
-            self.run.clock += work;
-            if self.lanes[0].work >= until
-                || self.run.clock >= self.limits.until
-                || self.run.spent >= allowance
-            {
-                return Turn::Going;
+            let work = if is_open {
+                self.expand::<W, COUNTS>(lane, context, best, id, room)
+            } else {
+                Some(20)
+            };
+            let Some(work) = work else { break Turn::Stopped(End::Memory) };
+            lane.work += work;
+            if lane.work >= until {
+                break Turn::Going;
             }
-        }
+        };
+        context.effort.add(lane.work - before);
+        turn
     }
 
+    /// Returns its work, unless the successors do not fit in memory.
     #[inline(always)]
-    fn expand_plain<const W: usize, const COUNTS: bool>(
+    fn expand<const W: usize, const COUNTS: bool>(
         &mut self,
-        scene: Scene<'_>,
+        lane: &mut Lane,
+        context: &mut Context<'_>,
+        best: &mut Best,
         parent: NodeId,
-    ) -> u64 {
-        let Self { run, lanes: [lane, _], expander, scratch, .. } = self;
-        let Expander { costs, enabled, applicable, evidence, store, .. } = expander;
-        let (task, graph) = (scene.task, &mut lane.graph);
+        room: usize,
+    ) -> Option<u64> {
+        let Expander { costs, enabled, applicable, evidence, store, .. } = &mut *context.expander;
+        let (scene, effort, scratch) = (context.scene, &mut *context.effort, &mut self.scratch);
+        let (task, graph, landmarks) = (scene.task, &mut lane.graph, lane.landmarks);
         let (floors, shares) = costs.tables(task);
         let (mut state, mut next) = ([0; W], [0; W]);
         let (state, next) = if W == 0 {
@@ -117,20 +161,19 @@ impl Exact {
         let node = &mut graph.nodes[parent as usize];
         node.is_closed = true;
         let (base, mut successors) = (node.g, 0);
-        run.expansions += 1;
+        effort.expansions += 1;
         let mut few = [0];
         let applicable = if let [enabled] = enabled[..] {
             few[0] = task.matcher.narrow_word(state, enabled);
-            let (all, is_due) =
-                (few[0], W == 1 && !COUNTS && !run.is_proved && run.expansions > run.prune_at);
+            let (all, is_due) = (few[0], W == 1 && !COUNTS && effort.expansions > self.prune_at);
             if is_due
                 && all.count_ones() >= WORTH_PRUNING
                 && let Some(stubborn) = &task.stubborn
             {
                 few[0] = stubborn.prune(state[0], enabled, all);
                 let has_paid = 3 * few[0].count_ones() <= 2 * all.count_ones();
-                run.prune_pause = if has_paid { 0 } else { 2 * run.prune_pause + 2 };
-                run.prune_at = run.expansions + run.prune_pause;
+                self.prune_pause = if has_paid { 0 } else { 2 * self.prune_pause + 2 };
+                self.prune_at = effort.expansions + self.prune_pause;
             }
             &few[..]
         } else {
@@ -159,11 +202,15 @@ impl Exact {
                     op.sets.write_to(next);
                 }
                 let g = base + floors[position];
-                if !is_cheaper(g, run.bound)
+                if !is_cheaper(g, best.bound)
                     || COUNTS && !count(op, next)
                     || !COUNTS && next == state
                 {
                     continue;
+                }
+                // Only wide states can take much memory in one expansion.
+                if W == 0 && graph.bytes() > room {
+                    return None;
                 }
                 successors += 1;
                 let id = graph.states.intern::<W>(next);
@@ -177,32 +224,27 @@ impl Exact {
                     None => {
                         let h = if COUNTS {
                             let frame = Frame::new(scene, store, next);
-                            landmarks::of_state(&frame, costs, run.guide).cost
+                            landmarks.of_state(&frame, costs).cost
                         } else {
-                            landmarks::of_flags(task, shares, next, run.guide)
+                            landmarks.of_flags(task, shares, next)
                         };
                         graph.nodes.push(node(h));
                         h
                     }
                 };
                 if h == 0.0 && task.checks.hold_plainly(next) {
-                    (run.bound, run.best, run.best_node) = (g, (Gap::NONE, g), Some((0, id)));
-                } else if is_cheaper(g + h, run.bound) {
+                    best.set_plan(g, Some((0, id)));
+                } else if is_cheaper(g + h, best.bound) {
                     graph.open(id, g, h);
                 }
             }
         }
         // A large table no longer fits in the cache.
         let per_successor = if graph.nodes.len() > 50_000 { 110 } else { 50 };
-        (50 + task.ops.len() * if COUNTS { 4 } else { 1 } / 2 + successors * per_successor) as u64
-    }
-
-    /// Notes which of the goal's checks the lane's states meet, which it has no time for as it runs.
-    pub(super) fn review_plain(&mut self, Scene { task, .. }: Scene<'_>) {
-        for check in task.checks.at(Stage::State) {
-            let meets = |state: &[u64]| task.checks.failures(state).all(|failure| failure != check);
-            self.expander.evidence.met[check] |= meets(&self.start)
-                || self.run.phase == Phase::Forward && self.lanes[0].graph.states.iter().any(meets);
-        }
+        let per_successor = per_successor + if W == 0 { task.layout.width / 2 } else { 0 };
+        Some(
+            (50 + task.ops.len() * if COUNTS { 4 } else { 1 } / 2 + successors * per_successor)
+                as u64,
+        )
     }
 }

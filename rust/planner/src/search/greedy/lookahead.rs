@@ -3,7 +3,7 @@
 //! The plan is taken as so many steps of each class, so any log will do for one that it names, and
 //! the nearest is taken. On most chores this alone reaches the goal.
 
-use crate::ground::{Executor, Ground, Mode, Need, NeedId, OperatorId, Refusal, Taken};
+use crate::ground::{Executor, Ground, Mode, Need, NeedId, Operator, OperatorId, Refusal, Taken};
 use crate::heuristics::RelaxedPlan;
 use crate::host::Later;
 use crate::state::Frame;
@@ -93,14 +93,22 @@ impl Lookahead {
         }
     }
 
-    /// The entry to run next, and the operator to run it with. A step that takes away what another
-    /// needs waits, and so does one that empties or refills a number. Of the rest, the nearest goes.
+    /// How long a step should wait: longest if it empties or refills a number, then if it undoes a
+    /// part of the goal, and else by how many others it takes something from.
+    fn delay(&self, ground: &Ground, operator: &Operator) -> (bool, bool, u32) {
+        let spent = || operator.spending().filter(|need| need.1).map(|need| need.0);
+        let hindered: u32 = spent().map(|need| self.demand[need as usize] - 1).sum();
+        // Where steps walk, the route matters more than that count.
+        let hindered = if ground.has_walks { hindered.min(1) } else { hindered };
+        (operator.is_reset, spent().any(|need| !ground.quotas.get(need).is_empty()), hindered)
+    }
+
+    /// The entry to run next, and the operator to run it with: the nearest of those that wait least.
     fn next(&self, ground: &Ground, frame: &Frame<'_>) -> Option<(usize, OperatorId)> {
-        let (here, mut best, mut least) = (frame.here(), None, (u8::MAX, 0.0));
+        let (here, mut best, mut least) = (frame.here(), None, ((true, true, u32::MAX), 0.0));
         for (index, entry) in self.agenda.iter().enumerate() {
             let model = ground.operator(entry.operator);
-            let hinders = |(need, is_spent)| is_spent && self.demand[need as usize] > 1;
-            let delay = 2 * u8::from(model.is_reset) + u8::from(model.spending().any(hinders));
+            let delay = self.delay(ground, model);
             let class = ground.classes.get(model.class);
             frame.store.charge(5 + 8 * class.len());
             for &id in class {

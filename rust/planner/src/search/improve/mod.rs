@@ -12,7 +12,7 @@ mod trim;
 use fastrand::Rng;
 
 use super::greedy::{Greedy, Turn};
-use super::is_cheaper;
+use super::is_clearly_cheaper;
 use super::replay::{Plan, Replay};
 use crate::ground::{Executor, Mode};
 use crate::host::Later;
@@ -114,7 +114,7 @@ impl Improver {
                 }
             }
             Stage::Rebuild(most) => match greedy.advance(executor)? {
-                Turn::Going if greedy.expansions < *most => {}
+                Turn::Going if greedy.expansions() < *most => {}
                 Turn::Going | Turn::Exhausted => self.stage = Stage::Idle,
                 Turn::Found(plan) => self.stage = Stage::Trim(Trimmer::new(plan)),
             },
@@ -194,11 +194,6 @@ impl Improver {
         }
         Improvement::None
     }
-}
-
-/// The same steps in another order add up a little differently, which is no gain.
-fn is_clearly_cheaper(new: f64, old: f64) -> bool {
-    is_cheaper(new * (1.0 + 1e-9), old)
 }
 
 fn detour(executor: &Executor<'_>, plan: &Plan) -> f64 {

@@ -31,7 +31,7 @@ pub fn begin(
     let weights =
         ground.operators.iter().map(|it| (it.floor + bias) * (1.0 + noise * random.f64()));
     greedy.begin(ground, style, weights);
-    greedy.resume(replay, true);
+    greedy.resume(ground, replay, true);
     executor.charge(200 + 5 * ground.operators.len() + ground.needs.len());
     Ok(10 + 3 * length.saturating_sub(replay.plan.steps.len()) as u64)
 }

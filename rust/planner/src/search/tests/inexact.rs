@@ -63,14 +63,13 @@ fn what_astar_solves_within_a_limit_auto_solves_within_it_for_no_more() {
     for_all(150, |mut setup, seed| {
         setup.limit_targets(seed);
         setup.options.algorithm = Algorithm::AStar;
+        setup.options.max_expansions = setup.solve().expansions;
         let exact = setup.solve();
-        (setup.options.algorithm, setup.options.max_expansions) =
-            (Algorithm::Auto, exact.expansions);
+        setup.options.algorithm = Algorithm::Auto;
         let mut search = Search::default();
         setup.start_from(&mut search, &[], f64::INFINITY);
         let last = follow(&mut search, u32::MAX, &mut Game::default()).pop().unwrap();
-        setup.options.algorithm = Algorithm::AStar;
-        let is_solved = setup.solve().is_cheapest;
+        let is_solved = exact.is_cheapest;
         assert!(!is_solved || last.status == Status::Found && last.cost < exact.cost + ERROR);
         is_solved
     });

@@ -6,7 +6,6 @@ use super::oracle::{closest, gap, replay};
 use super::random::{describe, domain};
 use super::setup::{Game, Setup, finish};
 use crate::embed::*;
-use crate::search::exact::run::Phase;
 
 pub const ERROR: f64 = 1e-6;
 
@@ -34,12 +33,7 @@ fn finish_escalated(search: &mut Search) -> Outcome {
         if let Progress::Done(outcome) = search.step(0, &mut Game::default()) {
             return outcome;
         }
-        let engine = &mut search.scheduler.exact;
-        if engine.run.has_second_lane {
-            engine.lanes[0].work = u64::MAX / 2;
-        } else if engine.run.phase == Phase::Forward && engine.run.due != u64::MAX {
-            engine.run.due = 0;
-        }
+        search.scheduler.exact.hurry();
     }
 }
 
@@ -111,18 +105,12 @@ fn no_heuristic_overestimates() {
             } else {
                 finish_escalated(&mut search)
             };
-            let (task, snapshot) = search.problem.as_ref().unwrap();
-            let engine = &mut search.scheduler.exact;
-            for (id, node) in
-                (0..6).zip(engine.lanes[lane].graph.nodes.clone()).filter(|(_, node)| node.h > 0.0)
-            {
-                engine.run.best_node = Some((lane, id));
-                let steps = engine.found(crate::state::Scene { task, snapshot }).steps;
+            let bounds = search.scheduler.exact.bounds(&search.problem.as_ref().unwrap().0);
+            for (steps, bound) in bounds.into_iter().filter(|node| node.1 > 0.0) {
                 if let Some(((0, _), least)) = closest(&setup, replay(&setup, &steps), 0) {
                     assert!(
-                        node.h <= least + ERROR,
-                        "lane {lane}: {} > {least} after {steps:?}",
-                        node.h
+                        bound <= least + ERROR,
+                        "lane {lane}: {bound} > {least} after {steps:?}"
                     );
                 }
                 checked = true;
