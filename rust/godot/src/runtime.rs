@@ -9,7 +9,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 
-use crate::handles::Views;
+use crate::handles::{FactNames, Views};
 use crate::host::{Awaits, Bodies, MemberNames, Puppet, ScriptErrors, Scripts};
 use crate::navigation::Maps;
 use crate::nodes::BehaviorLists;
@@ -31,6 +31,7 @@ pub struct Runtime {
     pub awaits: RefCell<Awaits>,
     pub lists: RefCell<BehaviorLists>,
     pub views: RefCell<Views>,
+    pub fact_names: RefCell<FactNames>,
     pub scripts: RefCell<Scripts>,
     pub script_errors: ScriptErrors,
     pub names: MemberNames,
@@ -94,6 +95,7 @@ impl Runtime {
             awaits: RefCell::default(),
             lists: RefCell::default(),
             views: RefCell::default(),
+            fact_names: RefCell::default(),
             scripts: RefCell::default(),
             script_errors: ScriptErrors::default(),
             names: MemberNames::default(),

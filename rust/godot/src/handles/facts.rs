@@ -1,12 +1,15 @@
 //! `GoapFacts`.
 
+use std::borrow::Cow;
+
 use goap_agent::Holder;
 use goap_planner::embed::{Name, ObjectId};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use rustc_hash::FxHashMap;
 
 use crate::report;
-use crate::runtime::runtime;
+use crate::runtime::{existing, runtime};
 use crate::values::fact_to_variant;
 
 /// The live facts of an agent, an object or a world.
@@ -25,6 +28,21 @@ pub(super) fn is_reserved(name: &str) -> bool {
     name == "script" || name.starts_with("metadata/")
 }
 
+/// The facts that script has named. Turning a property's name into text costs more than all the
+/// rest of a read. It holds only names that facts have had, and those are kept for good anyway.
+#[derive(Default)]
+pub struct FactNames(FxHashMap<StringName, Name>);
+
+impl FactNames {
+    /// `None` for a name that no fact has had.
+    fn find(&mut self, property: &StringName) -> Option<Name> {
+        self.0.get(property).copied().or_else(|| {
+            let text = Some(property.to_string()).filter(|text| !is_reserved(text))?;
+            Name::existing(&text).inspect(|&name| _ = self.0.insert(property.clone(), name))
+        })
+    }
+}
+
 impl GoapFacts {
     pub fn of(holder: Holder) -> Gd<Self> {
         Gd::from_object(Self { holder })
@@ -41,8 +59,8 @@ impl GoapFacts {
         report::is_on_main_thread().then(|| Self { holder: this.bind().holder })
     }
 
-    fn read(&self, name: &str) -> Option<Variant> {
-        let (runtime, name) = (runtime(), Name::existing(name)?);
+    fn read(&self, name: Name) -> Option<Variant> {
+        let runtime = runtime();
         let state = runtime.state();
         Some(fact_to_variant(&state, self.holder, name, state.facts(self.holder)?.get(name)?))
     }
@@ -67,23 +85,31 @@ impl GoapFacts {
     fn entries(&self) -> VarDictionary {
         let mut facts = VarDictionary::new();
         for name in self.names() {
-            facts.set(name, &self.read(name).unwrap_or_default());
+            facts.set(name, &self.read(Name::new(name)).unwrap_or_default());
         }
         facts
     }
+}
+
+fn known_name(property: &StringName) -> Option<Name> {
+    existing()?.fact_names.borrow_mut().find(property)
 }
 
 #[godot_api]
 impl IRefCounted for GoapFacts {
     #[func(gd_self)]
     fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
-        let name = Some(property.to_string()).filter(|name| !is_reserved(name))?;
-        Some(Self::open(&this)?.read(&name).unwrap_or_default())
+        match known_name(&property) {
+            Some(name) => Some(Self::open(&this)?.read(name).unwrap_or_default()),
+            None if is_reserved(&property.to_string()) => None,
+            None => Self::open(&this).map(|_| Variant::nil()),
+        }
     }
 
     #[func(gd_self)]
     fn on_set(this: Gd<Self>, property: StringName, value: Variant) -> bool {
-        let name = property.to_string();
+        let known = known_name(&property).map(|name| Cow::Borrowed(name.as_str()));
+        let name = known.unwrap_or_else(|| property.to_string().into());
         let is_fact = !is_reserved(&name);
         if is_fact && let Some(facts) = Self::open(&this) {
             facts.write(&name, &value);
@@ -109,7 +135,8 @@ impl GoapFacts {
     /// Returns whether the fact is present, even if it holds null.
     #[func(gd_self)]
     fn has(this: Gd<Self>, name: GString) -> bool {
-        Self::open(&this).is_some_and(|facts| facts.read(&name.to_string()).is_some())
+        let fact = Self::open(&this).zip(Name::existing(&name.to_string()));
+        fact.is_some_and(|(facts, name)| facts.read(name).is_some())
     }
 
     /// Removes a fact.

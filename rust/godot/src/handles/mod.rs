@@ -5,7 +5,7 @@ mod plan;
 mod step;
 mod view;
 
-pub use facts::GoapFacts;
+pub use facts::{FactNames, GoapFacts};
 pub use plan::GoapPlan;
 pub use step::GoapStep;
 pub use view::Views;
