@@ -2,6 +2,7 @@
 
 mod case;
 mod chart;
+mod chores;
 mod clock;
 mod heap;
 mod planners;

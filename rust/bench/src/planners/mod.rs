@@ -5,6 +5,7 @@ mod buckets;
 mod dogoap;
 pub mod flat;
 mod goap;
+pub mod lama;
 pub mod ours;
 pub mod rival;
 
