@@ -91,13 +91,20 @@ impl Inexact {
             (Stage::Over, Ground::default(), Scratch::default());
     }
 
-    /// Does a little, and returns a plan if it has a cheaper one than before.
+    /// Does a little, and returns a plan if it has a cheaper one than before. `room` is the
+    /// bytes at which it would be stopped.
     pub fn advance(
         &mut self,
         scene: Scene<'_>,
         host: &mut dyn Host,
         memo: &mut Memo,
+        room: usize,
     ) -> Result<Option<Vec<Step>>, Later> {
+        if self.bytes() > room - room / 4
+            && let Stage::Improving(improver) = &mut self.stage
+        {
+            improver.end_rebuilding();
+        }
         memo.begin_expansion();
         let result = self.advance_stage(scene, Asker { host, memo });
         let work = 20 + self.scratch.store.take_work();

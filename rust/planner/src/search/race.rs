@@ -80,7 +80,7 @@ impl Race {
             } else if self.inexact.is_over() {
                 Some(self.finish(exact, scene, false))
             } else {
-                self.advance_inexact(exact, scene, &mut budget, host)
+                self.advance_inexact(exact, scene, options, &mut budget, host)
             };
             match progress {
                 Some(progress) => return progress,
@@ -97,12 +97,16 @@ impl Race {
 
     /// The inexact work may take half of the memory while the exact search runs, which has whatever
     /// that leaves.
+    fn inexact_room(&self, exact: &Exact, options: &Options) -> usize {
+        let share = options.max_memory / if self.exact_end.is_some() { 1 } else { 2 };
+        share.saturating_sub(exact.memo_bytes())
+    }
+
     fn enforce_limits(&mut self, exact: &Exact, options: &Options) {
         let is_spent = self.inexact.expansions()
             >= self.expansions_beside(exact.expansions(), options)
             && !self.inexact.is_finishing_first_plan();
-        let room = options.max_memory / if self.exact_end.is_some() { 1 } else { 2 };
-        let is_full = self.inexact.bytes() + exact.memo_bytes() > room;
+        let is_full = self.inexact.bytes() > self.inexact_room(exact, options);
         if !self.inexact.is_over() && (is_spent || is_full) {
             self.inexact.stop();
         }
@@ -112,11 +116,12 @@ impl Race {
         &mut self,
         exact: &mut Exact,
         scene: Scene<'_>,
+        options: &Options,
         budget: &mut u64,
         host: &mut dyn Host,
     ) -> Option<Progress> {
-        let before = self.inexact.clock();
-        let Ok(plan) = self.inexact.advance(scene, host, exact.memo()) else {
+        let (before, room) = (self.inexact.clock(), self.inexact_room(exact, options));
+        let Ok(plan) = self.inexact.advance(scene, host, exact.memo(), room) else {
             return Some(Progress::Waiting);
         };
         let now = self.inexact.clock();

@@ -85,6 +85,11 @@ impl Greedy {
         }
     }
 
+    /// Frees its states. It must begin again before it goes on.
+    pub fn forget(&mut self) {
+        (self.tree, self.frontier) = Default::default();
+    }
+
     pub fn expansions(&self) -> u64 {
         self.expansions
     }

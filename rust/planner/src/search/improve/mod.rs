@@ -92,6 +92,14 @@ impl Improver {
         self.greedy.bytes() + 8 * self.first.as_ref().unwrap_or(&self.current).bytes()
     }
 
+    /// Gives up a round of rebuilding, and with it most of its memory.
+    pub fn end_rebuilding(&mut self) {
+        if let Stage::Rebuild(_) = self.stage {
+            self.greedy.forget();
+            self.stage = Stage::Idle;
+        }
+    }
+
     /// Is told what the last call to `advance` took.
     pub fn count_work(&mut self, work: u64) {
         self.spent[usize::from(self.is_rebuilding)] += work;
