@@ -4,10 +4,8 @@ use super::Ground;
 use super::conditions::Conditions;
 use super::instances::{Instance, Instances};
 use super::links::Linker;
-use super::need::Need;
 use super::operator::{Link, Operator};
 use super::specialize::Specializer;
-use super::table::NeedTable;
 use super::variables::Variables;
 use crate::state::{Frame, Scene, Store};
 
@@ -59,15 +57,15 @@ impl Builder {
     }
 
     fn shared_bytes(&self) -> usize {
-        let NeedTable { needs, bytes, test_words, quantity_words, .. } = &self.conditions.table;
-        needs.len() * 3 * size_of::<Need>()
-            + (self.links * 3 + test_words.len() + quantity_words.len()) * size_of::<Link>()
+        self.conditions.table.bytes()
+            + self.links * 3 * size_of::<Link>()
             + self.variables.start.len() * 128
-            + bytes
     }
 
     /// Does a little, which it charges to the store, and returns the result once there is one.
-    pub fn advance(&mut self, scene: Scene<'_>, store: &mut Store) -> Option<Ground> {
+    /// Once it holds more than `room` bytes it cuts its work short, and must not be advanced again.
+    pub fn advance(&mut self, scene: Scene<'_>, store: &mut Store, room: usize) -> Option<Ground> {
+        self.conditions.room = room;
         let Self { stage, variables, instances, conditions, ground, .. } = self;
         store.charge(100 * BATCH);
         match stage {

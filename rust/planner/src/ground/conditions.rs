@@ -20,6 +20,8 @@ const FEW_VALUES: usize = 8;
 #[derive(Debug, Default)]
 pub struct Conditions {
     pub table: NeedTable,
+    /// Once the table holds more bytes than this, it grows no further and is of no use.
+    pub room: usize,
     /// Whether what was last added says more than its needs, and whether it may read any word.
     pub is_partial: bool,
     pub is_opaque: bool,
@@ -89,6 +91,9 @@ impl Conditions {
     }
 
     fn need(&mut self, code: &Code, wanted: bool, specializer: &mut Specializer<'_>) -> NeedId {
+        if self.table.bytes() > self.room {
+            return NEVER;
+        }
         let (operator, sides) = match code {
             &Code::Flag(flag, value) => return self.table.flag(flag as usize, value == wanted),
             Code::Binary(operator, sides) => (Some(*operator), &sides[..]),
@@ -153,7 +158,7 @@ impl Conditions {
         let known = self.known.get(&key).copied().unwrap_or_else(|| {
             (self.is_partial, self.is_opaque) = (false, false);
             let known = (work_out(self), self.is_partial, self.is_opaque);
-            self.table.bytes += key.len() + 64;
+            self.table.other_bytes += key.len() + 64;
             *self.known.entry(key).or_insert(known)
         });
         (self.is_partial, self.is_opaque) = (outer.0 | known.1, outer.1 | known.2);

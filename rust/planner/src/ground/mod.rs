@@ -6,7 +6,8 @@
 //! lack an operator that a plan could use, so it proves nothing: that is the exact search's job.
 //!
 //! `builder` runs the stages: `instances` makes the operators, `conditions` their needs, `links`
-//! what each provides, and `prune` drops those that cannot run or cannot help. `executor` runs them.
+//! what each provides, `prune` drops those that cannot run or cannot help, and `index` finds those
+//! that are alike. `executor` runs them.
 
 mod builder;
 mod conditions;

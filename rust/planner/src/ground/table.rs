@@ -23,7 +23,7 @@ pub struct NeedTable {
     pub test_words: Vec<(u32, NeedId)>,
     pub quantity_words: Vec<(u32, u32)>,
     /// What it holds beyond the lists above, by estimate.
-    pub bytes: usize,
+    pub other_bytes: usize,
     thresholds: FxHashMap<(usize, u64), NeedId>,
     sums: FxHashMap<SmallVec<[(usize, u64); 1]>, usize>,
     formulas: FxHashMap<String, usize>,
@@ -35,12 +35,18 @@ impl NeedTable {
         Self { needs, flags: vec![[NO_NEED; 2]; flags], ..Self::default() }
     }
 
+    /// By estimate.
+    pub fn bytes(&self) -> usize {
+        let words = self.test_words.len() + self.quantity_words.len();
+        self.needs.len() * 3 * size_of::<Need>() + words * 32 + self.other_bytes
+    }
+
     pub fn formula(&mut self, code: Code, words: &[usize]) -> usize {
         let key = format!("{code:?}");
         let size = 3 * key.len();
         let index = *self.formulas.entry(key).or_insert(self.quantities.len());
         if index == self.quantities.len() {
-            self.bytes += size;
+            self.other_bytes += size;
             self.add_quantity(Quantity::Formula(Box::new(code)), words.iter().copied());
         }
         index
@@ -86,14 +92,14 @@ impl NeedTable {
     pub fn test(&mut self, code: &Code, wanted: bool, words: &[usize]) -> NeedId {
         let need = push(&mut self.needs, Need::Test { code: Box::new(code.clone()), wanted });
         self.test_words.extend(words.iter().map(|&word| (word as u32, need)));
-        self.bytes += 256;
+        self.other_bytes += 256;
         need
     }
 
     pub fn quota(&mut self, count: usize, mut parts: Vec<NeedId>) -> NeedId {
         let count = count.saturating_sub(parts.iter().filter(|&&part| part == ALWAYS).count());
         parts.retain(|&part| part > NEVER);
-        self.bytes += 12 * parts.len();
+        self.other_bytes += 12 * parts.len();
         match parts[..] {
             _ if count == 0 => ALWAYS,
             _ if count > parts.len() => NEVER,

@@ -17,6 +17,7 @@ const WIDENING: usize = 8;
 const BEFORE_WIDENING: u64 = 500;
 
 /// Improving expands few states, so each so many nanoseconds of it, by estimate, count as one.
+/// No one piece of it counts as more.
 const EXPANSION: u64 = 8_000;
 
 #[derive(Debug)]
@@ -106,7 +107,7 @@ impl Inexact {
             improver.end_rebuilding();
         }
         memo.begin_expansion();
-        let result = self.advance_stage(scene, Asker { host, memo });
+        let result = self.advance_stage(scene, Asker { host, memo }, room);
         let work = 20 + self.scratch.store.take_work();
         let plan = result?;
         memo.end_expansion();
@@ -115,7 +116,7 @@ impl Inexact {
             && let Stage::Improving(improver) = &mut self.stage
         {
             improver.count_work(work);
-            self.improving += if plan.is_none() { work } else { 0 };
+            self.improving += if plan.is_none() { work.min(EXPANSION) } else { 0 };
         }
         Ok(plan)
     }
@@ -124,10 +125,11 @@ impl Inexact {
         &mut self,
         scene: Scene<'_>,
         host: Asker<'_>,
+        room: usize,
     ) -> Result<Option<Vec<Step>>, Later> {
         let Self { stage, ground, scratch, .. } = self;
         if let Stage::Grounding(builder) = stage {
-            if let Some(built) = builder.advance(scene, &mut scratch.store) {
+            if let Some(built) = builder.advance(scene, &mut scratch.store, room) {
                 (*ground, *stage) = (built, Stage::Grounded);
             }
             return Ok(None);

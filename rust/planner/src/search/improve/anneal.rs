@@ -61,7 +61,7 @@ impl Annealer {
         if self.tries_left == 0 || self.current.steps.is_empty() {
             return Ok(true);
         }
-        executor.charge(150);
+        executor.charge(150 + self.route.visits());
         self.route.edit(executor.ground, random, &mut self.edited);
         let allowed = self.heat * self.tries_left as f64 * random.f64() * random.f64();
         let pairs = self.edited.iter().zip(&self.route.operators);

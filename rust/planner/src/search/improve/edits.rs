@@ -28,7 +28,7 @@ pub fn below(random: &mut Rng, count: usize) -> usize {
 
 /// The nearest of a few random choices, so that near ones are likely and none is ruled out.
 fn near(random: &mut Rng, count: usize, distance: impl Fn(usize) -> f64) -> usize {
-    let tries = 1 + below(random, count.min(16));
+    let tries = 1 + below(random, count.min(16).max(count / 2));
     let choices = (0..tries).map(|_| below(random, count)).map(|it| (distance(it), it));
     choices.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |choice| choice.1)
 }
@@ -59,12 +59,13 @@ impl Route {
     pub fn edit(&self, ground: &Ground, random: &mut Rng, edited: &mut Vec<OperatorId>) {
         edited.clone_from(&self.operators);
         let visit = below(random, self.visits());
-        match below(random, 16) {
+        match below(random, 17) {
             0..4 => self.relocate(visit, random, edited),
             4..7 => self.reverse(visit, random, edited),
             7..10 => self.exchange(visit, random, edited),
             10..15 => self.replace(ground, visit, random, edited),
-            _ => drop(edited.drain(self.part(visit, random))),
+            15 => drop(edited.drain(self.part(visit, random))),
+            _ => self.repeat(visit, random, edited),
         }
     }
 
@@ -72,8 +73,13 @@ impl Route {
         self.starts[visits.start]..self.starts[visits.end]
     }
 
+    /// Seldom one that is at the very place, which is usually the visit being moved.
     fn visit_near(&self, place: Position, random: &mut Rng) -> usize {
-        near(random, self.visits(), |visit| self.places[visit].distance_to(place))
+        let shuns_place = below(random, 4) > 0;
+        near(random, self.visits(), |visit| match self.places[visit].distance_to(place) {
+            0.0 if shuns_place => f64::INFINITY,
+            distance => distance,
+        })
     }
 
     /// A few visits from this one on, and now and then many.
@@ -111,6 +117,12 @@ impl Route {
             _ => self.stretch(visit, self.visits(), random),
         };
         self.move_near(steps, self.places[visit], random, edited);
+    }
+
+    /// Does a step once more, such as a refill on the way past.
+    fn repeat(&self, visit: usize, random: &mut Rng, edited: &mut Vec<OperatorId>) {
+        let to = self.starts[self.visit_near(self.places[visit], random) + below(random, 2)];
+        edited.insert(to, self.operators[self.starts[visit]]);
     }
 
     /// Walks a part of the route the other way round.

@@ -20,10 +20,16 @@ use anneal::Annealer;
 use trim::Trimmer;
 
 /// The edits for each visit in the first annealing, and in the longest.
-const EFFORT: (usize, usize) = (40, 1_500);
+const EFFORT: (usize, usize) = (40, 800);
 
 /// The nanoseconds, by estimate, that it goes on for each step of its plan without finding a cheaper.
 const PATIENCE: u64 = 5_000_000;
+
+/// How often the first plan is trimmed before it is taken as it is.
+const MAX_RETRIES: u32 = 16;
+
+/// The next round may start from a plan that is up to this much dearer than the best.
+const LENIENCE: f64 = 0.1;
 
 #[derive(Debug)]
 enum Stage {
@@ -49,6 +55,7 @@ pub struct Improver {
     stage: Stage,
     /// The first plan, until some form of it is verified.
     first: Option<Plan>,
+    retries: u32,
     best: Plan,
     /// What the next round starts from. It may be dearer than the best, to get away from it.
     current: Plan,
@@ -72,6 +79,7 @@ impl Improver {
             stage: Stage::Trim(Trimmer::new(plan.clone())),
             detour: detour(executor, &plan),
             first: Some(plan),
+            retries: 0,
             best: Plan { steps: Vec::new(), cost: f64::INFINITY },
             current: Plan { steps: Vec::new(), cost: f64::INFINITY },
             greedy,
@@ -159,7 +167,11 @@ impl Improver {
             let most = rebuild::begin(executor, buffers, &self.current, &mut self.random)?;
             self.stage = Stage::Rebuild(most);
         } else {
-            let heat = if self.effort == EFFORT.0 { 0.0 } else { 0.3 + 2.0 * self.random.f64() };
+            let heat = if self.effort == EFFORT.0 {
+                0.0
+            } else {
+                0.3 + 4.0 * self.random.f64() * self.random.f64()
+            };
             let annealer = Annealer::new(executor, &self.current, self.effort, heat);
             self.stage = Stage::Anneal(Box::new(annealer));
             if executor.ground.has_walks {
@@ -176,7 +188,7 @@ impl Improver {
         if is_clearly_cheaper(plan.cost, self.best.cost) {
             self.stage = Stage::Verify(plan);
         } else if plan.cost
-            <= self.current.cost.max(self.best.cost * (1.0 + 0.05 * self.random.f64()))
+            <= self.current.cost.max(self.best.cost * (1.0 + LENIENCE * self.random.f64()))
         {
             self.current = plan;
         }
@@ -197,8 +209,13 @@ impl Improver {
             return Improvement::Cheaper;
         }
         // A short cut had no path. That is known now, so trimming again will avoid it.
-        if let Some(first) = self.first.as_ref().filter(|_| was_guess) {
-            self.stage = Stage::Trim(Trimmer::new(first.clone()));
+        self.retries = self.retries.saturating_add(1);
+        match self.first.clone().filter(|_| was_guess) {
+            Some(first) if self.retries < MAX_RETRIES => {
+                self.stage = Stage::Trim(Trimmer::new(first))
+            }
+            Some(first) => self.stage = Stage::Verify(first),
+            None => {}
         }
         Improvement::None
     }

@@ -16,8 +16,13 @@ pub fn begin(
     random: &mut Rng,
 ) -> Result<u64, Later> {
     let (ground, length) = (executor.ground, plan.steps.len());
-    let kept = if below(random, 8) == 0 { 0 } else { below(random, length) };
+    let kept = if below(random, 4) == 0 { 0 } else { below(random, length) };
     replay.begin(executor, &plan.steps[..kept]);
+    // The search always heads for what is nearest, so a chance target leads it somewhere new.
+    if let Some(step) = plan.steps.get(kept).filter(|_| below(random, 2) == 0) {
+        let siblings = ground.siblings(step.operator);
+        replay.take(executor, siblings.start + below(random, siblings.len()) as u32, Mode::Ask)?;
+    }
     if below(random, 2) == 0 {
         let rest = plan.operators().skip(kept + 1 + below(random, 3));
         replay.take_or_skip(executor, rest, Mode::Ask)?;
