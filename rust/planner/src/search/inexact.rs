@@ -107,7 +107,9 @@ impl Inexact {
             improver.end_rebuilding();
         }
         memo.begin_expansion();
+        memo.is_guest = true;
         let result = self.advance_stage(scene, Asker { host, memo }, room);
+        memo.is_guest = false;
         let work = 20 + self.scratch.store.take_work();
         let plan = result?;
         memo.end_expansion();

@@ -23,7 +23,11 @@ fn key(leg: &Leg) -> LegKey {
 
 #[derive(Debug, Default)]
 pub struct Memo {
-    legs: FxHashMap<LegKey, Option<f64>>,
+    /// Each answer, and whether only a guest has asked for it.
+    legs: FxHashMap<LegKey, (Option<f64>, bool)>,
+    /// Whether the search that asks is not the memo's owner. The owner does not see what a guest has
+    /// learnt until it asks for that too, so a guest changes nothing in the order of its work.
+    pub is_guest: bool,
     calls: FxHashMap<CallKey, Option<Value>>,
     /// What lambdas have said in the expansion under way, in the order of asking.
     verdicts: Vec<bool>,
@@ -41,7 +45,8 @@ impl Memo {
 
     /// The leg's cost, if the host has been asked.
     pub fn known(&self, leg: &Leg) -> Option<Option<f64>> {
-        self.legs.get(&key(leg)).copied()
+        let &(cost, is_guests) = self.legs.get(&key(leg))?;
+        (self.is_guest || !is_guests).then_some(cost)
     }
 
     pub fn begin_expansion(&mut self) {
@@ -53,7 +58,7 @@ impl Memo {
     }
 
     pub fn bytes(&self) -> usize {
-        self.legs.len() * 2 * size_of::<(LegKey, f64)>()
+        self.legs.len() * 2 * size_of::<(LegKey, Option<f64>, bool)>()
             + self.calls.len() * 2 * size_of::<CallKey>()
     }
 }
@@ -66,11 +71,12 @@ pub struct Asker<'a> {
 
 impl Host for Asker<'_> {
     fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
-        if let Some(known) = self.memo.known(leg) {
-            return Ok(known);
+        if let Some((known, is_guests)) = self.memo.legs.get_mut(&key(leg)) {
+            *is_guests &= self.memo.is_guest;
+            return Ok(*known);
         }
         let distance = self.host.distance(leg)?;
-        self.memo.legs.insert(key(leg), distance);
+        self.memo.legs.insert(key(leg), (distance, self.memo.is_guest));
         self.memo.work += PATH_WORK;
         Ok(distance)
     }

@@ -6,6 +6,7 @@
 
 mod checks;
 mod code;
+mod gain;
 mod landmarks;
 mod layout;
 mod masks;

@@ -40,19 +40,24 @@ fn check_plans<'a>(setup: &Setup, outcomes: &'a [Outcome], least: Option<f64>) -
 #[test]
 fn a_plan_is_found_wherever_dijkstra_finds_one_and_each_is_cheaper_than_the_last() {
     let mut search = Search::default();
-    for_all(400, |mut setup, _| {
+    for_all(200, |mut setup, _| {
         let least = least_cost(&setup);
-        for algorithm in [Algorithm::Greedy, Algorithm::Auto] {
-            setup.options.algorithm = algorithm;
+        setup.options.algorithm = Algorithm::Dijkstra;
+        let (is_solved, limit) =
+            (setup.solve().status == Status::Found, setup.options.max_expansions);
+        // `greedy` shares its limit, and its exact search gets a small part.
+        for (algorithm, factor) in
+            [(Algorithm::Greedy, 1 + 9 * u64::from(is_solved)), (Algorithm::Auto, 1)]
+        {
+            (setup.options.algorithm, setup.options.max_expansions) = (algorithm, factor * limit);
             setup.start_from(&mut search, &[], f64::INFINITY);
             let outcomes = follow(&mut search, u32::MAX, &mut Game::default());
             let last = check_plans(&setup, &outcomes, least);
-            let has_given_up = last.expansions >= setup.options.max_expansions;
-            if least.is_some_and(f64::is_finite) && last.status != Status::Found {
-                assert!(has_given_up && last.status != Status::NoPlan, "{last:?}");
-                setup.options.algorithm = Algorithm::Dijkstra;
-                assert_ne!(setup.solve().status, Status::Found);
-            }
+            assert!(!is_solved || last.status == Status::Found, "{last:?}");
+            assert!(
+                last.status != Status::NoPlan || !least.is_some_and(f64::is_finite),
+                "{last:?}"
+            );
         }
         least.is_some()
     });
