@@ -9,6 +9,8 @@ const Feed := preload("feed.gd")
 const Palette := preload("palette.gd")
 
 ## For how many seconds of game time a changed fact stays highlighted in the present.
+## How many earlier plans' costs a sentence names.
+const _MOST_COSTS := 5
 const _HIGHLIGHT_SECONDS := 1.0
 
 ## The standings that say nothing of whether the goal has a plan.
@@ -124,13 +126,11 @@ func get_exported() -> Dictionary:
 	if cursor >= 0 or _has_answer():
 		return _decision if cursor >= 0 else _feed.answer
 	var goal: String = get_goal().get("name", "")
+	var own := _feed.trace.get_last_search(goal)
+	if own >= 0:
+		return _feed.get_entry(own)
 	var decisions := _feed.headings.filter(func(it: Dictionary) -> bool: return it.is_decision)
-	var own := decisions.filter(
-		func(it: Dictionary) -> bool:
-			return it.title.begins_with(goal + ":") or it.title.begins_with(goal + " ")
-	)
-	var candidates := decisions if own.is_empty() else own
-	return {} if candidates.is_empty() else _feed.get_entry(candidates.back().number)
+	return {} if decisions.is_empty() else _feed.get_entry(decisions.back().number)
 
 
 func _start_over() -> void:
@@ -180,4 +180,10 @@ static func _describe(plan: Dictionary) -> String:
 		return "%s has no plan: %s" % [plan.goal, reason]
 	var figures := [plan.goal, count, "step" if count == 1 else "steps", Palette.figure(plan.cost)]
 	var text := "%s has a plan of %d %s that costs %s." % figures
-	return text if plan.status == "found" else "%s It is partial: %s" % [text, reason]
+	if plan.status != "found":
+		return "%s It is partial: %s" % [text, reason]
+	text += " It is the cheapest." if plan.cheapest else " There may be a cheaper one."
+	var earlier: Array = plan.earlier_costs.map(Palette.figure)
+	if earlier.size() > _MOST_COSTS:
+		earlier = [earlier[0], "..."] + earlier.slice(2 - _MOST_COSTS)
+	return text if earlier.is_empty() else "%s Earlier plans cost %s." % [text, ", ".join(earlier)]

@@ -27,7 +27,7 @@ func _get_native_classes():
 
 
 func _is_exposed(type):
-	return not type in ["GoapEditorPlugin", "GoapPulse", "GoapView"]
+	return not type in ["GoapEditorPlugin", "GoapCallbacks", "GoapView"]
 
 
 func _get_script_classes():

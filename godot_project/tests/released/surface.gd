@@ -9,7 +9,7 @@ extends RefCounted
 const HOOKS := ["_start", "_perform", "_stop", "_move", "_get_utility", "_sense"]
 const SETTINGS := "goap/"
 ## Registered with Godot, but hidden from users.
-const INTERNAL := ["GoapView", "GoapEditorPlugin", "GoapPulse"]
+const INTERNAL := ["GoapView", "GoapEditorPlugin", "GoapCallbacks"]
 
 
 static func list() -> PackedStringArray:

@@ -7,6 +7,7 @@ use goap_planner::embed::{Leg, Name, ObjectId, Position, Simulation, Value};
 use crate::behavior::Spec;
 use crate::ids::{AgentId, NodeId};
 use crate::plan::{Ending, Plan, Step};
+use crate::reason::NoPlan;
 
 /// Where a node is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -125,7 +126,7 @@ pub enum Event<'a> {
     /// The agent adopted a plan.
     PlanFound(&'a Rc<Plan>),
     /// A search for the goal found no plan, for this reason.
-    PlanFailed(NodeId, &'a str),
+    PlanFailed(NodeId, &'a NoPlan),
     /// The step's walk is over, or it has none, and it is about to perform.
     StepArrived(&'a Step),
 }
@@ -149,7 +150,8 @@ pub struct Message {
     pub text: String,
 }
 
-/// Questions that run no script. They are asked with the state borrowed, so must not touch it.
+/// Questions that only read. They are asked with the state borrowed, so nothing that can emit a
+/// signal or run script belongs here.
 pub trait Scene {
     /// Whether the node has not been freed.
     fn exists(&self, node: NodeId) -> bool;
@@ -179,18 +181,16 @@ pub trait Scene {
     /// many arguments. The error says what is wrong.
     fn check_function(&self, node: NodeId, function: Name, arguments: usize) -> Result<(), String>;
 
-    /// What the agent walks on.
-    fn terrain(&self, agent: AgentId) -> Terrain;
-
     /// Whether the actor's last stride ran into something that held it back.
     fn is_blocked(&self, _agent: AgentId) -> bool {
         false
     }
 
-    /// Whether paths can begin where the agent's actor stands.
-    fn mesh_contact(&self, _agent: AgentId) -> MeshContact {
-        MeshContact::OnMesh
-    }
+    /// The nodes at or beneath which the goal's actions must lie; none if any will do.
+    fn allowed_actions(&self, goal: NodeId) -> Vec<NodeId>;
+
+    /// Whether the node is one of these, or lies beneath one.
+    fn is_within(&self, node: NodeId, roots: &[NodeId]) -> bool;
 
     /// Whether the node has left the game, or is about to.
     fn is_leaving(&self, node: NodeId) -> bool;
@@ -208,6 +208,14 @@ pub trait Scene {
 
 /// Calls that may run script. They are made with the state free, and any node may be gone after.
 pub trait Game: Scene {
+    /// What the agent walks on.
+    fn terrain(&self, agent: AgentId) -> Terrain;
+
+    /// Whether paths can begin where the agent's actor stands.
+    fn mesh_contact(&self, _agent: AgentId) -> MeshContact {
+        MeshContact::OnMesh
+    }
+
     /// The agent's way along a leg, if one comes within reach.
     fn path(&self, agent: AgentId, leg: &Leg) -> Option<Path>;
 

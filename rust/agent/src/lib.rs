@@ -2,55 +2,48 @@
 //!
 //! This crate serves the Godot addon, and its interface may change in any release.
 //!
-//! [`Minds`] owns the [`State`] of every agent. What runs no script is a method of [`State`]. What
-//! may run script is a method of [`Session`], which lets go of the state for the length of each
-//! call into the [`Game`], so that script can read and write facts, and free anything.
+//! [`Minds`] owns the [`State`] of every agent. Whatever may run script needs a [`Session`], which
+//! lets go of the state for the length of each call into the [`Game`], so that script can read and
+//! write facts, and free anything. `docs/architecture.md` has the folders and the way of the calls.
 
 #![deny(unsafe_code)]
 
-mod agent;
 mod behavior;
-mod board;
-mod consult;
-mod control;
+mod decide;
+mod execute;
 mod explain;
-mod footprint;
-mod frame;
-mod hints;
 mod host;
 mod ids;
-mod lifecycle;
 pub mod lint;
-mod memory;
-mod news;
+mod movement;
 mod pace;
 mod plan;
 mod prefetch;
-mod queue;
-mod run;
+mod reason;
+mod runtime;
 mod save;
-mod searching;
-mod session;
+mod script;
+mod search;
 mod settings;
-mod state;
-mod store;
-mod think;
+mod time;
+mod topics;
 pub mod trace;
+mod world;
 
 pub use behavior::{
     ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText, Spec,
 };
-pub use consult::TOO_DEEP;
-pub use footprint::Footprint;
+pub use explain::{Account, account};
 pub use host::{
     Event, Game, Level, MapKey, MeshContact, Message, Path, Performed, Scene, Stride, Terrain, Way,
     Whereabouts,
 };
 pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
+pub use movement::{is_within_reach, nearest_on_stretch};
 pub use plan::{Ending, Plan, Step};
 pub use prefetch::{guess_slot, prefetch};
-pub use run::{Resumption, is_within_reach, nearest_on_stretch};
-pub use save::{Child, LoadError, SAVE_KEYS, Tree};
-pub use session::{Minds, Session};
+pub use reason::{Cause, NoPlan, Reason};
+pub use runtime::{Footprint, Minds, Resumption, Session, State, Stats};
+pub use save::{Child, LoadError, SAVE_KEYS, Tree, load, save};
 pub use settings::{AgentSettings, Settings, default_reach, default_speed};
-pub use state::{State, Stats};
+pub use world::WorldStore;

@@ -6,12 +6,14 @@ use std::time::Instant;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Pace {
     Until(Instant),
+    /// The same for an agent that needs its plan within the frame, so searches begin on this thread.
+    Urgent(Instant),
     /// For as long as the searches take.
     Wait,
 }
 
 impl Pace {
     pub fn is_over(self) -> bool {
-        matches!(self, Self::Until(deadline) if Instant::now() >= deadline)
+        matches!(self, Self::Until(deadline) | Self::Urgent(deadline) if Instant::now() >= deadline)
     }
 }

@@ -3,6 +3,7 @@
 use goap_planner::embed::{Status, Value};
 
 use crate::ids::{NodeId, StepId};
+use crate::reason::{Cause, NoPlan, Reason};
 
 /// One action on one target.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,17 +31,46 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// The sum of their costs.
     pub cost: f64,
+    /// Whether no plan costs less, among the targets tried.
+    pub is_cheapest: bool,
+    /// What the plans cost that it has replaced as cheaper, the first of them first.
+    pub earlier_costs: Vec<f64>,
     /// How many states the search expanded.
     pub expansions: u64,
     /// Why there is no full plan.
     pub reason: String,
+    /// The kind of that reason; `None` for a full plan.
+    pub cause: Option<Cause>,
 }
 
 impl Plan {
-    /// The answer when there is nothing to search.
-    pub fn none(goal: NodeId, reason: impl Into<String>) -> Self {
-        let reason = reason.into();
-        Self { goal, status: Status::NoPlan, steps: Vec::new(), cost: 0.0, expansions: 0, reason }
+    /// A full plan, of which nothing is proven.
+    pub(crate) fn of(goal: NodeId, steps: Vec<Step>) -> Self {
+        Self {
+            goal,
+            status: Status::Found,
+            cost: steps.iter().map(|step| step.cost).sum(),
+            steps,
+            is_cheapest: false,
+            earlier_costs: Vec::new(),
+            expansions: 0,
+            reason: String::new(),
+            cause: None,
+        }
+    }
+
+    /// The answer for a goal that has none.
+    pub fn none(goal: NodeId, why: &NoPlan) -> Self {
+        let status = if why.may_have_plan() { Status::Limit } else { Status::NoPlan };
+        let (reason, cause) = (why.to_string(), Some(why.cause()));
+        Self { status, cost: 0.0, reason, cause, ..Self::of(goal, Vec::new()) }
+    }
+}
+
+impl Step {
+    /// Whether the two do the same to the same.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.action == other.action && self.target == other.target
     }
 }
 
@@ -49,24 +79,8 @@ impl Plan {
 pub enum Ending {
     /// It did its work.
     Success,
-    /// It could not, for this reason, which may be empty.
-    Failure(String),
-    /// It was no longer wanted, or no longer possible, for this reason.
-    Aborted(String),
-}
-
-/// Why the rest of a plan does not work.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    /// Whether it is the first of the remaining steps that cannot be taken.
-    pub is_at_hand: bool,
-    /// Whether all that is wrong is that another agent has claimed a target.
-    pub is_lost_race: bool,
-    pub why: String,
-}
-
-impl Fault {
-    pub fn new(is_at_hand: bool, why: String) -> Self {
-        Self { is_at_hand, is_lost_race: false, why }
-    }
+    /// It could not.
+    Failure(Reason),
+    /// It was no longer wanted, or no longer possible.
+    Aborted(Reason),
 }

@@ -2,10 +2,9 @@
 
 use slotmap::Key;
 
-use crate::agent::Agent;
 use crate::ids::AgentId;
 
-const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
 
 /// Starts loading the bytes at an address, which need not be valid. It changes nothing else.
 #[inline]
@@ -26,11 +25,4 @@ pub fn guess_slot<T>((known, value): (AgentId, &T), other: AgentId) -> *const T 
     let index = |id: AgentId| id.data().as_ffi() as u32 as isize;
     let slot = size_of::<(T, u32)>() as isize;
     std::ptr::from_ref(value).wrapping_byte_offset((index(other) - index(known)) * slot)
-}
-
-/// Fetches what the first pass reads of an agent: its head, and the slot's version behind it.
-#[inline]
-pub(crate) fn prefetch_head(agent: *const Agent) {
-    prefetch(agent, std::mem::offset_of!(Agent, run) + CACHE_LINE - 1);
-    prefetch(agent.wrapping_add(1), 1);
 }

@@ -41,6 +41,8 @@ pub struct AgentSettings {
     pub min_commit_time: f64,
     /// How long a goal with no plan, or a step that failed, is left alone.
     pub retry_delay: f64,
+    /// How often it looks for a cheaper plan than the one that it has; 0 for never.
+    pub replan_interval: f64,
     /// How it searches.
     pub algorithm: Algorithm,
     /// The weight of a weighted search.
@@ -67,7 +69,8 @@ impl Default for AgentSettings {
             switch_margin: 0.05,
             min_commit_time: 0.0,
             retry_delay: 1.0,
-            algorithm: Algorithm::AStar,
+            replan_interval: 0.0,
+            algorithm: Algorithm::Auto,
             weight: 2.0,
             max_expansions: 20_000,
             priority: 0,

@@ -25,6 +25,16 @@ pub fn node<T: Inherits<Node>>(argument: &Variant, method: &str) -> Result<Gd<T>
     Err(format!("{method} needs a {}, and got {what}.", T::class_id()))
 }
 
+/// An array of any type as one of nodes. The error is a sentence, which names the `property`.
+pub fn nodes(array: AnyArray, property: &str) -> Result<Array<Gd<Node>>, String> {
+    let is_node = |it: &Variant| !it.booleanize() || it.try_to::<Gd<Node>>().is_ok();
+    if let Some(stray) = array.iter_shared().find(|it| !is_node(it)) {
+        return Err(format!("{property} must hold only nodes, and got {stray}."));
+    }
+    let copy = |any: AnyArray| any.iter_shared().filter_map(|it| it.try_to().ok()).collect();
+    Ok(array.try_cast_array::<Gd<Node>>().unwrap_or_else(copy))
+}
+
 pub fn type_name(variant: &Variant) -> GString {
     godot::global::type_string(variant.get_type().ord().into())
 }

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod authoring;
+mod callbacks;
 mod debug;
 mod editor_plugin;
 mod entry;
@@ -15,7 +16,6 @@ mod host;
 mod navigation;
 mod nodes;
 mod project_settings;
-mod pulse;
 mod report;
 mod runtime;
 mod save;

@@ -4,16 +4,17 @@ use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
+use goap_agent::trace::Debugger;
 use goap_agent::{AgentId, Minds, NodeId, Session, State};
 use godot::classes::Engine;
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 
+use crate::callbacks::EngineCallbacks;
 use crate::handles::{FactNames, Views};
-use crate::host::{Awaits, Bodies, MemberNames, Puppet, ScriptErrors, Scripts};
+use crate::host::{AgentBinding, Awaits, Bodies, MemberNames, ScriptErrors, Scripts};
 use crate::navigation::Maps;
 use crate::nodes::BehaviorLists;
-use crate::pulse::Pulse;
 use crate::{project_settings, report};
 
 thread_local! {
@@ -25,7 +26,8 @@ thread_local! {
 /// No cell of it stays borrowed while script runs.
 pub struct Runtime {
     pub minds: Minds,
-    pub puppets: RefCell<SecondaryMap<AgentId, Puppet>>,
+    pub debugger: Debugger,
+    pub bindings: RefCell<SecondaryMap<AgentId, AgentBinding>>,
     pub bodies: RefCell<Bodies>,
     pub maps: RefCell<Maps>,
     pub awaits: RefCell<Awaits>,
@@ -35,7 +37,7 @@ pub struct Runtime {
     pub scripts: RefCell<Scripts>,
     pub script_errors: ScriptErrors,
     pub names: MemberNames,
-    pub pulse: Pulse,
+    pub callbacks: EngineCallbacks,
     /// The parent of the last actor that was moved, and whether its transform is the identity.
     pub last_parent: Cell<Option<(NodeId, bool)>>,
     pub is_editor: bool,
@@ -67,19 +69,19 @@ pub fn wind_down() {
     let Some(runtime) = existing() else { return };
     runtime.is_closing.set(true);
     runtime.state().stop_workers();
-    runtime.pulse.stop();
+    runtime.callbacks.stop();
     runtime.script_errors.stop();
     runtime.awaits.borrow_mut().stop();
     drop(runtime.lists.take());
     runtime.maps.take().free();
-    drop((runtime.puppets.take(), runtime.views.take(), runtime.scripts.take()));
+    drop((runtime.bindings.take(), runtime.views.take(), runtime.scripts.take()));
 }
 
 /// The library is being unloaded.
 pub fn shut_down() {
     wind_down();
     if let Some(runtime) = RUNTIME.with(|slot| slot.take()) {
-        runtime.pulse.free();
+        runtime.callbacks.free();
     }
 }
 
@@ -89,7 +91,8 @@ impl Runtime {
         minds.state().set_settings(project_settings::read());
         Self {
             minds,
-            puppets: RefCell::default(),
+            debugger: Debugger::default(),
+            bindings: RefCell::default(),
             bodies: RefCell::default(),
             maps: RefCell::default(),
             awaits: RefCell::default(),
@@ -99,7 +102,7 @@ impl Runtime {
             scripts: RefCell::default(),
             script_errors: ScriptErrors::default(),
             names: MemberNames::default(),
-            pulse: Pulse::default(),
+            callbacks: EngineCallbacks::default(),
             last_parent: Cell::new(None),
             is_editor: Engine::singleton().is_editor_hint(),
             tree: OnceCell::new(),
@@ -120,7 +123,7 @@ impl Runtime {
         if self.tree.get().is_none() && !self.is_closing.get() {
             let tree = self.tree.get_or_init(|| node.get_tree());
             if !self.is_editor {
-                self.pulse.start(tree.clone());
+                self.callbacks.start(tree.clone());
             }
         }
     }
@@ -128,7 +131,7 @@ impl Runtime {
     /// Has the rules serve their requests before the frame ends. Safe from a notification.
     pub fn settle_soon(&self) {
         if !self.is_closing.get() {
-            self.pulse.settle_soon();
+            self.callbacks.settle_soon();
         }
     }
 
@@ -149,7 +152,7 @@ impl Runtime {
     pub fn refresh_maps(&self, is_new_frame: bool) {
         let has_changed = self.maps.borrow_mut().refresh(is_new_frame);
         if has_changed {
-            self.state().map_changed();
+            self.state().world_mut().map_changed();
         }
     }
 }

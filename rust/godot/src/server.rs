@@ -126,7 +126,7 @@ impl GoapServer {
 
     #[func(gd_self, rename = get_world)]
     fn world_facts(_this: Gd<Self>) -> Option<Gd<GoapFacts>> {
-        let world = runtime().state().default_world();
+        let world = runtime().state().world().default_world();
         Some(GoapFacts::of(Holder::World(world)))
     }
 }

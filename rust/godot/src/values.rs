@@ -55,7 +55,7 @@ pub fn to_variant(state: &State, value: &Value) -> Variant {
         Value::Number(number) => number.to_variant(),
         Value::Text(text) => GString::from(&**text).to_variant(),
         Value::Position(position) => vector(*position),
-        Value::Object(id) => state.node_of(*id).and_then(find::<Node>).to_variant(),
+        Value::Object(id) => state.world().node_of(*id).and_then(find::<Node>).to_variant(),
     }
 }
 
@@ -65,7 +65,7 @@ pub fn fact_to_variant(state: &State, holder: Holder, name: Name, value: &Value)
         Value::Number(it)
             if it.fract() == 0.0
                 && it.abs() <= LARGEST_EXACT as f64
-                && !state.is_real(holder, name) =>
+                && !state.world().is_real(holder, name) =>
         {
             (it as i64).to_variant()
         }
@@ -77,16 +77,16 @@ impl Runtime {
     /// The object that a node is, made if need be.
     pub fn object_for(&self, node: &Gd<Node>) -> ObjectId {
         let mut state = self.state();
-        match state.object_of(id_of(node)) {
-            Some(id) if state.node_of(id) == Some(id_of(node)) => id,
-            _ => state.add_object(id_of(node), &node.get_name().to_string()),
+        match state.world().object_of(id_of(node)) {
+            Some(id) if state.world().node_of(id) == Some(id_of(node)) => id,
+            _ => state.world_mut().add_object(id_of(node), &node.get_name().to_string()),
         }
     }
 
     /// Gives an object the name of the node that `part`, its agent or marker, is beneath.
     pub fn name_after_parent(&self, object: ObjectId, part: &Node) {
         if let Some(parent) = part.get_parent() {
-            self.state().rename(object, &parent.get_name().to_string());
+            self.state().world_mut().rename(object, &parent.get_name().to_string());
         }
     }
 
@@ -129,8 +129,8 @@ impl Runtime {
             )
         })?;
         let (mut state, name) = (self.state(), Name::new(name));
-        state.set_real(holder, name, variant.get_type() == VariantType::FLOAT);
-        state.set_fact(holder, name, value);
+        state.world_mut().set_real(holder, name, variant.get_type() == VariantType::FLOAT);
+        state.world_mut().set_fact(holder, name, value);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use goap_planner::embed::{Action, Caller, Dependency, Node, Targeting, Task, Tex
 
 use super::rules::{ActionRules, GoalRules};
 use super::{Field, Reads};
-use crate::board::{Topic, Topics};
+use crate::topics::{Topic, Topics};
 
 /// The addresses of the goals' rules and of the actions. What is compiled from them keeps them all alive.
 pub(super) type CompiledKey = Vec<usize>;

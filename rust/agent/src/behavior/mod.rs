@@ -18,7 +18,7 @@ pub(crate) use field::{Field, is_in_name};
 pub(crate) use library::{ActionDef, Behavior, GoalDef, Library, SensorDef, Subtree};
 pub(crate) use offers::Offers;
 pub(crate) use reads::Reads;
-pub(crate) use set::{BehaviorSet, Source};
+pub(crate) use set::{BehaviorSet, Slot, Source};
 pub use spec::{
     ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText, Spec,
 };

@@ -2,7 +2,7 @@
 
 use goap_planner::embed::{Dependency, Effect, FactKey, Node};
 
-use crate::board::{Topic, Topics};
+use crate::topics::{Topic, Topics};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reads {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use goap_planner::embed::{Action, Effect, Expr, Goal, Name, Targeting};
 
 use super::{ActionText, Field, GoalText, Reads};
-use crate::board::Topic;
+use crate::topics::Topic;
 
 /// The parsed text, or one sentence on what is wrong with it.
 pub(crate) type Parsed<T> = Result<T, String>;

@@ -10,9 +10,9 @@ use super::compiled::{CompiledBehaviors, CompiledGoal};
 use super::library::{Behavior, Subtree, share};
 use super::rules::ActionRules;
 use super::{ActionDef, Field, GoalDef, Library, Offers, SensorDef};
-use crate::board::{Topic, Topics};
 use crate::host::Scene;
 use crate::ids::NodeId;
+use crate::topics::{Topic, Topics};
 
 /// Which node runs one of the planner's actions.
 #[derive(Clone, Debug)]

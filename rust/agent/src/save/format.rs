@@ -88,6 +88,10 @@ pub(super) struct Goal {
 pub(super) struct Plan {
     pub partial: bool,
     pub reason: String,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub cause: Option<String>,
+    pub cheapest: bool,
+    pub may_improve: bool,
     pub steps: Vec<Step>,
     pub next: usize,
     /// Of the step at `next`, if it has started.

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::matching::{is_made_up, lineage};
+use crate::reason::Cause;
 
 /// Format 1 has no `initials` and no `siblings`. Its paths give the siblings' names,
-/// and the numbers in those their order.
+/// and the numbers in those their order. It does not say what was proven of a plan.
 pub(super) fn from_format_1(save: &Value) -> Value {
     let tables =
         ["worlds", "objects", "agents"].map(|key| save.get(key).and_then(Value::as_object));
@@ -28,9 +29,18 @@ pub(super) fn from_format_1(save: &Value) -> Value {
         .and_then(Value::as_object_mut)
         .into_iter()
         .flat_map(|it| it.values_mut());
-    minds
-        .filter_map(Value::as_object_mut)
-        .for_each(|it| _ = it.insert("initials".into(), json!({})));
+    for mind in minds.filter_map(Value::as_object_mut) {
+        mind.insert("initials".into(), json!({}));
+        if let Some(Value::Object(plan)) = mind.get_mut("goal").and_then(|it| it.get_mut("plan")) {
+            let cause = (plan.get("partial") == Some(&json!(true))).then_some(Cause::Limit.name());
+            let added = [
+                ("cause", json!(cause)),
+                ("cheapest", json!(false)),
+                ("may_improve", json!(false)),
+            ];
+            plan.extend(added.map(|(key, value)| (key.into(), value)));
+        }
+    }
     (save["siblings"], save["format"]) = (siblings.collect(), 2.into());
     save
 }

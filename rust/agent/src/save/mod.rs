@@ -3,6 +3,7 @@
 //! `format` is the stored shape, `write` makes it from the state, and `restore` and `pursuit` put
 //! it back. A save is checked whole before anything changes, so restoring cannot fail.
 
+mod finder;
 mod format;
 mod matching;
 mod migrate;
@@ -16,7 +17,7 @@ use serde::Deserialize;
 
 use crate::host::Game;
 
-use crate::session::Minds;
+use crate::runtime::Minds;
 pub use format::SAVE_KEYS;
 use format::{FORMAT, Save};
 
@@ -37,36 +38,39 @@ pub enum LoadError {
     Foreign(String, String),
 }
 
-impl Minds {
-    /// All that is known at and beneath the tree's root. It may be called from inside a hook.
-    pub fn save(&self, game: &dyn Game, tree: &dyn Tree, with_world: bool) -> serde_json::Value {
-        let (worlds, outer) = (tree.worlds(), tree.outer_world().filter(|_| with_world));
-        let mut state = self.state();
-        state.sweep(game);
-        serde_json::to_value(state.to_save(tree, &worlds, outer)).expect("every key is text")
-    }
+/// All that is known at and beneath the tree's root. It may be called from inside a hook.
+pub fn save(
+    minds: &Minds,
+    game: &dyn Game,
+    tree: &dyn Tree,
+    with_world: bool,
+) -> serde_json::Value {
+    let (worlds, outer) = (tree.worlds(), tree.outer_world().filter(|_| with_world));
+    let mut state = minds.state();
+    state.world_mut().sweep(game);
+    serde_json::to_value(write::to_save(&state, tree, &worlds, outer)).expect("every key is text")
+}
 
-    /// Puts a save back, as a request, unless it is refused.
-    pub fn load(
-        &self,
-        game: &dyn Game,
-        tree: impl Tree + 'static,
-        data: &serde_json::Value,
-    ) -> Result<(), LoadError> {
-        let save = read(data)?;
-        // Any root is at ".", so that says nothing of whether the save is its own.
-        let others = || save.owners().filter(|path| path.0 != ".");
-        let mut matches = Matches::new(&save.siblings, &tree);
-        if let Some(first) = others().next()
-            && others().all(|path| matches.find(path).is_err())
-        {
-            let advice = "Add the nodes first, and pass the same root as to save_state";
-            let why = others().find_map(|path| matches.find(path).err()?);
-            return Err(LoadError::Foreign(first.to_string(), why.unwrap_or(advice.into())));
-        }
-        self.request(game, move |session| session.restore(&save, &tree));
-        Ok(())
+/// Puts a save back, as a request, unless it is refused.
+pub fn load(
+    minds: &Minds,
+    game: &dyn Game,
+    tree: impl Tree + 'static,
+    data: &serde_json::Value,
+) -> Result<(), LoadError> {
+    let save = read(data)?;
+    // Any root is at ".", so that says nothing of whether the save is its own.
+    let others = || save.owners().filter(|path| path.0 != ".");
+    let mut matches = Matches::new(&save.siblings, &tree);
+    if let Some(first) = others().next()
+        && others().all(|path| matches.find(path).is_err())
+    {
+        let advice = "Add the nodes first, and pass the same root as to save_state";
+        let why = others().find_map(|path| matches.find(path).err()?);
+        return Err(LoadError::Foreign(first.to_string(), why.unwrap_or(advice.into())));
     }
+    minds.request(game, move |session| restore::restore(session, &save, &tree));
+    Ok(())
 }
 
 fn read(data: &serde_json::Value) -> Result<Save, LoadError> {

@@ -9,42 +9,41 @@ use super::Tree;
 use super::format::{self, FORMAT, Mind, Save, Verdict};
 use super::matching::siblings;
 use super::scalars::{Amount, Path, Point, Stored};
-use crate::agent::{Agent, Course, Initial};
-use crate::ids::{Holder, NodeId, WorldId};
+use crate::decide::{ActivePlan, Initial};
+use crate::execute::RunningStep;
+use crate::ids::{AgentId, Holder, NodeId, WorldId};
 use crate::plan::Ending;
-use crate::run::Run;
-use crate::state::State;
-use crate::store::Grave;
+use crate::runtime::{Agent, State};
+use crate::world::{RemovedObject, WorldStore};
 
-impl State {
-    pub(super) fn to_save(
-        &self,
-        tree: &dyn Tree,
-        worlds: &[(NodeId, WorldId)],
-        outer: Option<(Option<NodeId>, WorldId)>,
-    ) -> Save {
-        let writer = Writer { state: self, tree, paths: RefCell::default() };
-        let within = |node| {
-            tree.path_to(node).map(Path).filter(Path::is_within_root).map(|it| writer.note(it))
-        };
-        let facts = |node, holder| Some((within(node)?, writer.facts_of(Some(node), holder)));
-        let objects =
-            self.objects.iter().filter_map(|(id, _)| facts(self.node_of(id)?, Holder::Object(id)));
-        let agents =
-            self.agents.values().filter_map(|it| Some((within(it.node)?, writer.mind(it))));
-        Save {
-            format: FORMAT,
-            world: outer.map(|(node, id)| writer.facts_of(node, Holder::World(id))),
-            worlds: worlds.iter().filter_map(|it| facts(it.0, Holder::World(it.1))).collect(),
-            objects: objects.collect(),
-            agents: agents.collect(),
-            siblings: siblings(&writer.paths.take(), tree),
-        }
+pub(super) fn to_save(
+    state: &State,
+    tree: &dyn Tree,
+    worlds: &[(NodeId, WorldId)],
+    outer: Option<(Option<NodeId>, WorldId)>,
+) -> Save {
+    let store = state.world();
+    let writer = Writer { store, tree, paths: RefCell::default() };
+    let within =
+        |node| tree.path_to(node).map(Path).filter(Path::is_within_root).map(|it| writer.note(it));
+    let facts = |node, holder| Some((within(node)?, writer.facts_of(Some(node), holder)));
+    let objects =
+        store.objects().filter_map(|(id, _)| facts(store.node_of(id)?, Holder::Object(id)));
+    let agents = state
+        .all_agents()
+        .filter_map(|(id, it)| Some((within(it.node())?, writer.mind(state, id))));
+    Save {
+        format: FORMAT,
+        world: outer.map(|(node, id)| writer.facts_of(node, Holder::World(id))),
+        worlds: worlds.iter().filter_map(|it| facts(it.0, Holder::World(it.1))).collect(),
+        objects: objects.collect(),
+        agents: agents.collect(),
+        siblings: siblings(&writer.paths.take(), tree),
     }
 }
 
 struct Writer<'a> {
-    state: &'a State,
+    store: &'a WorldStore,
     tree: &'a dyn Tree,
     /// Every path that has been written.
     paths: RefCell<BTreeSet<String>>,
@@ -61,7 +60,7 @@ impl Writer<'_> {
     }
 
     fn object(&self, id: ObjectId) -> Option<Path> {
-        self.path(self.state.node_of(id)?)
+        self.path(self.store.node_of(id)?)
     }
 
     fn value(&self, value: &Value, is_real: bool) -> Stored {
@@ -70,7 +69,7 @@ impl Writer<'_> {
 
     fn facts_of(&self, node: Option<NodeId>, holder: Holder) -> format::Facts {
         let mut facts =
-            self.state.facts(holder).map(|it| self.facts(it, holder)).unwrap_or_default();
+            self.store.facts(holder).map(|it| self.facts(it, holder)).unwrap_or_default();
         for name in node.into_iter().flat_map(|node| self.tree.declared(node)) {
             facts.entry(name.to_string()).or_insert_with(|| self.value(&Value::Absent, false));
         }
@@ -82,24 +81,21 @@ impl Writer<'_> {
     }
 
     fn facts(&self, facts: &Facts, holder: Holder) -> format::Facts {
-        let stored = |name, value| self.value(value, self.state.is_real(holder, name));
+        let stored = |name, value| self.value(value, self.store.is_real(holder, name));
         facts.iter().map(|(name, value)| (name.to_string(), stored(*name, value))).collect()
     }
 
-    fn mind(&self, agent: &Agent) -> Mind {
-        let known = agent.known.iter().flat_map(|known| known.iter());
-        let mut noticed: Vec<_> = known.filter_map(|&id| self.object(id)).collect();
+    fn mind(&self, state: &State, id: AgentId) -> Mind {
+        let (agent, now) = (state.agent(id), state.agent(id).now());
+        let mut noticed: Vec<_> = agent.knowledge.iter().filter_map(|id| self.object(id)).collect();
         noticed.sort();
         // An agent that is being stopped is about to forget the rest, once any verdict is applied.
-        if !agent.is_live() && !agent.has_verdict {
+        if !agent.presence.is_live() && !agent.runner.is_decided() {
             return Mind { noticed, ..Mind::default() };
         }
-        let left = |time: f64| Amount::of(time - agent.clock);
-        let is_offer =
-            |id| agent.offer == Some(id) && agent.planned.iter().all(|it| it.object != id);
-        let claims = agent.claims.iter().filter(|&&id| !is_offer(id));
-        let cooldowns = agent.memory.cooldowns.iter().filter(|it| it.1 > agent.clock);
-        let bars = agent.memory.failures.iter().filter_map(|it| {
+        let (selector, left) = (agent.selector(), |time: f64| Amount::of(time - now));
+        let cooldowns = selector.bars().cooldowns().iter().filter(|it| it.1 > now);
+        let bars = selector.bars().failures().iter().filter_map(|it| {
             it.target.as_object().map_or(Some(()), |id| self.object(id).map(drop))?;
             Some(format::Bar {
                 action: self.path(it.action)?,
@@ -109,23 +105,23 @@ impl Writer<'_> {
                 reason: it.reason.to_string(),
             })
         });
-        let sensors = agent.sensors.iter().filter_map(|it| {
-            let since = Amount::of(agent.clock - it.last);
-            Some((self.path(it.sensor.node)?, format::Sensor { since, left: left(it.due) }))
+        let sensors = agent.sensors.times().filter_map(|(node, last, due)| {
+            Some((
+                self.path(node)?,
+                format::Sensor { since: Amount::of(now - last), left: left(due) },
+            ))
         });
+        let initials = selector.kept_initials().iter();
         Mind {
             noticed,
-            claims: claims.filter_map(|&id| self.object(id)).collect(),
+            claims: state.all_claims().chosen(id).filter_map(|id| self.object(id)).collect(),
             cooldowns: cooldowns.filter_map(|it| Some((self.path(it.0)?, left(it.1)))).collect(),
-            initials: agent
-                .memory
-                .initials
-                .iter()
+            initials: initials
                 .filter_map(|it| Some((self.path(it.0)?, self.initial(&it.1))))
                 .collect(),
             bars: bars.collect(),
             sensors: sensors.collect(),
-            footing: agent.footing.map(|it| format::Footing {
+            footing: agent.arrival.map(|it| format::Footing {
                 target: Point(it.target),
                 actor: Point(it.actor),
                 slack: Amount::of(it.slack),
@@ -136,71 +132,74 @@ impl Writer<'_> {
     }
 
     fn goal(&self, agent: &Agent) -> Option<format::Goal> {
-        let intent = agent.intent.as_ref()?;
-
+        let goal = agent.selector().goal()?;
         Some(format::Goal {
-            node: self.path(intent.goal)?,
-            initial: self.initial(&intent.initial),
-            plan: intent.course.as_ref().map(|course| self.plan(agent, course)),
+            node: self.path(goal)?,
+            initial: self.initial(agent.selector().initial(goal)?),
+            plan: agent.plan().map(|plan| self.plan(agent, plan)),
         })
     }
 
-    fn plan(&self, agent: &Agent, course: &Course) -> format::Plan {
-        let steps = course.plan.steps.iter().zip(&course.distances);
-        let steps = steps.map(|(step, &distance)| format::Step {
-            action: self.path(step.action),
-            target: self.value(&step.target, false),
-            cost: Amount::of(step.cost),
-            distance: Amount::of(distance),
-        });
+    fn plan(&self, agent: &Agent, active: &ActivePlan) -> format::Plan {
+        let plan = active.plan();
+        let steps =
+            plan.steps.iter().zip(active.distances()).map(|(step, &distance)| format::Step {
+                action: self.path(step.action),
+                target: self.value(&step.target, false),
+                cost: Amount::of(step.cost),
+                distance: Amount::of(distance),
+            });
+        let running = agent
+            .runner
+            .step()
+            .filter(|_| !matches!(agent.runner.verdict(), Some(Ending::Aborted(_))));
         format::Plan {
-            partial: course.plan.status == Status::Partial,
-            reason: course.plan.reason.clone(),
+            partial: plan.status == Status::Partial,
+            reason: plan.reason.clone(),
+            cause: plan.cause.map(|it| it.name().into()),
+            cheapest: plan.is_cheapest,
+            may_improve: active.may_improve(),
             steps: steps.collect(),
-            next: course.next,
-            progress: agent
-                .run
-                .as_ref()
-                .filter(|run| !matches!(run.verdict, Some(Ending::Aborted(_))))
-                .map(|run| self.progress(agent, course, run)),
+            next: active.next_index(),
+            progress: running.map(|step| self.progress(agent, active, step)),
         }
     }
 
-    fn progress(&self, agent: &Agent, course: &Course, run: &Run) -> format::Progress {
-        let (progress, target) = (run.progress(agent.clock), run.step.target.as_object());
+    fn progress(&self, agent: &Agent, plan: &ActivePlan, step: &RunningStep) -> format::Progress {
+        let (progress, target) = (step.progress(agent.now()), step.step().target.as_object());
         let is_target_gone = target.is_some_and(|id| self.object(id).is_none());
-        let verdict = match progress.verdict {
-            Some(Ending::Success) if progress.has_had_effects => Some(Verdict::Applied),
-            Some(Ending::Success) => Some(Verdict::Success),
-            Some(Ending::Failure(why)) => Some(Verdict::Failure(why)),
+        let verdict = match agent.runner.verdict() {
+            Some(Ending::Success) if agent.runner.owes_effects() => Some(Verdict::Success),
+            Some(Ending::Success) => Some(Verdict::Applied),
+            Some(Ending::Failure(why)) => Some(Verdict::Failure(why.to_string())),
             // It cannot be done again without its target, and has already used that up.
-            _ => (progress.has_doomed_target && is_target_gone).then_some(Verdict::Success),
+            _ => (progress.has_used_target && is_target_gone).then_some(Verdict::Success),
         };
-        let gone = course.objects.iter().filter(|&&id| self.object(id).is_none());
+        let gone = plan.objects().iter().filter(|&&id| self.object(id).is_none());
         let freed = gone.filter_map(|&id| {
-            let kept = progress.remains.iter().chain(&self.state.graves).find(|it| it.id == id);
-            let grave = kept.cloned().or_else(|| self.state.grave_for(id))?;
-            Some(self.freed(&grave, Some(id) == target, agent.world))
+            let kept = progress.remains.iter().chain(self.store.removed()).find(|it| it.id == id);
+            let removed = kept.cloned().or_else(|| self.store.remains_of(id))?;
+            Some(self.freed(&removed, Some(id) == target, agent.world()))
         });
         format::Progress {
             elapsed: Amount::of(progress.elapsed),
-            from: Point(progress.from),
-            arrived: progress.has_arrived,
+            from: Point(step.from()),
+            arrived: !step.is_walking(),
             performed: Amount::of(progress.performed),
             verdict,
             freed: freed.collect(),
         }
     }
 
-    fn freed(&self, grave: &Grave, is_target: bool, world: WorldId) -> format::Freed {
-        let held_by = grave.held_by.iter().filter_map(|&(holder, name)| {
+    fn freed(&self, removed: &RemovedObject, is_target: bool, world: WorldId) -> format::Freed {
+        let held_by = removed.held_by.iter().filter_map(|&(holder, name)| {
             let holder = match holder {
                 Holder::Object(id) => Some(self.object(id)?),
                 Holder::World(id) => (id == world).then_some(None)?,
             };
             Some(format::Holding { holder, fact: name.to_string() })
         });
-        let facts = self.facts(&grave.object.facts, Holder::Object(grave.id));
+        let facts = self.facts(&removed.object.facts, Holder::Object(removed.id));
         format::Freed { is_target, facts, held_by: held_by.collect() }
     }
 }

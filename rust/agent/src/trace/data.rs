@@ -29,7 +29,7 @@ pub struct GoalState {
     /// The same as a sentence.
     pub reason: String,
     /// What stands in its way, where that is known without a search.
-    pub why_not: Vec<Cause>,
+    pub why_not: Vec<WhyNotLine>,
 }
 
 /// Whether a goal is pursued, and if not, the kind of reason.
@@ -52,11 +52,11 @@ pub enum Standing {
 
 /// One line of a why-not tree. Lines come parent first, since JSON readers limit nesting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cause {
+pub struct WhyNotLine {
     /// 0 for the goal.
     pub depth: u32,
     /// What the line stands for.
-    pub kind: CauseKind,
+    pub kind: LineKind,
     /// The goal's or action's name, or the condition's text.
     pub label: String,
     /// What is wrong here, if the cause lies here.
@@ -65,11 +65,11 @@ pub struct Cause {
     pub blocked: bool,
 }
 
-/// What a [`Cause`] stands for.
+/// What a [`WhyNotLine`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
-pub enum CauseKind {
+pub enum LineKind {
     Goal,
     Condition,
     Action,
@@ -105,6 +105,12 @@ pub struct Outline {
     pub status: SearchStatus,
     /// The sum of the steps' costs.
     pub cost: f64,
+    /// Whether no plan costs less, among the targets tried.
+    #[serde(default)]
+    pub cheapest: bool,
+    /// What the plans cost that it has replaced as cheaper, the first of them first.
+    #[serde(default)]
+    pub earlier_costs: Vec<f64>,
     /// How many states its search expanded.
     pub expansions: u64,
     /// Why there is no full plan.

@@ -4,7 +4,7 @@ use goap_planner::embed::{Name, Position, Value};
 
 use super::facts::{AGENT, CUT, WORLD, is_shortened};
 use crate::ids::{AgentId, Holder, NodeId};
-use crate::state::State;
+use crate::runtime::State;
 
 const FORMS: &str = "Write true, false, null, a number, \"text\", (x, y), (x, y, z) or an \
     object's name";
@@ -31,53 +31,53 @@ fn literal(text: &str) -> Option<Value> {
     }
 }
 
-impl State {
-    /// The error says why nothing was written.
-    pub(super) fn edit_fact(
-        &mut self,
-        id: AgentId,
-        (owner, name): (&str, &str),
-        text: &str,
-    ) -> Result<(), String> {
-        let holder = match owner {
-            AGENT => Some(Holder::Object(self.agents[id].actor)),
-            WORLD => Some(Holder::World(self.world_of(id))),
-            node => node.parse().ok().and_then(|it| self.object_of(NodeId(it))).map(Holder::Object),
-        };
-        let found = holder.and_then(|holder| Some((holder, self.facts(holder)?)));
-        let (holder, facts) = found.ok_or("its object is gone")?;
-        if name.trim().is_empty() {
-            return Err("it has no name".into());
+/// The error says why nothing was written.
+pub(super) fn edit_fact(
+    state: &mut State,
+    id: AgentId,
+    (owner, name): (&str, &str),
+    text: &str,
+) -> Result<(), String> {
+    let holder = match owner {
+        AGENT => Some(Holder::Object(state.agent(id).actor())),
+        WORLD => Some(Holder::World(state.world_of(id))),
+        node => {
+            node.parse().ok().and_then(|it| state.world().object_of(NodeId(it))).map(Holder::Object)
         }
-        let (name, text) = (Name::new(name), text.trim());
-        let value = match (literal(text), facts.get(name)) {
-            (_, Some(Value::Text(old))) if is_shortened(old) && text.contains(CUT) => {
-                return Err(format!(
-                    "its text is too long to show, and ends at \"{CUT}\". Type a \
-                    whole new text, or change it from script"
-                ));
-            }
-            (Some(Value::Position(new)), Some(Value::Position(old))) => {
-                let is_whole = [new.x, new.y, new.z].iter().all(|it| it.fract() == 0.0);
-                Value::Position(Position { is_cell: old.is_cell && is_whole, ..new })
-            }
-            (Some(value), _) => value,
-            (None, Some(Value::Text(_))) => text.into(),
-            (None, _) => self.object_called(text)?,
-        };
-        if matches!(value, Value::Number(number) if number.fract() != 0.0 || text.contains('.')) {
-            self.set_real(holder, name, true);
-        }
-        self.set_fact(holder, name, value);
-        Ok(())
+    };
+    let found = holder.and_then(|holder| Some((holder, state.world().facts(holder)?)));
+    let (holder, facts) = found.ok_or("its object is gone")?;
+    if name.trim().is_empty() {
+        return Err("it has no name".into());
     }
-
-    fn object_called(&self, name: &str) -> Result<Value, String> {
-        let mut namesakes = self.objects.iter().filter(|(_, object)| *object.name == *name);
-        match (namesakes.next(), namesakes.next()) {
-            (Some((id, _)), None) => Ok(Value::Object(id)),
-            (Some(_), Some(_)) => Err(format!("more than one object is called {name}")),
-            (None, _) => Err(format!("\"{name:.60}\" is no value. {FORMS}")),
+    let (name, text) = (Name::new(name), text.trim());
+    let value = match (literal(text), facts.get(name)) {
+        (_, Some(Value::Text(old))) if is_shortened(old) && text.contains(CUT) => {
+            return Err(format!(
+                "its text is too long to show, and ends at \"{CUT}\". Type a \
+                    whole new text, or change it from script"
+            ));
         }
+        (Some(Value::Position(new)), Some(Value::Position(old))) => {
+            let is_whole = [new.x, new.y, new.z].iter().all(|it| it.fract() == 0.0);
+            Value::Position(Position { is_cell: old.is_cell && is_whole, ..new })
+        }
+        (Some(value), _) => value,
+        (None, Some(Value::Text(_))) => text.into(),
+        (None, _) => object_called(state, text)?,
+    };
+    if matches!(value, Value::Number(number) if number.fract() != 0.0 || text.contains('.')) {
+        state.world_mut().set_real(holder, name, true);
+    }
+    state.world_mut().set_fact(holder, name, value);
+    Ok(())
+}
+
+fn object_called(state: &State, name: &str) -> Result<Value, String> {
+    let mut namesakes = state.world().objects().filter(|(_, object)| *object.name == *name);
+    match (namesakes.next(), namesakes.next()) {
+        (Some((id, _)), None) => Ok(Value::Object(id)),
+        (Some(_), Some(_)) => Err(format!("more than one object is called {name}")),
+        (None, _) => Err(format!("\"{name:.60}\" is no value. {FORMS}")),
     }
 }

@@ -4,7 +4,7 @@ use goap_planner::embed::{Facts, ObjectId, Snapshot, Value};
 
 use super::{Fact, FactSet};
 use crate::ids::AgentId;
-use crate::state::State;
+use crate::runtime::{State, view};
 
 pub(super) const AGENT: &str = "agent";
 pub(super) const WORLD: &str = "world";
@@ -43,36 +43,33 @@ pub(super) fn fact_set(snapshot: &Snapshot, owner: String, title: &str, facts: &
     FactSet { owner, title: title.into(), facts }
 }
 
-impl State {
-    /// A value as an explanation writes it.
-    pub(super) fn show(&self, id: AgentId, value: &Value) -> String {
-        shorten(self.view(id, Default::default()).describe(value))
-    }
+/// A value as an explanation writes it.
+pub(super) fn show(state: &State, id: AgentId, value: &Value) -> String {
+    shorten(view(state, id, Default::default()).describe(value))
+}
 
-    /// The facts of the agent, of its world, and of the objects that it holds or targets.
-    pub(super) fn fact_sets<'a>(
-        &self,
-        snapshot: &'a Snapshot,
-        targets: impl Iterator<Item = &'a Value>,
-    ) -> Vec<FactSet> {
-        let Some(actor) = snapshot.objects.get(snapshot.actor) else { return Vec::new() };
-        let mut sets = vec![
-            fact_set(snapshot, AGENT.into(), &actor.name, &actor.facts),
-            fact_set(snapshot, WORLD.into(), "World", &snapshot.world),
-        ];
-        let mut listed: Vec<ObjectId> = vec![snapshot.actor];
-        for id in actor.facts.iter().map(|fact| &fact.1).chain(targets).filter_map(Value::as_object)
+/// The facts of the agent, of its world, and of the objects that it holds or targets.
+pub(super) fn fact_sets<'a>(
+    state: &State,
+    snapshot: &'a Snapshot,
+    targets: impl Iterator<Item = &'a Value>,
+) -> Vec<FactSet> {
+    let Some(actor) = snapshot.objects.get(snapshot.actor) else { return Vec::new() };
+    let mut sets = vec![
+        fact_set(snapshot, AGENT.into(), &actor.name, &actor.facts),
+        fact_set(snapshot, WORLD.into(), "World", &snapshot.world),
+    ];
+    let mut listed: Vec<ObjectId> = vec![snapshot.actor];
+    for id in actor.facts.iter().map(|fact| &fact.1).chain(targets).filter_map(Value::as_object) {
+        if listed.len() <= MOST_OBJECTS
+            && !listed.contains(&id)
+            && let Some(object) = snapshot.objects.get(id)
+            && let Some(node) = state.world().node_of(id)
+            && object.facts.iter().len() > 0
         {
-            if listed.len() <= MOST_OBJECTS
-                && !listed.contains(&id)
-                && let Some(object) = snapshot.objects.get(id)
-                && let Some(node) = self.node_of(id)
-                && object.facts.iter().len() > 0
-            {
-                listed.push(id);
-                sets.push(fact_set(snapshot, node.0.to_string(), &object.name, &object.facts));
-            }
+            listed.push(id);
+            sets.push(fact_set(snapshot, node.0.to_string(), &object.name, &object.facts));
         }
-        sets
     }
+    sets
 }

@@ -49,6 +49,8 @@ struct Sample {
 struct Kept {
     heading: Heading,
     is_decision: bool,
+    /// The goal that it searched for.
+    goal: Option<String>,
     json: Box<str>,
 }
 
@@ -126,8 +128,12 @@ impl History {
         }
         let json = serde_json::to_string(entry).expect("an entry has only text for keys");
         let (heading, is_decision) = (entry.heading.clone(), entry.moment.is_some());
-        let bytes = json.len() + heading.title.len() + heading.trigger.len();
-        self.entries.push(Kept { heading, is_decision, json: json.into() }, bytes);
+        let goal = entry.moment.as_ref().and_then(|it| Some(it.plan.as_ref()?.goal.clone()));
+        let bytes = json.len()
+            + heading.title.len()
+            + heading.trigger.len()
+            + goal.as_ref().map_or(0, String::len);
+        self.entries.push(Kept { heading, is_decision, goal, json: json.into() }, bytes);
     }
 
     fn sample(&mut self, moment: &Moment) {
@@ -158,6 +164,14 @@ impl History {
     pub fn headings(&self, from: usize) -> impl Iterator<Item = (usize, &Heading, bool)> {
         let all = (self.first()..).zip(self.entries.iter());
         all.skip(from.saturating_sub(self.first())).map(|(n, it)| (n, &it.heading, it.is_decision))
+    }
+
+    /// The number of the latest decision that searched for the goal.
+    pub fn last_search(&self, goal: &str) -> Option<usize> {
+        Some(
+            self.first()
+                + self.entries.items.iter().rposition(|it| it.0.goal.as_deref() == Some(goal))?,
+        )
     }
 
     /// The entry with this number, unless it has been forgotten.

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use goap_planner::embed::Algorithm;
+
 use crate::choosing::chore;
 use crate::claiming::sleeping;
 use crate::fake::*;
@@ -238,7 +240,8 @@ fn a_broken_goal() {
 fn a_search_that_hits_its_limit() {
     let (ann, dinner, dine) = hungry();
     dine.requires("peas * peas >= 10000");
-    ann.configure(|it| it.max_expansions = 10).action("Shell", "peas += 1");
+    ann.configure(|it| (it.algorithm, it.max_expansions) = (Algorithm::AStar, 10))
+        .action("Shell", "peas += 1");
     frames(2);
     let sentence = ann.explain(dinner);
     assert!(sentence.starts_with("Dinner has no plan yet: "), "{sentence}");

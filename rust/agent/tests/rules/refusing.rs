@@ -48,6 +48,10 @@ fn a_save_of_format_1_loads_whole() {
     again.as_object_mut().unwrap().remove("siblings").unwrap();
     for mind in again["agents"].as_object_mut().unwrap().values_mut() {
         assert_eq!(mind.as_object_mut().unwrap().remove("initials"), Some(json!({})));
+        if let Some(plan) = mind.pointer_mut("/goal/plan").and_then(|it| it.as_object_mut()) {
+            let added = ["cause", "cheapest", "may_improve"].map(|key| plan.remove(key).unwrap());
+            assert_eq!(added, [json!(null), json!(false), json!(false)]);
+        }
     }
     assert_eq!(again, sound());
     run_until(|| room.is_sorted());

@@ -45,13 +45,13 @@ fn every_kind_of_fact_comes_back_exactly() {
         for holder in holders {
             facts.iter().for_each(|(name, value)| _ = holder.set(name, value.clone()));
             let id = holder.set("friend", holders[2]).set("whole", 2.0).holder();
-            state(|state| state.set_real(id, Name::new("whole"), true));
+            state(|state| state.world_mut().set_real(id, Name::new("whole"), true));
         }
     });
     for holder in holders {
         assert!(facts.iter().all(|(name, value)| holder.get(name) == *value));
         assert_eq!(holder.get("friend"), holders[2].into());
-        let is_real = |name, id| state(|state| state.is_real(id, Name::new(name)));
+        let is_real = |name, id| state(|state| state.world().is_real(id, Name::new(name)));
         assert!(is_real("whole", holder.holder()) && !is_real("f0", holder.holder()));
     }
 }

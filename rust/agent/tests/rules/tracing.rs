@@ -15,7 +15,7 @@ fn read(json: Option<Vec<String>>) -> Vec<Report> {
 }
 
 pub fn send(request: Request) -> Vec<Report> {
-    read(consult(|session| session.serve(VIEWER, &request)))
+    read(consult(|session| fake().debugger.serve(session, VIEWER, &request)))
 }
 
 /// The id of the first agent with this name.
@@ -25,7 +25,7 @@ fn id_of(actor: Node) -> String {
 
 pub fn roster(filter: &str, only_stuck: bool) -> Roster {
     let request = Request::List { filter: filter.into(), only_stuck };
-    match read(consult(|session| session.serve(Viewer(0), &request))).pop() {
+    match read(consult(|session| fake().debugger.serve(session, Viewer(0), &request))).pop() {
         Some(Report::Roster(roster)) => roster,
         other => panic!("{other:?}"),
     }
@@ -243,7 +243,8 @@ fn only_the_watched_agent_is_recorded_and_only_while_it_is() {
 #[test]
 fn two_viewers_of_one_agent_each_get_every_entry() {
     let ann = flintless();
-    let other = |request| entries_of(read(consult(|it| it.serve(Viewer(2), &request))));
+    let other =
+        |request| entries_of(read(consult(|it| fake().debugger.serve(it, Viewer(2), &request))));
     watch(ann);
     other(Request::Watch { agent: id_of(ann) });
     frames(2);

@@ -24,7 +24,7 @@ pub fn preview(
     start_over(survey, runtime);
     for (node, reads) in survey.reads(agent) {
         // A script that is attached or edited tells its node nothing.
-        runtime.state().behavior_changed(node);
+        runtime.state().world_mut().behavior_changed(node);
         for fact in reads {
             match fact {
                 FactKey::Own(name) => question.own_names.push(name),
@@ -34,13 +34,13 @@ pub fn preview(
         }
     }
     for neighbor in survey.neighbors(agent) {
-        let Some(object) = runtime.state().object_of(neighbor.node) else { continue };
+        let Some(object) = runtime.state().world().object_of(neighbor.node) else { continue };
         runtime.state().set_known(id, object, true);
         if !neighbor.facts.is_empty() && question.objects.len() < MOST_OBJECTS {
             question.objects.push(object);
         }
     }
-    let preview = runtime.consult(|session| session.preview(id, &question));
+    let preview = runtime.consult(|session| goap_agent::trace::preview(session, id, &question));
     start_over(survey, runtime);
     preview.flatten()
 }
@@ -50,12 +50,12 @@ fn start_over(survey: &Survey, runtime: &Runtime) {
     fn nodes<T: GodotClass>(holders: &[Holder]) -> impl Iterator<Item = Gd<T>> {
         holders.iter().filter_map(|holder| find(holder.node))
     }
-    let world = runtime.state().default_world();
-    runtime.state().clear_facts(Owner::World(world));
+    let world = runtime.state().world().default_world();
+    runtime.state().world_mut().clear_facts(Owner::World(world));
     nodes::<GoapWorld>(&survey.worlds).for_each(|world| world.bind().start_over(runtime));
     for marker in nodes::<GoapObject>(&survey.objects) {
         let object = marker.bind().attach(runtime);
-        runtime.state().clear_facts(Owner::Object(object));
+        runtime.state().world_mut().clear_facts(Owner::Object(object));
         marker.bind().declare(runtime, object);
     }
     nodes::<GoapAgent>(&survey.agents).for_each(|agent| agent.bind().start_over());

@@ -24,12 +24,13 @@ pub fn serve(viewer: Viewer, json: &str) -> Vec<String> {
         Ok(request) => request,
         Err(error) => return refusal(format!("The game cannot read the request: {error}.")),
     };
+    let runtime = runtime();
     // An overlay says this as it leaves the tree, when no script may run.
     if request == Request::Unwatch {
-        runtime().state().unwatch(viewer);
+        runtime.debugger.unwatch(&mut runtime.state(), viewer);
         return Vec::new();
     }
-    let reports = runtime().consult(|session| session.serve(viewer, &request));
+    let reports = runtime.consult(|session| runtime.debugger.serve(session, viewer, &request));
     reports.unwrap_or_else(|| refusal("The game is too deep in script to answer.".into()))
 }
 

@@ -82,6 +82,12 @@ impl GoapTrace {
         lines.collect()
     }
 
+    /// Returns the number of the latest decision that searched for the goal, or -1.
+    #[func]
+    fn get_last_search(&self, goal: String) -> i64 {
+        self.history.last_search(&goal).map_or(-1, |number| number as i64)
+    }
+
     /// Returns an entry as JSON, which is `null` once it has been forgotten.
     #[func]
     fn get_entry(&self, number: i64) -> String {

@@ -62,12 +62,17 @@ impl GoapFacts {
     fn read(&self, name: Name) -> Option<Variant> {
         let runtime = runtime();
         let state = runtime.state();
-        Some(fact_to_variant(&state, self.holder, name, state.facts(self.holder)?.get(name)?))
+        Some(fact_to_variant(
+            &state,
+            self.holder,
+            name,
+            state.world().facts(self.holder)?.get(name)?,
+        ))
     }
 
     fn write(&self, name: &str, value: &Variant) {
         let runtime = runtime();
-        let exists = runtime.state().facts(self.holder).is_some();
+        let exists = runtime.state().world().facts(self.holder).is_some();
         let result = match exists {
             true => runtime.write_fact(self.holder, name, value),
             false => Err(format!("the fact \"{name}\" was not written: its owner has been freed.")),
@@ -76,7 +81,7 @@ impl GoapFacts {
     }
 
     fn names(&self) -> Vec<&'static str> {
-        let facts = runtime().state().facts(self.holder).cloned().unwrap_or_default();
+        let facts = runtime().state().world().facts(self.holder).cloned().unwrap_or_default();
         let mut names: Vec<_> = facts.iter().map(|(name, _)| name.as_str()).collect();
         names.sort_unstable();
         names
@@ -143,7 +148,7 @@ impl GoapFacts {
     #[func(gd_self)]
     fn erase(this: Gd<Self>, name: GString) {
         if let Some((facts, name)) = Self::open(&this).zip(Name::existing(&name.to_string())) {
-            runtime().state().erase_fact(facts.holder, name);
+            runtime().state().world_mut().erase_fact(facts.holder, name);
         }
     }
 
@@ -151,7 +156,7 @@ impl GoapFacts {
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
         if let Some(facts) = Self::open(&this) {
-            runtime().state().clear_facts(facts.holder);
+            runtime().state().world_mut().clear_facts(facts.holder);
         }
     }
 

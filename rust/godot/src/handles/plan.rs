@@ -1,6 +1,6 @@
 //! `GoapPlan`.
 
-use goap_agent::{NodeId, Plan};
+use goap_agent::{Cause, NodeId, Plan};
 use goap_planner::embed::Status;
 use godot::prelude::*;
 
@@ -24,6 +24,12 @@ pub struct GoapPlan {
     /// The sum of the steps' costs.
     #[var(no_set)]
     cost: f64,
+    /// Whether it is proven that no plan costs less, among the targets tried.
+    #[var(no_set)]
+    is_cheapest: bool,
+    /// Without a full plan, the kind of reason, as [method GoapAgent.get_cause] names it. Otherwise `&""`.
+    #[var(no_set)]
+    cause: StringName,
     /// Without a full plan, the root cause in words.
     #[var(no_set)]
     reason: GString,
@@ -47,6 +53,8 @@ impl GoapPlan {
             goal: PhantomVar::default(),
             steps: steps.collect(),
             cost: plan.cost,
+            is_cheapest: plan.is_cheapest,
+            cause: plan.cause.map_or("", Cause::name).into(),
             reason: plan.reason.as_str().into(),
             expansions: plan.expansions as i64,
             goal_node: plan.goal,

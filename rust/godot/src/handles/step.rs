@@ -78,7 +78,7 @@ impl GoapStep {
     pub fn note_ending(&mut self, step: &Step, ending: &Ending, elapsed: f64) {
         (self.aim, self.ran_for) = (step.target.clone(), elapsed);
         if let Ending::Failure(reason) | Ending::Aborted(reason) = ending {
-            self.reason = reason.into();
+            self.reason = reason.to_string().as_str().into();
         }
     }
 }
@@ -119,7 +119,7 @@ impl GoapStep {
     fn fail(&self, #[opt(default = "")] reason: GString) {
         let reason =
             if reason.is_empty() { "script called fail()".into() } else { reason.to_string() };
-        runtime().state().conclude(self.owner, self.id, Ending::Failure(reason));
+        runtime().state().conclude(self.owner, self.id, Ending::Failure(reason.into()));
     }
 
     #[func(rename = set_data)]

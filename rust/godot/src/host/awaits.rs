@@ -9,7 +9,7 @@
 
 use std::cell::OnceCell;
 
-use goap_agent::{AgentId, NodeId, StepId};
+use goap_agent::{AgentId, NodeId, Resumption, StepId};
 use godot::classes::GDScript;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -137,7 +137,7 @@ impl Runtime {
         }
         let swept = (awaits.calls.len() >= awaits.next_sweep).then(|| awaits.sweep());
         drop((awaits, swept));
-        object.set("listener", &self.pulse.on_resumed(number).to_variant());
+        object.set("listener", &self.callbacks.on_resumed(number).to_variant());
         source.disconnect(&signal.name(), &resume);
         source.connect_flags(&signal.name(), &object.callable("hear"), ConnectFlags::ONE_SHOT);
         if inner > 0 {
@@ -160,7 +160,10 @@ impl Runtime {
         let step = hook.step.map(|it| it.0);
         let resumption = match hook.role {
             Role::Stop => None,
-            _ => match self.minds.consult(self, |session| session.resume(hook.agent, step)) {
+            _ => match self
+                .minds
+                .consult(self, |session| Resumption::begin(session, hook.agent, step))
+            {
                 Some(None) => return,
                 resumption => resumption.flatten(),
             },
@@ -178,7 +181,7 @@ impl Runtime {
         let has_returned = hook.role == Role::Perform && !is_suspended && is_active;
         let performed = has_returned.then(|| self.verdict(hook.node, &result));
         if let Some(resumption) = resumption {
-            self.minds.consult(self, |session| session.resumed(resumption, performed));
+            self.minds.consult(self, |session| resumption.end(session, performed));
         }
     }
 }

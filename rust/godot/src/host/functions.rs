@@ -163,8 +163,8 @@ impl Runtime {
             };
         }
         if agent.is_none() {
-            let puppets = self.puppets.borrow();
-            let mut agents = puppets.values().filter_map(|puppet| find(id_of(&puppet.node)));
+            let bindings = self.bindings.borrow();
+            let mut agents = bindings.values().filter_map(|binding| find(id_of(&binding.node)));
             if !functions.awaited.contains_key(&function)
                 && agents.any(|agent| functions.on_agent(agent, function).is_some())
             {

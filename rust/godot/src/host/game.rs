@@ -1,7 +1,8 @@
 //! The calls that run script.
 
 use goap_agent::{
-    AgentId, Ending, Event, Game, Level, Message, NodeId, Path, Performed, Step, StepId, Stride,
+    AgentId, Ending, Event, Game, Level, MeshContact, Message, NodeId, Path, Performed, Scene,
+    Step, StepId, Stride, Terrain,
 };
 use goap_planner::embed::{Leg, Name, Position, Simulation, Value};
 use godot::prelude::*;
@@ -100,7 +101,7 @@ impl Runtime {
                     action,
                     &format!("{why}, and must return SUCCESS, FAILURE or RUNNING.{hint}"),
                 );
-                Performed::Ended(Ending::Failure(why))
+                Performed::Ended(Ending::Failure(why.into()))
             }
         }
     }
@@ -118,15 +119,39 @@ impl Runtime {
 }
 
 impl Game for Runtime {
+    fn terrain(&self, agent: AgentId) -> Terrain {
+        let mut bindings = self.bindings.borrow_mut();
+        let Some(binding) = bindings.get_mut(agent) else { return Terrain::Open };
+        if binding.graph.is_some() {
+            return Terrain::Graph;
+        }
+        let (is_3d, layers) = (binding.body.is_3d(), binding.layers);
+        let rig = binding.rig().filter(|_| !self.is_editor);
+        match rig.and_then(|rig| Some((rig.map?, rig.steering.is_some()))) {
+            Some((map, is_steered)) => {
+                self.maps.borrow_mut().terrain(map, is_3d, layers, is_steered)
+            }
+            None => Terrain::Open,
+        }
+    }
+
+    fn mesh_contact(&self, agent: AgentId) -> MeshContact {
+        let map = self.bindings.borrow_mut().get_mut(agent).and_then(|binding| binding.rig()?.map);
+        match (self.terrain(agent), map, self.position(agent)) {
+            (Terrain::Mesh { .. }, Some(map), Some(at)) => self.maps.borrow().mesh_contact(map, at),
+            _ => MeshContact::OnMesh,
+        }
+    }
+
     fn path(&self, agent: AgentId, leg: &Leg) -> Option<Path> {
-        let mut puppets = self.puppets.borrow_mut();
-        let puppet = puppets.get_mut(agent)?;
-        if let Some(graph) = puppet.graph.clone() {
-            drop(puppets);
+        let mut bindings = self.bindings.borrow_mut();
+        let binding = bindings.get_mut(agent)?;
+        if let Some(graph) = binding.graph.clone() {
+            drop(bindings);
             return graph.path(leg);
         }
-        let map = puppet.rig()?.map?;
-        self.maps.borrow_mut().path(map, puppet.layers, leg)
+        let map = binding.rig()?.map?;
+        self.maps.borrow_mut().path(map, binding.layers, leg)
     }
 
     fn call(
@@ -218,7 +243,7 @@ impl Game for Runtime {
         let arguments =
             [self.step_handle(agent, step).to_variant(), vector(next), stride.delta.to_variant()];
         self.call_watched(agent, step, (&self.names.walk, &arguments))?;
-        goap_agent::Scene::position(self, agent)
+        self.position(agent)
     }
 
     #[inline]
@@ -238,7 +263,7 @@ impl Game for Runtime {
         let Some((result, is_suspended)) = self.call_hook(hook, call, Some(step.id)) else {
             return Performed::Ended(match find::<Node>(step.action) {
                 Some(_) => Ending::Failure("its _perform cannot be called".into()),
-                None => Ending::Aborted("its action is gone".into()),
+                None => Ending::Aborted(goap_agent::Reason::ActionGone),
             });
         };
         if is_suspended {
@@ -293,7 +318,9 @@ impl Game for Runtime {
                 });
             }
             Event::PlanFailed(goal, reason) => {
-                self.signal(agent, &names.plan_failed, || [node(goal), reason.to_variant()]);
+                self.signal(agent, &names.plan_failed, || {
+                    [node(goal), reason.to_string().to_variant()]
+                });
             }
         }
     }
@@ -311,6 +338,6 @@ impl Game for Runtime {
     }
 
     fn release(&self, agent: AgentId) {
-        let _dropped_unborrowed = self.puppets.borrow_mut().remove(agent);
+        let _dropped_unborrowed = self.bindings.borrow_mut().remove(agent);
     }
 }

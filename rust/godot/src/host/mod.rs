@@ -1,11 +1,11 @@
 //! Godot as the rules' game: it answers their questions and carries out their calls.
 
 mod awaits;
+mod binding;
 mod body;
 mod functions;
 mod game;
 mod obstacles;
-mod puppet;
 mod scene;
 mod script_errors;
 mod scripts;
@@ -13,8 +13,8 @@ mod slide;
 mod walking;
 
 pub use awaits::Awaits;
+pub use binding::AgentBinding;
 pub use body::{Bodies, Body};
 pub use functions::own_agent;
-pub use puppet::Puppet;
 pub use script_errors::ScriptErrors;
 pub use scripts::{MemberNames, Scripts};

@@ -1,14 +1,11 @@
 //! The answers that run no script.
 
-use goap_agent::{
-    ActionSpec, AgentId, MeshContact, NodeId, Scene, Spec, Terrain, Whereabouts, guess_slot,
-    prefetch,
-};
+use goap_agent::{ActionSpec, AgentId, NodeId, Scene, Spec, Whereabouts, guess_slot, prefetch};
 use goap_planner::embed::{Name, ObjectId, Position};
 use godot::prelude::*;
 
-use super::Puppet;
-use super::scripts::Gait;
+use super::AgentBinding;
+use super::scripts::MoveMode;
 use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
 use crate::runtime::Runtime;
 use crate::tree::{ancestors, find, id_of};
@@ -36,14 +33,14 @@ impl Scene for Runtime {
 
     #[inline]
     fn position(&self, agent: AgentId) -> Option<Position> {
-        self.puppets.borrow().get(agent).filter(|puppet| puppet.in_tree)?.body.position()
+        self.bindings.borrow().get(agent).filter(|binding| binding.in_tree)?.body.position()
     }
 
     #[inline]
     fn expect_walkers(&self, next: AgentId, later: AgentId) {
-        if let Some(puppet) = self.puppets.borrow().get(next) {
-            prefetch(puppet.body.address(), NODE_HEAD);
-            prefetch(guess_slot((next, puppet), later), size_of::<Puppet>());
+        if let Some(binding) = self.bindings.borrow().get(next) {
+            prefetch(binding.body.address(), NODE_HEAD);
+            prefetch(guess_slot((next, binding), later), size_of::<AgentBinding>());
         }
     }
 
@@ -71,7 +68,7 @@ impl Scene for Runtime {
     }
 
     fn spec(&self, id: NodeId) -> Option<Spec> {
-        let (mut node, listener) = (find::<Node>(id)?, self.pulse.on_script_changed(id));
+        let (mut node, listener) = (find::<Node>(id)?, self.callbacks.on_script_changed(id));
         if !node.is_connected("script_changed", &listener) {
             node.connect("script_changed", &listener);
         }
@@ -90,34 +87,19 @@ impl Scene for Runtime {
         find::<Node>(node).map(|node| functions.shadowed_by(&node)).unwrap_or_default()
     }
 
-    fn terrain(&self, agent: AgentId) -> Terrain {
-        let mut puppets = self.puppets.borrow_mut();
-        let Some(puppet) = puppets.get_mut(agent) else { return Terrain::Open };
-        if puppet.graph.is_some() {
-            return Terrain::Graph;
-        }
-        let (is_3d, layers) = (puppet.body.is_3d(), puppet.layers);
-        let rig = puppet.rig().filter(|_| !self.is_editor);
-        match rig.and_then(|rig| Some((rig.map?, rig.steering.is_some()))) {
-            Some((map, is_steered)) => {
-                self.maps.borrow_mut().terrain(map, is_3d, layers, is_steered)
-            }
-            None => Terrain::Open,
-        }
+    fn allowed_actions(&self, goal: NodeId) -> Vec<NodeId> {
+        find::<GoapGoal>(goal).map(|goal| goal.bind().allowed_roots()).unwrap_or_default()
+    }
+
+    fn is_within(&self, node: NodeId, roots: &[NodeId]) -> bool {
+        let is_beneath = |node: Gd<Node>| ancestors(&node).any(|it| roots.contains(&id_of(&it)));
+        roots.contains(&node) || find(node).is_some_and(is_beneath)
     }
 
     fn is_blocked(&self, agent: AgentId) -> bool {
-        let puppets = self.puppets.borrow();
-        let puppet = puppets.get(agent).filter(|puppet| puppet.in_tree);
-        puppet.is_some_and(|it| it.last_slide.is_some_and(|slide| slide.was_blocked(&it.body)))
-    }
-
-    fn mesh_contact(&self, agent: AgentId) -> MeshContact {
-        let map = self.puppets.borrow_mut().get_mut(agent).and_then(|puppet| puppet.rig()?.map);
-        match (self.terrain(agent), map, self.position(agent)) {
-            (Terrain::Mesh { .. }, Some(map), Some(at)) => self.maps.borrow().mesh_contact(map, at),
-            _ => MeshContact::OnMesh,
-        }
+        let bindings = self.bindings.borrow();
+        let binding = bindings.get(agent).filter(|binding| binding.in_tree);
+        binding.is_some_and(|it| it.last_slide.is_some_and(|slide| slide.was_blocked(&it.body)))
     }
 
     fn is_queued(&self, node: NodeId) -> bool {
@@ -132,9 +114,9 @@ impl Scene for Runtime {
 impl Runtime {
     fn action_spec(&self, action: &Gd<GoapAction>) -> ActionSpec {
         let mut spec = action.bind().spec();
-        let gait = self.scripts.borrow_mut().gait(action.upcast_ref());
-        spec.text.walks = gait != Gait::Stays;
-        spec.settings.hooks.walk = gait == Gait::Custom;
+        let move_mode = self.scripts.borrow_mut().move_mode(action.upcast_ref());
+        spec.text.walks = move_mode != MoveMode::Stays;
+        spec.settings.hooks.walk = move_mode == MoveMode::Custom;
         if spec.text.walks {
             let reach = action.get("reach").try_to_relaxed::<f64>().ok();
             spec.text.reach =

@@ -47,7 +47,7 @@ impl Default for MemberNames {
 
 /// How an action's script has it walk.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Gait {
+pub enum MoveMode {
     /// It is no `SpatialAction`.
     Stays,
     BuiltIn,
@@ -61,14 +61,14 @@ pub(super) const MOST_KEPT: usize = 4096;
 #[derive(Default)]
 pub struct Scripts {
     pub functions: Functions,
-    gaits: FxHashMap<InstanceId, Gait>,
+    gaits: FxHashMap<InstanceId, MoveMode>,
     names: FxHashMap<&'static str, StringName>,
     complaints: FxHashSet<(NodeId, String)>,
 }
 
 impl Scripts {
-    pub fn gait(&mut self, action: &Node) -> Gait {
-        let Some(script) = action.get_script() else { return Gait::Stays };
+    pub fn move_mode(&mut self, action: &Node) -> MoveMode {
+        let Some(script) = action.get_script() else { return MoveMode::Stays };
         if self.gaits.len() > MOST_KEPT {
             self.gaits.clear();
         }
@@ -92,14 +92,18 @@ impl Scripts {
     }
 }
 
-fn gait_of(script: Gd<Script>) -> Gait {
+fn gait_of(script: Gd<Script>) -> MoveMode {
     let mut lineage = std::iter::successors(Some(script.clone()), |it| it.get_base_script());
     if !lineage.any(|script| script.get_global_name() == "SpatialAction") {
-        return Gait::Stays;
+        return MoveMode::Stays;
     }
     // The list has each script's own methods, so an override shows as a second entry.
     let methods = script.get_script_method_list();
     let is_move =
         |method: &VarDictionary| method.get("name").is_some_and(|it| it.to_string() == "_move");
-    if methods.iter_shared().filter(is_move).count() > 1 { Gait::Custom } else { Gait::BuiltIn }
+    if methods.iter_shared().filter(is_move).count() > 1 {
+        MoveMode::Custom
+    } else {
+        MoveMode::BuiltIn
+    }
 }

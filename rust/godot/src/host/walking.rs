@@ -37,10 +37,10 @@ impl Runtime {
     /// The actor and its navigation agent, while it is in the tree.
     #[inline]
     fn gear(&self, agent: AgentId) -> Option<(Body, Option<Steering>)> {
-        let mut puppets = self.puppets.borrow_mut();
-        let puppet = puppets.get_mut(agent)?;
-        let steering = puppet.rig()?.steering.clone();
-        Some((puppet.body.clone(), steering))
+        let mut bindings = self.bindings.borrow_mut();
+        let binding = bindings.get_mut(agent)?;
+        let steering = binding.rig()?.steering.clone();
+        Some((binding.body.clone(), steering))
     }
 
     /// Walks one stride, and returns where that leaves the actor.
@@ -60,12 +60,12 @@ impl Runtime {
     /// local position, which costs the engine less, wherever that is the same as the global one.
     #[inline]
     pub(super) fn glide_actor(&self, agent: AgentId, from: Position, to: Position) -> Option<()> {
-        let puppets = self.puppets.borrow();
-        let puppet = puppets.get(agent).filter(|it| it.in_tree && !it.body.is_character())?;
-        let rig = puppet.rig.as_ref().filter(|rig| rig.steering.is_none())?;
+        let bindings = self.bindings.borrow();
+        let binding = bindings.get(agent).filter(|it| it.in_tree && !it.body.is_character())?;
+        let rig = binding.rig.as_ref().filter(|rig| rig.steering.is_none())?;
         let is_local = rig.frame.as_ref().is_none_or(|frame| self.is_identity(frame));
-        let mut body = puppet.body.clone();
-        drop(puppets);
+        let mut body = binding.body.clone();
+        drop(bindings);
         match &mut body {
             Body::Flat(node) if is_local => {
                 (node.get_position() == to_2d(from)).then(|| node.set_position(to_2d(to)))
@@ -100,7 +100,7 @@ impl Runtime {
     /// Begins a stride. Returns where the actor's navigation agent would have it head, if it has
     /// one with a say.
     pub(super) fn steer(&self, agent: AgentId, stride: &Stride) -> Option<Position> {
-        self.puppets.borrow_mut().get_mut(agent)?.way = stride.way;
+        self.bindings.borrow_mut().get_mut(agent)?.way = stride.way;
         self.gear(agent)?.1.filter(|_| stride.may_steer)?.next_position(stride)
     }
 
@@ -119,11 +119,12 @@ impl Runtime {
         let pace = |to: Vector3| self.avoid(agent, steering, (to - from) / delta, here.is_3d);
         // A body that has been disabled is out of the physics space, and cannot slide.
         if body.is_character() && body.node().can_process() {
-            let (last, way) = self.puppets.borrow().get(agent).map(|it| (it.last_slide, it.way))?;
+            let (last, way) =
+                self.bindings.borrow().get(agent).map(|it| (it.last_slide, it.way))?;
             let mut slider = Slider::new(&mut body, from, last);
             let velocity = pace(slider.aim(to_3d(to), to_3d(heading), length, way));
             let slide = slider.slide(velocity, delta);
-            self.puppets.borrow_mut().get_mut(agent)?.last_slide = slide;
+            self.bindings.borrow_mut().get_mut(agent)?.last_slide = slide;
         } else {
             body.place(at(from + pace(to_3d(to)) * delta, here));
         }
@@ -139,18 +140,18 @@ impl Runtime {
         is_3d: bool,
     ) -> Vector3 {
         let Some(mut steering) = steering.filter(Steering::avoids) else { return wanted };
-        steering.propose(wanted, &self.pulse.on_avoided(agent));
-        let safe = self.puppets.borrow_mut().get_mut(agent).and_then(|it| it.safe_velocity.take());
+        steering.propose(wanted, &self.callbacks.on_avoided(agent));
+        let safe = self.bindings.borrow_mut().get_mut(agent).and_then(|it| it.safe_velocity.take());
         let safe = safe.map_or(wanted, to_3d);
         if is_3d { Vector3 { y: wanted.y, ..safe } } else { safe }
     }
 
     /// The agent's time has stopped. A body that goes on, and slides itself, must not run away.
     pub fn halt_actor(&self, agent: AgentId) {
-        let puppets = self.puppets.borrow();
-        let puppet = puppets.get(agent).filter(|it| it.in_tree && it.last_slide.is_some());
-        let goes_on = puppet.is_some_and(|it| it.body.node().can_process());
-        drop(puppets);
+        let bindings = self.bindings.borrow();
+        let binding = bindings.get(agent).filter(|it| it.in_tree && it.last_slide.is_some());
+        let goes_on = binding.is_some_and(|it| it.body.node().can_process());
+        drop(bindings);
         if goes_on {
             self.stand_actor(agent);
         }
@@ -158,16 +159,16 @@ impl Runtime {
 
     /// Stops the actor, but not a fall that is the game's.
     pub(super) fn stand_actor(&self, agent: AgentId) {
-        let mut puppets = self.puppets.borrow_mut();
-        let Some(puppet) = puppets.get_mut(agent) else { return };
-        puppet.safe_velocity = None;
-        let is_carried = puppet.last_slide.take().is_some_and(|it| it.is_carried);
-        if puppet.body.is_character() && puppet.body.exists() {
-            let falls = puppet.body.is_3d() && !is_carried;
-            let y = if falls { puppet.body.velocity().y.min(0.0) } else { 0.0 };
-            puppet.body.set_velocity(Vector3 { y, ..Vector3::ZERO });
+        let mut bindings = self.bindings.borrow_mut();
+        let Some(binding) = bindings.get_mut(agent) else { return };
+        binding.safe_velocity = None;
+        let is_carried = binding.last_slide.take().is_some_and(|it| it.is_carried);
+        if binding.body.is_character() && binding.body.exists() {
+            let falls = binding.body.is_3d() && !is_carried;
+            let y = if falls { binding.body.velocity().y.min(0.0) } else { 0.0 };
+            binding.body.set_velocity(Vector3 { y, ..Vector3::ZERO });
         }
-        let steering = puppet.rig.take().and_then(|rig| rig.steering);
+        let steering = binding.rig.take().and_then(|rig| rig.steering);
         if let Some(mut steering) = steering.filter(Steering::is_usable) {
             steering.rest();
         }

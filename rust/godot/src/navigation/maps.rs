@@ -11,7 +11,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::links::Links;
-use super::server::{Flat, Server, Solid, Toll};
+use super::server::{Nav2D, Nav3D, Server, Toll};
 
 /// How many regions are looked for in a map. A tile map has one for each cell.
 const SAMPLES: usize = 8;
@@ -95,7 +95,7 @@ impl Maps {
 
     fn watch(&mut self, rid: Rid, is_3d: bool) -> Option<usize> {
         let server = self.servers[usize::from(is_3d)].get_or_insert_with(|| {
-            if is_3d { Box::new(Solid::new()) } else { Box::new(Flat::new()) }
+            if is_3d { Box::new(Nav3D::new()) } else { Box::new(Nav2D::new()) }
         });
         server.flush();
         server.exists(rid).then_some(())?;

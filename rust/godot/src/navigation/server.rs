@@ -72,7 +72,11 @@ macro_rules! server {
 
         impl Server for $name {
             fn flush(&mut self) {
+                // The game must not hear `map_changed` of a map that is not its own.
+                let was_blocking = self.server.is_blocking_signals();
+                self.server.set_block_signals(true);
                 self.server.map_force_update(self.scratch);
+                self.server.set_block_signals(was_blocking);
             }
 
             fn free(&mut self) {
@@ -153,7 +157,7 @@ macro_rules! server {
 }
 
 server!(
-    Flat,
+    Nav2D,
     NavigationServer2D,
     NavigationPathQueryParameters2D,
     NavigationPathQueryResult2D,
@@ -162,7 +166,7 @@ server!(
     to_2d
 );
 server!(
-    Solid,
+    Nav3D,
     NavigationServer3D,
     NavigationPathQueryParameters3D,
     NavigationPathQueryResult3D,

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use goap_agent::{AgentId, AgentSettings, Holder, Plan, TOO_DEEP};
+use goap_agent::{AgentId, AgentSettings, Cause, Holder, NoPlan, Plan, account};
 use goap_planner::embed::{ALGORITHMS, ObjectId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -11,10 +11,10 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use super::{GoapGoal, behavior, warnings};
 use crate::handles::{GoapFacts, GoapPlan, GoapStep};
 use crate::navigation::Graph;
-use crate::report;
 use crate::runtime::runtime;
 use crate::setters::{own_getters, own_setters, setters, untyped};
 use crate::tree::{find, id_of, subject};
+use crate::{arguments, report};
 
 /// The mind of its parent, the actor.
 ///
@@ -26,7 +26,7 @@ pub struct GoapAgent {
     /// The facts that the agent starts with. A [NodePath] stands for the node that it leads to.
     #[export]
     #[var(set)]
-    pub(super) initial_facts: VarDictionary,
+    pub(crate) initial_facts: VarDictionary,
     /// More subtrees whose goals, actions and sensors it uses, so that a crowd can share one set.
     #[export]
     #[var(get, set)]
@@ -64,13 +64,15 @@ pub struct GoapAgent {
     #[init(val = AgentSettings::default().retry_delay)]
     pub(super) retry_delay: f64,
 
-    /// How it searches. `astar`, `dijkstra` and `backward` find the cheapest plan, `weighted` one
-    /// within [member weight] of it, and `anytime` a quick one that it refines during
+    /// How it searches. `auto` finds the cheapest plan where that is quick, and otherwise starts on a
+    /// first plan and takes cheaper ones as it goes. `greedy` keeps that first plan. `astar`,
+    /// `dijkstra` and `backward` find the cheapest plan or none, `weighted` one within
+    /// [member weight] of it, and `anytime` a quick one that it refines during
     /// [member min_commit_time].
     #[export_group(name = "Searching")]
     #[export]
-    #[var(set, hint = ENUM, hint_string = "astar,dijkstra,weighted,anytime,backward")]
-    #[init(val = "astar".into())]
+    #[var(set, hint = ENUM, hint_string = "auto,greedy,astar,dijkstra,weighted,anytime,backward")]
+    #[init(val = "auto".into())]
     pub(super) algorithm: GString,
     /// How many times the cheapest plan's cost a `weighted` search may settle for.
     #[export(range = (1.0, 5.0, 0.01, or_greater))]
@@ -82,6 +84,11 @@ pub struct GoapAgent {
     #[var(set)]
     #[init(val = AgentSettings::default().max_expansions as i32)]
     pub(super) max_expansions: i32,
+    /// Every this many seconds it looks for a cheaper plan than the one that it follows; 0 for never.
+    /// For a clear gain it changes at once, even in the middle of a walk.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    pub(super) replan_interval: f64,
     /// When more agents want to think than a frame allows, higher goes first. None waits for ever.
     #[export]
     #[var(set)]
@@ -182,7 +189,7 @@ impl GoapAgent {
         let (id, goal) = Self::ask_about(this, &goal, "plan_now")?;
         let (runtime, goal) = (runtime(), id_of(&goal));
         let plan = runtime.consult(|session| session.plan_now(id, goal));
-        let plan = plan.unwrap_or_else(|| Plan::none(goal, TOO_DEEP));
+        let plan = plan.unwrap_or_else(|| Plan::none(goal, &NoPlan::TooDeep));
         Some(GoapPlan::of(&plan, plan.steps.iter().map(|step| GoapStep::of(&runtime, id, step))))
     }
 
@@ -194,8 +201,20 @@ impl GoapAgent {
         };
         let name = behavior::name(goal.upcast_ref());
         runtime()
-            .consult(|session| session.explain(id, id_of(&goal), &name))
-            .unwrap_or(TOO_DEEP.into())
+            .consult(|session| account(session, id, id_of(&goal)).words(&name))
+            .unwrap_or_else(|| NoPlan::TooDeep.to_string())
+    }
+
+    /// Returns the kind of reason that [method explain] gives for [param goal], as a name that never
+    /// changes, such as `&"no_path"`, `&"claimed"` or `&"outscored"`. It is `&""` while the goal is
+    /// pursued and nothing is in its way. The manual's page on debugging lists them all.
+    #[func(gd_self)]
+    fn get_cause(this: Gd<Self>, goal: Variant) -> StringName {
+        let Some((id, goal)) = Self::ask_about(this, &goal, "get_cause") else {
+            return StringName::default();
+        };
+        let cause = runtime().consult(|session| account(session, id, id_of(&goal)).cause());
+        cause.unwrap_or(Some(Cause::Error)).map_or("", Cause::name).into()
     }
 
     /// Returns the utility that [param goal] has for it now, after the curve, even if the goal is
@@ -276,7 +295,7 @@ impl GoapAgent {
         let (Some((id, _)), Ok(object)) = (self.link.get(), object.try_to()) else { return false };
         let runtime = runtime();
         let state = runtime.state();
-        state.object_of(id_of(&subject(object))).is_some_and(|it| state.has_noticed(id, it))
+        state.world().object_of(id_of(&subject(object))).is_some_and(|it| state.has_noticed(id, it))
     }
 
     /// Returns the objects that it has noticed.
@@ -384,13 +403,10 @@ impl GoapAgent {
 
     #[func(rename = set_behaviors)]
     fn set_any_behaviors(&mut self, value: AnyArray) {
-        let is_node = |it: &Variant| !it.booleanize() || it.try_to::<Gd<Node>>().is_ok();
-        if let Some(stray) = value.iter_shared().find(|it| !is_node(it)) {
-            let text = format!("behaviors must hold only nodes, and got {stray}.");
-            return report::refuse(self, &text);
+        match arguments::nodes(value, "behaviors") {
+            Ok(nodes) => self.behaviors = nodes,
+            Err(text) => return report::refuse(self, &text),
         }
-        let nodes = |any: AnyArray| any.iter_shared().filter_map(|it| it.try_to().ok()).collect();
-        self.behaviors = value.try_cast_array::<Gd<Node>>().unwrap_or_else(nodes);
         self.watch_behaviors();
         self.configure();
     }
@@ -403,6 +419,7 @@ setters! {
     set_switch_margin(switch_margin: f64, 0.0),
     set_min_commit_time(min_commit_time: f64, 0.0),
     set_retry_delay(retry_delay: f64, 0.0),
+    set_replan_interval(replan_interval: f64, 0.0),
     set_weight(weight: f64, 1.0),
     set_max_expansions(max_expansions: i32, 1.0),
     set_priority(priority: i32),

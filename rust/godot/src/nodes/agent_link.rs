@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::initial_facts::{Existing, apply, follow_paths};
 use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld, warnings};
 use crate::handles::GoapFacts;
-use crate::host::{Body, Puppet};
+use crate::host::{AgentBinding, Body};
 use crate::navigation::Graph;
 use crate::runtime::{Runtime, existing, runtime};
 use crate::tree::{children, find, id_of, ids_in, node_id, subject};
@@ -28,11 +28,13 @@ impl GoapAgent {
             (N::PATH_RENAMED, Some((_, actor))) => runtime().name_after_parent(actor, &self.base()),
             (N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED, Some((id, _))) => self.pace(id),
             (N::Unknown(code), Some((id, _))) if SUSPENSION.contains(&code) => self.pace(id),
-            (N::CHILD_ORDER_CHANGED, _) => runtime().state().subtree_changed(node_id(self)),
+            (N::CHILD_ORDER_CHANGED, _) => {
+                runtime().state().world_mut().subtree_changed(node_id(self))
+            }
             (N::EXIT_TREE, Some((id, _))) => {
                 let runtime = runtime();
-                if let Some(puppet) = runtime.puppets.borrow_mut().get_mut(id) {
-                    puppet.leave();
+                if let Some(binding) = runtime.bindings.borrow_mut().get_mut(id) {
+                    binding.leave();
                 }
                 runtime.state().leave(id);
                 runtime.settle_soon();
@@ -97,18 +99,18 @@ impl GoapAgent {
             Some((id, old)) if old == actor => return id,
             Some((id, old)) => {
                 runtime.state().set_actor(id, actor);
-                runtime.state().hand_over(old, actor, id_of(&node));
+                runtime.state().world_mut().hand_over(old, actor, id_of(&node));
                 id
             }
             None => runtime.state().add_agent(id_of(&node), actor, self.settings()),
         };
         self.link.set(Some((id, actor)));
-        let mut puppets = runtime.puppets.borrow_mut();
-        match puppets.get_mut(id) {
-            Some(puppet) => (puppet.body, puppet.rig) = (Body::of(host), None),
-            None => _ = puppets.insert(id, Puppet::new(node, Body::of(host))),
+        let mut bindings = runtime.bindings.borrow_mut();
+        match bindings.get_mut(id) {
+            Some(binding) => (binding.body, binding.rig) = (Body::of(host), None),
+            None => _ = bindings.insert(id, AgentBinding::new(node, Body::of(host))),
         }
-        drop(puppets);
+        drop(bindings);
         self.declare(runtime);
         if self.has_lent_behaviors.get() {
             self.watch_behaviors();
@@ -133,14 +135,14 @@ impl GoapAgent {
             runtime.name_after_parent(actor, &self.base());
         }
         runtime.join(&self.base());
-        if let Some(puppet) = runtime.puppets.borrow_mut().get_mut(id) {
-            puppet.in_tree = true;
+        if let Some(binding) = runtime.bindings.borrow_mut().get_mut(id) {
+            binding.in_tree = true;
         }
         runtime.maps.borrow_mut().doubt();
         self.configure();
         let agent = self.to_gd().upcast();
         let awaiting = runtime.scripts.borrow_mut().functions.take_awaiting(&agent);
-        awaiting.into_iter().for_each(|node| runtime.state().behavior_changed(node));
+        awaiting.into_iter().for_each(|node| runtime.state().world_mut().behavior_changed(node));
         runtime.state().enter(id, world);
         self.pace(id);
     }
@@ -168,6 +170,7 @@ impl GoapAgent {
             switch_margin: self.switch_margin,
             min_commit_time: self.min_commit_time,
             retry_delay: self.retry_delay,
+            replan_interval: self.replan_interval,
             algorithm: algorithm.map(|&(_, algorithm)| algorithm).unwrap_or_default(),
             weight: self.weight.min(f32::MAX.into()),
             max_expansions: self.max_expansions as u64,
@@ -202,9 +205,9 @@ impl GoapAgent {
     pub(super) fn change_map(&self) {
         let Some((id, _)) = self.link.get() else { return };
         let runtime = runtime();
-        if let Some(puppet) = runtime.puppets.borrow_mut().get_mut(id) {
-            puppet.layers = self.navigation_layers;
-            puppet.graph = self.waypoints.as_ref().and_then(Graph::of);
+        if let Some(binding) = runtime.bindings.borrow_mut().get_mut(id) {
+            binding.layers = self.navigation_layers;
+            binding.graph = self.waypoints.as_ref().and_then(Graph::of);
         }
         runtime.state().terrain_changed(id);
     }
@@ -231,9 +234,8 @@ impl GoapAgent {
     pub fn start_over(&self) {
         let Some((id, actor)) = self.link.get() else { return };
         let runtime = runtime();
-        let known: Vec<_> = runtime.state().known(id).collect();
-        known.into_iter().for_each(|object| runtime.state().set_known(id, object, false));
-        runtime.state().clear_facts(Holder::Object(actor));
+        runtime.state().forget_all(id);
+        runtime.state().world_mut().clear_facts(Holder::Object(actor));
         self.declare(&runtime);
         for marker in self.base().get_parent().iter().flat_map(children::<GoapObject>) {
             marker.bind().declare(&runtime, actor);
@@ -254,7 +256,7 @@ impl GoapAgent {
         let runtime = runtime();
         let state = runtime.state();
         let objects = self.link.get().into_iter().flat_map(|(id, _)| objects(&state, id));
-        objects.filter_map(|object| find(state.node_of(object)?)).collect()
+        objects.filter_map(|object| find(state.world().node_of(object)?)).collect()
     }
 
     fn argument<T: Inherits<Node>>(

@@ -13,7 +13,7 @@ use crate::tree::{ancestors, id_of, node_id};
 pub fn changed(node: &impl WithBaseField<Base = Node>) {
     warnings::note_edit();
     match existing() {
-        Some(runtime) => runtime.state().behavior_changed(node_id(node)),
+        Some(runtime) => runtime.state().world_mut().behavior_changed(node_id(node)),
         // Another thread may build a scene, but no agent would hear of its change to one in play.
         None if node.base().is_inside_tree() => _ = report::is_on_main_thread(),
         None => {}
@@ -28,9 +28,9 @@ pub fn notified(node: &impl WithBaseField<Base = Node>, what: NodeNotification) 
         N::PREDELETE | N::UNPARENTED | N::EXIT_TREE | N::PATH_RENAMED => changed(node),
         N::PARENTED | N::ENTER_TREE => {
             let mut state = runtime.state();
-            state.behavior_changed(node_id(node));
+            state.world_mut().behavior_changed(node_id(node));
             for ancestor in ancestors(&node.base()) {
-                state.subtree_changed(id_of(&ancestor));
+                state.world_mut().subtree_changed(id_of(&ancestor));
             }
         }
         _ => {}

@@ -1,12 +1,14 @@
 //! `GoapGoal`.
 
-use goap_agent::{GoalSpec, GoalText};
+use goap_agent::{GoalSpec, GoalText, NodeId};
 use godot::classes::Curve;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::{GoapAgent, behavior, warnings};
-use crate::setters::setters;
+use crate::setters::{own_setters, setters};
+use crate::tree::id_of;
+use crate::{arguments, report};
 
 /// A state that an agent wants.
 ///
@@ -52,10 +54,26 @@ pub struct GoapGoal {
     #[export]
     #[var(set)]
     allow_partial: bool,
+    /// Its plans use only these actions, and those beneath these nodes. If it is empty they use all.
+    #[export]
+    #[var(set)]
+    allowed_actions: Array<Gd<Node>>,
     base: Base<Node>,
 }
 
+own_setters!(GoapGoal, __godot_GoapGoal_Funcs, set_allowed_actions: Array<Gd<Node>>);
+
 impl GoapGoal {
+    /// A freed node still counts, so that a goal never gains actions by losing its last one.
+    pub fn allowed_roots(&self) -> Vec<NodeId> {
+        let entries: &AnyArray = &self.allowed_actions;
+        let root = |entry: Variant| match arguments::is_freed(&entry) {
+            true => Some(NodeId(0)),
+            false => entry.try_to().ok().map(|node: Gd<Node>| id_of(&node)),
+        };
+        entries.iter_shared().filter_map(root).collect()
+    }
+
     pub fn spec(&self) -> GoalSpec {
         GoalSpec {
             text: GoalText {
@@ -106,6 +124,15 @@ impl GoapGoal {
         self.curve = value;
         if let Some(new) = &mut self.curve {
             new.connect("changed", &listener);
+        }
+        behavior::changed(self);
+    }
+
+    #[func(rename = set_allowed_actions)]
+    fn set_any_allowed_actions(&mut self, value: AnyArray) {
+        match arguments::nodes(value, "allowed_actions") {
+            Ok(nodes) => self.allowed_actions = nodes,
+            Err(text) => return report::refuse(self, &text),
         }
         behavior::changed(self);
     }

@@ -25,8 +25,13 @@ pub fn apply(
 ) {
     for (key, value) in facts.iter_shared() {
         let name = key.to_string();
-        let is_present =
-            || runtime.state().facts(holder).is_some_and(|it| it.get(Name::new(&name)).is_some());
+        let is_present = || {
+            runtime
+                .state()
+                .world()
+                .facts(holder)
+                .is_some_and(|it| it.get(Name::new(&name)).is_some())
+        };
         if existing == Existing::Keep && is_present() {
             continue;
         }
@@ -59,7 +64,7 @@ pub fn replace(node: &Node, old: &AnyDictionary, new: &AnyDictionary, holder: Ho
     if runtime.is_editor {
         warnings::note_edit();
         for (key, _) in old.iter_shared() {
-            runtime.state().erase_fact(holder, Name::new(&key.to_string()));
+            runtime.state().world_mut().erase_fact(holder, Name::new(&key.to_string()));
         }
     }
     apply(&runtime, node, new, holder, Existing::Overwrite);

@@ -27,7 +27,7 @@ pub struct GoapObject {
     /// stands for the node that it leads to.
     #[export]
     #[var(set)]
-    initial_facts: VarDictionary,
+    pub(crate) initial_facts: VarDictionary,
     /// How many agents may claim it at once; 0 for any number. Only actions with
     /// [member GoapAction.claims_target] take a place.
     #[export(range = (0.0, 16.0, or_greater))]
@@ -49,16 +49,16 @@ impl GoapObject {
     pub fn attach(&self, runtime: &Runtime) -> ObjectId {
         let (parent, marker) = (self.base().get_parent(), node_id(self));
         let id = match (parent, self.id.get()) {
-            (None, Some(id)) if runtime.state().node_of(id).is_some() => id,
+            (None, Some(id)) if runtime.state().world().node_of(id).is_some() => id,
             (parent, _) => runtime.object_for(&parent.unwrap_or_else(|| self.to_gd().upcast())),
         };
         let old = self.id.replace(Some(id));
         if old != Some(id) {
             if let Some(old) = old {
-                runtime.state().remove_marker(old, marker);
-                runtime.state().hand_over(old, id, marker);
+                runtime.state().world_mut().remove_marker(old, marker);
+                runtime.state().world_mut().hand_over(old, id, marker);
             }
-            runtime.state().add_marker(id, marker);
+            runtime.state().world_mut().add_marker(id, marker);
             runtime.state().set_capacity(id, self.capacity as u32);
             self.declare(runtime, id);
             if let Some(facts) = self.handle.get() {
@@ -83,7 +83,7 @@ impl GoapObject {
         }
         let world = GoapWorld::around(&runtime, &self.base());
         runtime.join(&self.base());
-        runtime.state().enter_object(id, node_id(self), world);
+        runtime.state().world_mut().enter_object(id, node_id(self), world);
         runtime.name_after_parent(id, &self.base());
     }
 }
@@ -106,8 +106,10 @@ impl INode for GoapObject {
             }
             (N::PARENTED, Some(_)) => report::holding(self, |this| _ = this.attach(&runtime())),
             (N::PATH_RENAMED, Some(id)) => runtime().name_after_parent(id, &self.base()),
-            (N::EXIT_TREE, Some(id)) => runtime().state().leave_object(id),
-            (N::PREDELETE, Some(id)) => runtime().state().remove_marker(id, node_id(self)),
+            (N::EXIT_TREE, Some(id)) => runtime().state().world_mut().leave_object(id),
+            (N::PREDELETE, Some(id)) => {
+                runtime().state().world_mut().remove_marker(id, node_id(self))
+            }
             _ => {}
         }
     }

@@ -24,7 +24,7 @@ pub struct GoapWorld {
     /// The facts that the world starts with. A [NodePath] stands for the node that it leads to.
     #[export]
     #[var(set)]
-    initial_facts: VarDictionary,
+    pub(crate) initial_facts: VarDictionary,
     /// The world's live facts.
     #[var(get, no_set, usage_flags = [NONE])]
     facts: PhantomVar<Option<Gd<GoapFacts>>>,
@@ -37,7 +37,7 @@ pub struct GoapWorld {
 impl GoapWorld {
     pub fn id(&self, runtime: &Runtime) -> WorldId {
         self.id.get().copied().unwrap_or_else(|| {
-            let id = *self.id.get_or_init(|| runtime.state().add_world());
+            let id = *self.id.get_or_init(|| runtime.state().world_mut().add_world());
             apply(runtime, &self.base(), &self.initial_facts, Holder::World(id), Existing::Keep);
             id
         })
@@ -46,7 +46,7 @@ impl GoapWorld {
     /// Puts back its initial facts, and no others.
     pub fn start_over(&self, runtime: &Runtime) {
         let holder = Holder::World(self.id(runtime));
-        runtime.state().clear_facts(holder);
+        runtime.state().world_mut().clear_facts(holder);
         self.declare(runtime);
     }
 
@@ -60,7 +60,7 @@ impl GoapWorld {
     pub fn around(runtime: &Runtime, node: &Node) -> WorldId {
         match ancestors(node).find_map(|ancestor| ancestor.try_cast::<Self>().ok()) {
             Some(world) => world.bind().id(runtime),
-            None => runtime.state().default_world(),
+            None => runtime.state().world().default_world(),
         }
     }
 }

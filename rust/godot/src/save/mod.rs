@@ -17,7 +17,8 @@ pub fn save(root: &Variant, with_world: bool) -> VarDictionary {
     let Some(root) = root_for("save_state", root) else { return VarDictionary::new() };
     let runtime = runtime();
     let save: VarDictionary =
-        to_variant(&runtime.minds.save(&*runtime, &Root::new(&root), with_world)).to();
+        to_variant(&goap_agent::save(&runtime.minds, &*runtime, &Root::new(&root), with_world))
+            .to();
     if let Err(why) = check_size(&save) {
         let text = format!("load_state will refuse this save, since {why}. Save it in parts.");
         report::error_at(&root, &text);
@@ -33,7 +34,7 @@ pub fn load(root: &Variant, data: &Variant) -> Error {
     }
     let runtime = runtime();
     let loaded = read(data).and_then(|(json, faults)| {
-        runtime.minds.load(&*runtime, Root::new(&root), &json).map_err(|cause| {
+        goap_agent::load(&runtime.minds, &*runtime, Root::new(&root), &json).map_err(|cause| {
             let missed = faults.into_iter().find(|fault| cause.to_string().ends_with(&fault.0));
             missed.map_or(cause, |fault| LoadError::Damaged(fault.1))
         })

@@ -86,9 +86,18 @@ impl Tree for Root {
     }
 
     fn declared(&self, node: NodeId) -> Vec<Name> {
-        let all =
-            declarers(node).filter_map(|it| it.get("initial_facts").try_to::<AnyDictionary>().ok());
-        let keys = |facts: AnyDictionary| {
+        let all = declarers(node).filter_map(|node| {
+            // `get` would ask the node's script first.
+            (node.try_cast::<GoapAgent>().map(|it| it.bind().initial_facts.clone()))
+                .or_else(|node| {
+                    node.try_cast::<GoapWorld>().map(|it| it.bind().initial_facts.clone())
+                })
+                .or_else(|node| {
+                    node.try_cast::<GoapObject>().map(|it| it.bind().initial_facts.clone())
+                })
+                .ok()
+        });
+        let keys = |facts: VarDictionary| {
             facts.iter_shared().map(|it| Name::new(&it.0.to_string())).collect::<Vec<_>>()
         };
         all.flat_map(keys).collect()
@@ -129,7 +138,7 @@ impl Tree for Root {
         let root = find::<Node>(self.node).filter(|it| !it.is_dynamic_class_of::<GoapWorld>())?;
         Some(match ancestors(&root).find_map(|it| it.try_cast::<GoapWorld>().ok()) {
             Some(world) => (Some(id_of(&world)), world.bind().id(&runtime())),
-            None => (None, runtime().state().default_world()),
+            None => (None, runtime().state().world().default_world()),
         })
     }
 }

@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use goap_agent::{AgentId, AgentSettings, Ending, Performed, Plan, Step, StepId};
+use goap_agent::{
+    AgentId, AgentSettings, Cause, Ending, NoPlan, Performed, Plan, Resumption, Step, StepId,
+    account,
+};
 use goap_planner::embed::{ObjectId, Value};
 
 use super::{Node, consult, fake, quietly, request, state};
@@ -41,11 +44,12 @@ impl Running {
     /// Runs what follows an `await` of its `_perform`, unless the rules forbid that.
     pub fn resume(&self, rest: impl FnOnce() -> Option<Performed>) -> bool {
         let agent = self.actor.agent_id();
-        let Some(Some(resumption)) = consult(|it| it.resume(agent, Some(self.id))) else {
+        let Some(Some(resumption)) = consult(|it| Resumption::begin(it, agent, Some(self.id)))
+        else {
             return false;
         };
         let performed = rest();
-        consult(|session| session.resumed(resumption, performed)).is_some()
+        consult(|session| resumption.end(session, performed)).is_some()
     }
 
     pub fn elapsed(&self) -> Option<f64> {
@@ -55,7 +59,7 @@ impl Running {
 }
 
 pub(super) fn node_of(value: &Value) -> Option<Node> {
-    quietly(|state| state.node_of(value.as_object()?)).map(Node)
+    quietly(|state| state.world().node_of(value.as_object()?)).map(Node)
 }
 
 /// `Action`, or `Action(Target)`.
@@ -124,7 +128,8 @@ impl Node {
 
     pub fn plan_now(self, goal: Self) -> Plan {
         let id = self.agent_id();
-        consult(|session| session.plan_now(id, goal.0)).unwrap_or(Plan::none(goal.0, "too deep"))
+        consult(|session| session.plan_now(id, goal.0))
+            .unwrap_or(Plan::none(goal.0, &NoPlan::TooDeep))
     }
 
     /// The steps that [`Self::plan_now`] finds.
@@ -134,7 +139,12 @@ impl Node {
 
     pub fn explain(self, goal: Self) -> String {
         let (id, name) = (self.agent_id(), goal.name());
-        consult(|session| session.explain(id, goal.0, &name)).unwrap_or_default()
+        consult(|session| account(session, id, goal.0).words(&name)).unwrap_or_default()
+    }
+
+    pub fn cause(self, goal: Self) -> Option<Cause> {
+        let id = self.agent_id();
+        consult(|session| account(session, id, goal.0).cause()).flatten()
     }
 
     pub fn utility_of(self, goal: Self) -> f64 {

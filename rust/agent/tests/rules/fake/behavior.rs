@@ -26,6 +26,8 @@ pub(super) struct Script {
     pub utility: Hook<dyn Fn(Node) -> Option<f64>>,
     pub curve: Option<fn(f64) -> f64>,
     pub sense: Hook<dyn Fn(Node, f64)>,
+    /// A goal's `allowed_actions`.
+    pub allowed: Vec<Node>,
     /// Hears each line of an actor's log.
     pub listener: Hook<dyn Fn(&str)>,
 }
@@ -71,7 +73,7 @@ impl Node {
             Kind::Behavior(spec) => change(spec),
             _ => panic!("{} is no behaviour", data.name),
         });
-        state(|state| state.behavior_changed(self.0));
+        state(|state| state.world_mut().behavior_changed(self.0));
         self
     }
 
@@ -97,6 +99,11 @@ impl Node {
             Spec::Action(action) => action.settings.cooldown = seconds,
             Spec::Sensor(_) => panic!("a sensor has no cooldown"),
         })
+    }
+
+    pub fn allowing(self, actions: &[Self]) -> Self {
+        self.with(|data| data.script.allowed = actions.into());
+        self.edit(|_| ())
     }
 
     pub fn utility(self, text: &str) -> Self {

@@ -86,8 +86,12 @@ impl Scene for Fake {
         self.script(node).function.map(drop).ok_or(format!("its script has no method {function}"))
     }
 
-    fn terrain(&self, _: AgentId) -> Terrain {
-        self.map.borrow().terrain()
+    fn allowed_actions(&self, goal: NodeId) -> Vec<NodeId> {
+        Node(goal).with(|data| data.script.allowed.iter().map(|it| it.0).collect())
+    }
+
+    fn is_within(&self, node: NodeId, roots: &[NodeId]) -> bool {
+        Node(node).lineage().any(|it| roots.contains(&it.0))
     }
 
     fn is_leaving(&self, node: NodeId) -> bool {
@@ -100,6 +104,10 @@ impl Scene for Fake {
 }
 
 impl Game for Fake {
+    fn terrain(&self, _: AgentId) -> Terrain {
+        self.map.borrow().terrain()
+    }
+
     fn path(&self, _: AgentId, leg: &Leg) -> Option<Path> {
         self.map.borrow().path(leg)
     }

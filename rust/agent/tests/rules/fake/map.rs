@@ -27,7 +27,7 @@ pub fn change_map(change: impl FnOnce(&mut Map)) {
     change(&mut fake.map.borrow_mut());
     fake.map.borrow_mut().version += 1;
     if !fake.map.borrow().is_graph {
-        state(|state| state.map_changed());
+        state(|state| state.world_mut().map_changed());
     }
 }
 

@@ -14,6 +14,7 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 pub use agent::Running;
+use goap_agent::trace::Debugger;
 use goap_agent::{Minds, Session, Settings, State};
 pub use map::{Map, change_map};
 use tree::Data;
@@ -25,6 +26,7 @@ pub const FRAME: f64 = 0.02;
 #[derive(Default)]
 pub struct Fake {
     minds: Minds,
+    pub debugger: Debugger,
     nodes: RefCell<Vec<Data>>,
     map: RefCell<Map>,
     /// What each actor has done, in order.

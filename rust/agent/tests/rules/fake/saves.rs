@@ -57,8 +57,8 @@ impl Tree for Node {
         for (name, value) in node.with(|data| data.declared.clone()) {
             let fake = fake();
             let mut state = fake.minds.state();
-            if state.facts(holder).is_some_and(|it| it.get(Name::new(name)).is_none()) {
-                state.set_fact(holder, Name::new(name), value.into());
+            if state.world().facts(holder).is_some_and(|it| it.get(Name::new(name)).is_none()) {
+                state.world_mut().set_fact(holder, Name::new(name), value.into());
             }
         }
     }
@@ -104,7 +104,7 @@ impl Node {
             let position = node.with(|data| data.position)?;
             Some((self.path_to(node.0)?, position.x, position.y))
         });
-        Saved { places: places.collect(), data: fake.minds.save(&*fake, &self, true) }
+        Saved { places: places.collect(), data: goap_agent::save(&fake.minds, &*fake, &self, true) }
     }
 
     pub fn load(self, saved: &Saved) {
@@ -116,6 +116,6 @@ impl Node {
 
     pub fn load_data(self, data: &serde_json::Value) -> Result<(), LoadError> {
         let fake = fake();
-        fake.minds.load(&*fake, self, data)
+        goap_agent::load(&fake.minds, &*fake, self, data)
     }
 }

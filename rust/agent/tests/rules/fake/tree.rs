@@ -83,7 +83,7 @@ impl Node {
     }
 
     pub fn world(self, name: &str) -> Self {
-        self.add(name, |_| Kind::World(quietly(|state| state.add_world())))
+        self.add(name, |_| Kind::World(quietly(|state| state.world_mut().add_world())))
     }
 
     pub fn agent(self, name: &str) -> Self {
@@ -106,7 +106,7 @@ impl Node {
     pub fn marked(self) -> Self {
         let object = self.id();
         self.add("Object", |node| {
-            quietly(|state| state.add_marker(object, node.0));
+            quietly(|state| state.world_mut().add_marker(object, node.0));
             Kind::Marker(object)
         });
         self
@@ -169,12 +169,19 @@ impl Node {
     /// The object that it is, made if need be.
     pub fn id(self) -> ObjectId {
         let name = self.name();
-        quietly(|state| state.object_of(self.0).unwrap_or_else(|| state.add_object(self.0, &name)))
+        quietly(|state| {
+            state
+                .world()
+                .object_of(self.0)
+                .unwrap_or_else(|| state.world_mut().add_object(self.0, &name))
+        })
     }
 
     pub(super) fn world_id(self) -> WorldId {
         let world = |node: Self| if let Kind::World(id) = node.kind() { Some(id) } else { None };
-        self.lineage().find_map(world).unwrap_or_else(|| quietly(|state| state.default_world()))
+        self.lineage()
+            .find_map(world)
+            .unwrap_or_else(|| quietly(|state| state.world().default_world()))
     }
 
     /// The root stands for the default world.
@@ -188,13 +195,14 @@ impl Node {
 
     pub fn set(self, fact: &str, value: impl Into<Value>) -> Self {
         let (holder, value) = (self.holder(), value.into());
-        state(|state| state.set_fact(holder, Name::new(fact), value));
+        state(|state| state.world_mut().set_fact(holder, Name::new(fact), value));
         self
     }
 
     pub fn get(self, fact: &str) -> Value {
         let holder = self.holder();
-        quietly(|state| state.facts(holder).map(|it| it.value(Name::new(fact)))).unwrap_or_default()
+        quietly(|state| state.world().facts(holder).map(|it| it.value(Name::new(fact))))
+            .unwrap_or_default()
     }
 
     pub fn number(self, fact: &str) -> f64 {
@@ -233,9 +241,9 @@ impl Node {
                 quietly(|state| match kind {
                     Kind::Plain => {}
                     Kind::Agent(id) => state.remove_agent(id),
-                    Kind::Marker(id) => state.remove_marker(id, node.0),
+                    Kind::Marker(id) => state.world_mut().remove_marker(id, node.0),
                     Kind::World(id) => state.remove_world(id),
-                    Kind::Behavior(_) => state.behavior_changed(node.0),
+                    Kind::Behavior(_) => state.world_mut().behavior_changed(node.0),
                 });
             }
         }
@@ -253,7 +261,9 @@ impl Node {
 
     fn announce_to(self, parent: Self) {
         if self.subtree().iter().any(|node| matches!(node.kind(), Kind::Behavior(_))) {
-            parent.lineage().for_each(|node| quietly(|state| state.subtree_changed(node.0)));
+            parent
+                .lineage()
+                .for_each(|node| quietly(|state| state.world_mut().subtree_changed(node.0)));
         }
     }
 
@@ -262,7 +272,7 @@ impl Node {
         let (kind, world) = (self.kind(), self.world_id());
         quietly(|state| match kind {
             Kind::Agent(id) => state.enter(id, world),
-            Kind::Marker(id) => state.enter_object(id, self.0, world),
+            Kind::Marker(id) => state.world_mut().enter_object(id, self.0, world),
             _ => {}
         });
     }
@@ -272,7 +282,7 @@ impl Node {
         let kind = self.kind();
         quietly(|state| match kind {
             Kind::Agent(id) => state.leave(id),
-            Kind::Marker(id) => state.leave_object(id),
+            Kind::Marker(id) => state.world_mut().leave_object(id),
             _ => {}
         });
     }

@@ -1,0 +1,96 @@
+//! Keeps two steps from spending the same thing.
+//!
+//! A requirement on a fact that the step itself writes must hold until the step ends. The step's own
+//! hooks and its agent's sensors may make it false, so the requirements are checked before those run
+//! and whichever they leave false are waived.
+
+use goap_planner::embed::{Action, Dependency, FactKey, Node, Targeting, Value};
+use smallvec::SmallVec;
+
+use super::RunningStep;
+
+/// Indices into an action's `requires`.
+pub(crate) type Lines = SmallVec<[usize; 2]>;
+
+/// What a step's own script has done to the facts.
+#[derive(Debug, Default)]
+pub(crate) struct Guard {
+    /// The requirements that it has made false.
+    waived: Lines,
+    /// Whether it has broken the rest of the plan while the step walked.
+    has_broken_plan: bool,
+    /// Whether it is running just now.
+    is_in_script: bool,
+    /// What it has last put in the step's `target_fact`.
+    target_fact: Option<Value>,
+}
+
+impl Guard {
+    pub fn waived(&self) -> &Lines {
+        &self.waived
+    }
+
+    pub fn waive(&mut self, lines: impl IntoIterator<Item = usize>) {
+        self.waived.extend(lines);
+    }
+
+    pub(super) fn has_broken_plan(&self) -> bool {
+        self.has_broken_plan
+    }
+
+    pub fn note_broken_plan(&mut self) {
+        self.has_broken_plan = true;
+    }
+
+    pub fn is_in_script(&self) -> bool {
+        self.is_in_script
+    }
+
+    /// Returns what it was before.
+    pub fn set_in_script(&mut self, is_in_script: bool) -> bool {
+        std::mem::replace(&mut self.is_in_script, is_in_script)
+    }
+
+    pub(super) fn target_fact(&self) -> Option<&Value> {
+        self.target_fact.as_ref()
+    }
+
+    pub fn note_target_fact(&mut self, value: Option<Value>) {
+        self.target_fact = value;
+    }
+}
+
+/// Any two expressions may yield the same object, so facts of objects are told apart by name alone.
+fn writes_what_it_reads(action: &Action, requirement: &Node) -> bool {
+    let is_written = |key| action.effects.iter().any(|it| FactKey::of(&it.fact.root) == Some(key));
+    requirement.dependencies().any(|it| matches!(it, Dependency::Fact(key, _) if is_written(key)))
+}
+
+impl RunningStep {
+    /// The requirements that must hold until it ends.
+    pub fn guarded_lines(&self) -> Lines {
+        let settings = &self.def().settings;
+        let is_guarded = !self.is_walking() && settings.duration >= 0.0 && settings.apply_effects;
+        let Some(action) = self.action().filter(|_| is_guarded) else { return Lines::new() };
+        self.open_lines()
+            .filter(|&it| writes_what_it_reads(action, &action.requires[it].root))
+            .collect()
+    }
+
+    /// The requirements that must hold until it arrives, if it walks.
+    pub fn lines_on_the_way(&self) -> Lines {
+        self.open_lines().filter(|_| self.is_walking()).collect()
+    }
+
+    fn open_lines(&self) -> impl Iterator<Item = usize> {
+        let count = self.action().map_or(0, |action| action.requires.len());
+        (0..count).filter(|line| !self.guard().waived.contains(line))
+    }
+
+    pub fn writes_target_fact(&self) -> bool {
+        self.action().is_some_and(|action| match &action.targeting {
+            Targeting::Fact(fact) => action.effects.iter().any(|it| it.fact.root == fact.root),
+            _ => false,
+        })
+    }
+}

@@ -1,0 +1,219 @@
+//! One step, from its start to its stop.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use goap_planner::embed::{Action, Position, Value};
+
+use super::guard::Guard;
+use super::needs::Needs;
+use crate::behavior::ActionDef;
+use crate::movement::Walk;
+use crate::plan::Step;
+use crate::world::RemovedObject;
+
+/// A step that has been checked, with its path.
+#[derive(Debug)]
+pub(crate) struct ReadyStep {
+    pub step: Step,
+    pub action: Rc<ActionDef>,
+    /// `here` and `distance` at its start, which its conditions and effects keep.
+    pub from: Position,
+    pub distance: f64,
+    pub walk: Option<Walk>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Stage {
+    Walking(Walk),
+    Performing,
+    /// Its script goes on by itself.
+    Awaiting,
+}
+
+/// How far a step has come, as a save holds it.
+pub(crate) struct Progress {
+    pub elapsed: f64,
+    /// The seconds that count towards its duration.
+    pub performed: f64,
+    /// Whether its own script has freed its target or taken it out of the game.
+    pub has_used_target: bool,
+    pub remains: Vec<RemovedObject>,
+}
+
+#[derive(Debug)]
+pub(crate) struct RunningStep {
+    pub(super) stage: Stage,
+    step: Step,
+    action: Rc<ActionDef>,
+    /// The agent's time at its start.
+    began: f64,
+    from: Position,
+    distance: f64,
+    /// The seconds that count towards its duration.
+    pub(super) performed: f64,
+    /// How far from its target it may end up. Set when it begins to wait out its duration.
+    pub(super) leeway: Option<f64>,
+    /// For each effect of a step that waits for the game: on which side of its value the number began.
+    pub(super) sides: Vec<Option<Ordering>>,
+    /// What has been freed while it performs.
+    remains: Vec<RemovedObject>,
+    /// Whether it was loaded without its target, which no hook is written to start without.
+    is_mute: bool,
+    guard: Guard,
+    needs: Needs,
+}
+
+impl RunningStep {
+    pub fn new(ReadyStep { step, action, from, distance, walk }: ReadyStep, began: f64) -> Self {
+        Self {
+            stage: walk.map_or(Stage::Performing, Stage::Walking),
+            step,
+            action,
+            began,
+            from,
+            distance,
+            performed: 0.0,
+            leeway: None,
+            sides: Vec::new(),
+            remains: Vec::new(),
+            is_mute: false,
+            guard: Guard::default(),
+            needs: Needs::default(),
+        }
+    }
+
+    /// One that a save had running.
+    pub fn resumed(ready: ReadyStep, now: f64, progress: Progress) -> Self {
+        let Progress { elapsed, performed, has_used_target, remains } = progress;
+        Self { performed, remains, is_mute: has_used_target, ..Self::new(ready, now - elapsed) }
+    }
+
+    pub fn progress(&self, now: f64) -> Progress {
+        let (performed, remains) = (self.performed, self.remains.clone());
+        Progress {
+            elapsed: now - self.began,
+            performed,
+            has_used_target: self.has_used_target(),
+            remains,
+        }
+    }
+
+    pub fn step(&self) -> &Step {
+        &self.step
+    }
+
+    pub fn def(&self) -> &Rc<ActionDef> {
+        &self.action
+    }
+
+    /// What the planner sees of its action, unless that has a bad expression by now.
+    pub fn action(&self) -> Option<&Action> {
+        self.action.rules.as_ref().ok().map(|rules| &*rules.action)
+    }
+
+    /// Its action's node has been read again.
+    pub fn set_def(&mut self, action: Rc<ActionDef>) {
+        self.action = action;
+    }
+
+    pub fn began(&self) -> f64 {
+        self.began
+    }
+
+    pub fn from(&self) -> Position {
+        self.from
+    }
+
+    pub fn distance(&self) -> f64 {
+        self.distance
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    pub fn set_stage(&mut self, stage: Stage) {
+        self.stage = stage;
+    }
+
+    pub fn walk(&self) -> Option<&Walk> {
+        if let Stage::Walking(walk) = &self.stage { Some(walk) } else { None }
+    }
+
+    pub fn is_walking(&self) -> bool {
+        self.walk().is_some()
+    }
+
+    /// The time at which it fails, if it has one.
+    pub fn deadline(&self) -> Option<f64> {
+        let timeout = self.action.settings.timeout;
+        (timeout > 0.0).then_some(self.began + timeout)
+    }
+
+    /// Whether its hooks are called.
+    pub fn has_hooks(&self) -> bool {
+        !self.is_mute
+    }
+
+    pub fn has_used_target(&self) -> bool {
+        self.is_mute || self.needs.has_used_target()
+    }
+
+    /// Whether it is finished although later steps of its plan have broken.
+    pub fn outlasts_plan(&self) -> bool {
+        self.guard.has_broken_plan() || !self.is_walking()
+    }
+
+    /// Whether the game is changing facts for it, so that its effects say nothing of what is to come.
+    pub fn writes_facts_itself(&self) -> bool {
+        let settings = &self.action.settings;
+        let is_driven = settings.duration < 0.0 && !settings.hooks.perform;
+        !self.is_walking() && (!settings.apply_effects || is_driven)
+    }
+
+    /// Its target is a position that has moved.
+    pub fn follow(&mut self, target: Value) {
+        self.step.target = target;
+    }
+
+    /// Goes to another target in place of its own.
+    pub fn redirect(&mut self, ReadyStep { step, distance, walk, .. }: ReadyStep) {
+        (self.step, self.distance, self.needs) = (step, distance, Needs::default());
+        walk.into_iter().for_each(|walk| self.stage = Stage::Walking(walk));
+    }
+
+    pub fn guard(&self) -> &Guard {
+        &self.guard
+    }
+
+    pub fn guard_mut(&mut self) -> &mut Guard {
+        &mut self.guard
+    }
+
+    pub fn needs(&self) -> &Needs {
+        &self.needs
+    }
+
+    pub fn needs_mut(&mut self) -> &mut Needs {
+        &mut self.needs
+    }
+
+    pub(super) fn remains(&self) -> &[RemovedObject] {
+        &self.remains
+    }
+
+    pub fn keep_remains<'a>(&mut self, removed: impl Iterator<Item = &'a RemovedObject>) {
+        for object in removed {
+            if self.remains.iter().all(|kept| kept.id != object.id) {
+                self.remains.push(object.clone());
+            }
+        }
+    }
+
+    /// The name of its target, if that has been freed while it performed.
+    pub fn freed_target(&self) -> Option<&str> {
+        let target = self.step.target.as_object()?;
+        self.remains.iter().find(|it| it.id == target).map(|it| &*it.object.name)
+    }
+}

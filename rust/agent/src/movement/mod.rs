@@ -1,0 +1,17 @@
+//! Walks, and the paths that they follow. Nothing here knows why an agent walks.
+
+mod arrival;
+mod cost_cache;
+mod geometry;
+mod path_cache;
+mod paths;
+mod route;
+mod straight;
+mod walk;
+
+pub(crate) use arrival::LastArrival;
+pub(crate) use cost_cache::PathCostCache;
+pub use geometry::{is_within_reach, nearest_on_stretch};
+pub(crate) use paths::{Lost, PathService, RouteQuery, Walker};
+pub(crate) use straight::StraightWalk;
+pub(crate) use walk::Walk;

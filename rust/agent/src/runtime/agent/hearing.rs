@@ -1,0 +1,126 @@
+//! How a change reaches the parts of an agent that it concerns.
+
+use goap_planner::embed::{Name, ShadowedFacts, Snapshot};
+
+use super::{Agent, List};
+use crate::decide::Trigger;
+use crate::search::Purpose;
+use crate::topics::{Topic, Topics};
+use crate::world::WorldStore;
+
+impl Agent {
+    /// Makes it check its plan at its next turn.
+    pub fn invalidate_plan(&mut self, trigger: Trigger) {
+        self.plan_mut().into_iter().for_each(|plan| plan.set_in_doubt(true));
+        self.schedule.mark(trigger);
+    }
+
+    /// Makes it measure its plan's walks again when it next thinks.
+    pub fn invalidate_distances(&mut self) {
+        self.plan_mut().into_iter().for_each(|plan| plan.set_unmeasured(true));
+    }
+
+    /// Takes in a change that may concern anything.
+    pub fn reconsider(&mut self, trigger: Trigger) {
+        self.invalidate_plan(trigger);
+        self.retry_failed_goals(|_| Some(trigger));
+    }
+
+    /// Takes in a change that may give a plan to a goal without one. `change` says what has
+    /// changed among some topics.
+    fn retry_failed_goals(&mut self, change: impl Fn(&Topics) -> Option<Trigger>) {
+        let retries = self.selector.retries_mut();
+        retries.hear(&change).into_iter().for_each(|trigger| self.schedule.mark(trigger));
+        self.schedule.set_in(List::Lookers, retries.has_news());
+        if let Some(search) = &mut self.search
+            && matches!(search.purpose(), Purpose::FirstPlan { is_outdated: false })
+        {
+            let is_outdated = change(&search.compiled().depends_on).is_some();
+            *search.purpose_mut() = Purpose::FirstPlan { is_outdated };
+        }
+    }
+
+    /// Makes due the goals whose lack has ended in a view of the present, and says what changed.
+    pub fn look_at_lacks(&mut self, view: &Snapshot) -> Option<Trigger> {
+        let trigger = self.selector.look_at_lacks(self.schedule.now(), view);
+        self.schedule.set_in(List::Lookers, self.selector.retries().has_news());
+        trigger
+    }
+
+    /// Takes in a change to one of its own facts.
+    pub fn hear_own_fact(&mut self, name: Name, is_new: bool) {
+        let trigger = Trigger::Changed(Topic::Own(name));
+        let takes_name = |shadowed: ShadowedFacts| {
+            ShadowedFacts::ALL.contains(name.as_str()) && !shadowed.contains(name.as_str())
+        };
+        if is_new && self.behaviors().is_some_and(|it| takes_name(it.shadowed)) {
+            self.behaviors.invalidate();
+            self.invalidate_plan(Trigger::Changed(Topic::Rules));
+        }
+        if self.behaviors().is_some_and(|it| it.scoring.has_own(name)) {
+            self.schedule.mark(trigger);
+        }
+        if self.selector.compiled().is_some_and(|it| it.relies_on.has_own(name)) {
+            self.invalidate_plan(trigger);
+        }
+        self.retry_failed_goals(|topics| topics.has_own(name).then_some(trigger));
+    }
+
+    /// Takes in whatever else it depends on that has changed since it last looked.
+    #[inline]
+    pub fn read_changes(&mut self, store: &WorldStore) {
+        if let Some(since) = self.schedule.take_unseen(store.changes()) {
+            self.read_changes_since(store, since);
+        }
+    }
+
+    /// Listens to no more than concerns it.
+    pub fn update_subscriptions(&mut self) {
+        let retries = self.selector.retries().iter().map(|it| it.compiled());
+        let searched = retries.chain(self.search.as_ref().map(|it| &**it.compiled()));
+        let pursued =
+            self.selector.compiled().map(|it| it.relies_on.mask() | Topic::Presence.bit());
+        let topics = searched.fold(pursued.unwrap_or(0), |mask, it| mask | it.depends_on.mask());
+        self.schedule.listen(topics | self.behaviors().map_or(0, |it| it.mask()));
+    }
+
+    fn read_changes_since(&mut self, store: &WorldStore, since: u64) {
+        let log = store.changes();
+        self.update_subscriptions();
+        if log.changed(Topic::Rules, since) && self.has_stale_behaviors(store) {
+            self.invalidate_plan(Trigger::Changed(Topic::Rules));
+        }
+        let first_change = |topics: &_| log.changes(topics, since).next().map(Trigger::Changed);
+        if let Some(trigger) = self.behaviors().and_then(|it| first_change(&it.scoring)) {
+            self.schedule.mark(trigger);
+        }
+        self.retry_failed_goals(first_change);
+
+        let (Some(goal), Some(plan)) = (self.selector.compiled(), self.selector.plan()) else {
+            return;
+        };
+        let touches_objects = || plan.objects().iter().any(|&id| store.has_changed(id, since));
+        let (mut doubt, mut has_new_map) = (None, false);
+        for topic in log.changes(&goal.relies_on, since) {
+            has_new_map |= topic == Topic::Map;
+            if !matches!(topic, Topic::ObjectFact(_))
+                || plan.relies_on_any_object()
+                || touches_objects()
+            {
+                doubt.get_or_insert(topic);
+            }
+        }
+        if log.changed(Topic::Presence, since) && touches_objects() {
+            doubt = Some(Topic::Presence);
+            if let Some(step) = self.runner.step_mut() {
+                step.keep_remains(
+                    store.removed().iter().filter(|it| plan.objects().contains(&it.id)),
+                );
+            }
+        }
+        if has_new_map {
+            self.invalidate_distances();
+        }
+        doubt.into_iter().for_each(|topic| self.invalidate_plan(Trigger::Changed(topic)));
+    }
+}

@@ -1,0 +1,80 @@
+//! Checks plans against the present facts, and works out the places that they need.
+
+use goap_planner::embed::Position;
+use smallvec::SmallVec;
+
+use super::session::Flow;
+use super::views::{locate_groups, planning_position, view_for};
+use super::{Session, State, refresh_behaviors};
+use crate::decide::{ActivePlan, Fault, FirstStep, Initial, PlanValidator, Reliance, find_actions};
+use crate::execute::RunningStep;
+use crate::ids::AgentId;
+use crate::world::Claim;
+
+/// Where a running step began, and how far it has come.
+pub(super) fn start_of(step: &RunningStep) -> (Position, FirstStep) {
+    (
+        step.from(),
+        FirstStep { is_performing: !step.is_walking(), waived: step.guard().waived().clone() },
+    )
+}
+
+/// Checks the plan that the agent follows.
+pub(super) fn check_plan(session: &mut Session<'_>, id: AgentId) -> Flow<Result<(), Fault>> {
+    let Some(plan) = session.agent_mut(id).plan_mut() else { return Ok(Ok(())) };
+    plan.set_in_doubt(false);
+    let plan = plan.clone();
+    let running = session.agent(id).runner.step().map(start_of);
+    let start = running.unwrap_or_else(|| (planning_position(session, id).0, FirstStep::default()));
+    let verdict = verify(session, id, &plan, &start, None);
+    session.still(id)?;
+    Ok(verdict.map(|mut reliance| {
+        let agent = session.agent_mut(id);
+        let Some(plan) = agent.plan_mut() else { return };
+        if start.1.is_performing {
+            // What the step has freed is no longer read, yet its effects may need the remains.
+            plan.objects().iter().for_each(|&object| reliance.add(Some(object)));
+        }
+        plan.confirm(reliance);
+        agent.retarget_walk();
+    }))
+}
+
+/// Replays the rest of a plan from a start, with `initial` in place of the agent's own values.
+pub(super) fn verify(
+    session: &mut Session<'_>,
+    id: AgentId,
+    plan: &ActivePlan,
+    (here, first): &(Position, FirstStep),
+    initial: Option<&Initial>,
+) -> Result<Reliance, Fault> {
+    let (behaviors, goal) = (refresh_behaviors(session, id), plan.plan().goal);
+    if let Some(compiled) = behaviors.goal_index(goal).and_then(|it| behaviors.compiled_goal(it)) {
+        locate_groups(session, id, &compiled.relies_on);
+    }
+    let (scene, world) = (session.scene(), session.agent(id).world());
+    let Some(actions) = find_actions((&mut session.world, world), scene, &behaviors, plan, first)?
+    else {
+        return Ok(Reliance::default());
+    };
+    let mut snapshot = view_for(session, id, goal, *here);
+    initial.into_iter().for_each(|initial| snapshot.initial.clone_from(initial));
+    let validator = PlanValidator { snapshot: &snapshot, plan, first, actions: &actions };
+    session.evaluate((id, &behaviors, goal), |host| validator.run(host))
+}
+
+/// The places that the rest of a plan needs, each until the last step on its object.
+pub(super) fn claims_of(state: &State, id: AgentId, plan: &ActivePlan) -> SmallVec<[Claim; 2]> {
+    let mut claims = SmallVec::<[Claim; 2]>::new();
+    for (at, step) in plan.plan().steps.iter().enumerate() {
+        let Some(object) = step.target.as_object() else { continue };
+        let rules = || state.action_of(id, step).and_then(|(_, def)| def.usable());
+        if let Some(claim) = claims.iter_mut().find(|claim| claim.object == object) {
+            claim.last_step = at;
+        } else if rules().is_some_and(|it| it.action.claims_target) {
+            claims.push(Claim { object, last_step: at });
+        }
+    }
+    claims.retain(|claim| claim.last_step >= plan.next_index());
+    claims
+}

@@ -1,0 +1,207 @@
+//! The end of a step, which every start comes to exactly once, and of the plan or goal behind it.
+
+use goap_planner::embed::Changes;
+
+use super::guarding::{shortage, with_step};
+use crate::decide::{Fault, Trigger, Write};
+use crate::execute::RunningStep;
+use crate::host::Event;
+use crate::ids::{AgentId, Holder, NodeId};
+use crate::plan::Ending;
+use crate::reason::{Dropped, Reason};
+use crate::runtime::scoring::is_goal_met;
+use crate::runtime::session::Flow;
+use crate::runtime::{Session, Sign, State};
+use crate::search::Purpose;
+
+/// Ends the step if it has been told how, and its goal if that is then met.
+#[inline]
+pub(in crate::runtime) fn finish_ended_step(session: &mut Session<'_>, id: AgentId) -> Flow {
+    if session.agent(id).runner.is_decided() { finish_step_and_goal(session, id) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn finish_step_and_goal(session: &mut Session<'_>, id: AgentId) -> Flow {
+    finish_step(session, id, true);
+    session.still(id)?;
+    if is_goal_met(session, id) { achieve(session, id) } else { session.still(id) }
+}
+
+/// Ends the running step, if there is one: as it has been told to, or else by aborting it.
+pub(in crate::runtime) fn end_step(session: &mut Session<'_>, id: AgentId, why: Reason) {
+    let runner = &mut session.agent_mut(id).runner;
+    let was_decided = runner.is_decided();
+    runner.decide(Ending::Aborted(why));
+    finish_step(session, id, was_decided);
+}
+
+/// A step that the caller aborts leaves the plan to the caller.
+fn finish_step(session: &mut Session<'_>, id: AgentId, was_decided: bool) {
+    let Some(step) = session.agent(id).runner.step() else { return };
+    if step.walk().is_some_and(|walk| walk.has_moved()) {
+        session.outside(|game| game.stand(id));
+    }
+    write_effects(session, id);
+    let agent = session.agent_mut(id);
+    let now = agent.now();
+    let Some((step, ending)) = agent.runner.finish(now) else { return };
+    if let Some(action) = step.action().filter(|_| !step.def().settings.apply_effects) {
+        session.carry_as_written(id, action);
+    }
+    session.notify(id, Sign::StepEnded(&step, &ending));
+    match &ending {
+        Ending::Success => move_on(session, id, &step),
+        Ending::Failure(why) => bar(session, id, &step, why),
+        Ending::Aborted(_) if was_decided => {
+            session.agent_mut(id).drop_plan();
+            session.agent_mut(id).schedule.mark(Trigger::StepEnded);
+        }
+        Ending::Aborted(_) => {}
+    }
+    let hook = step.def().settings.hooks.stop && step.has_hooks();
+    session.outside(|game| game.stop(id, step.step(), &ending, now - step.began(), hook));
+    if ending == Ending::Success {
+        step.needs().use_up(session.scene());
+    }
+}
+
+/// Writes the effects of a step that has succeeded, or else ends it otherwise after all.
+pub(super) fn write_effects(session: &mut Session<'_>, id: AgentId) {
+    let scene = session.scene();
+    session.world_mut().sweep_orphans(scene);
+    session.read_changes(id);
+    let runner = &session.agent(id).runner;
+    let Some(step) = runner.step().filter(|_| runner.owes_effects()) else { return };
+    let has_effects =
+        step.def().settings.apply_effects && step.action().is_some_and(|it| !it.effects.is_empty());
+    let changes = match step.needs().lost_race().or_else(|| shortage(session, id)) {
+        Some(why) => Err(Ending::Aborted(why)),
+        None if has_effects => (with_step(session, id, |view, host| view.changes(host))
+            .transpose())
+        .map_err(|cause| Ending::Failure(Reason::BadEffect { action: None, cause })),
+        None => Ok(None),
+    };
+    // Script that the expressions call may have reset the agent.
+    let runner = &mut session.agent_mut(id).runner;
+    match changes {
+        _ if !runner.owes_effects() => {}
+        Err(ending) => runner.overrule(ending),
+        Ok(changes) => {
+            runner.note_effects_written();
+            runner.step().into_iter().for_each(|step| step.needs().use_up(scene));
+            changes.into_iter().for_each(|changes| apply(session, id, changes));
+        }
+    }
+}
+
+fn apply(state: &mut State, id: AgentId, changes: Changes) {
+    let State { agents, world: store, claims, .. } = state;
+    let agent = &mut agents[id];
+    let (world, actor) = (agent.world(), Holder::Object(agent.actor()));
+    for change in changes.iter().filter(|it| Holder::of(it.owner, world) == actor) {
+        claims.carry(id, change.name, &change.value);
+    }
+    if agent.behaviors().is_some_and(|it| it.goals.len() > 1) {
+        agent.selector_mut().note_writes(changes.iter().map(|change| {
+            let (holder, name) = (Holder::of(change.owner, world), change.name);
+            let old = store.facts(holder).map(|facts| facts.value(name)).unwrap_or_default();
+            Write { holder, name, old, new: change.value.clone() }
+        }));
+    }
+    state.world_mut().apply_changes(world, changes);
+}
+
+fn move_on(state: &mut State, id: AgentId, done: &RunningStep) {
+    let (agent, step) = (state.agent_mut(id), done.step());
+    let ended = agent.now() - agent.runner.spare().seconds();
+    let selector = agent.selector_mut();
+    selector.bars_mut().forgive(step.action, &step.target);
+    selector.bars_mut().cool(step.action, ended, done.def().settings.cooldown);
+    let (next, has_plan) = (selector.pass_step(), selector.plan().is_some());
+    agent.invalidate_plan(Trigger::StepEnded);
+    match agent.search_mut().as_mut().map(|search| search.purpose_mut()) {
+        Some(Purpose::Improving(improvement)) if has_plan => improvement.pass(step),
+        // Any other search that began before the step ended would plan it again.
+        _ => *agent.search_mut() = None,
+    }
+    next.into_iter().for_each(|next| state.claims.pass(id, next));
+    state.settle_claims(id);
+}
+
+fn bar(state: &mut State, id: AgentId, failed: &RunningStep, why: &Reason) {
+    let (agent, step) = (state.agent_mut(id), failed.step());
+    let (now, delay) = (agent.now(), agent.settings().retry_delay);
+    agent.selector_mut().bars_mut().note_failure(step.action, &step.target, why, now, delay);
+    agent.drop_plan();
+    agent.schedule.mark(Trigger::StepEnded);
+    *agent.search_mut() = None;
+    state.claims.plan(id, &[]);
+    state.settle_claims(id);
+}
+
+/// Drops the plan and its running step. The goal and the claims stay, for the next plan.
+pub(in crate::runtime) fn break_plan(session: &mut Session<'_>, id: AgentId, why: Reason) -> Flow {
+    end_step(session, id, why.clone());
+    let agent = session.agent_mut(id);
+    agent.drop_plan();
+    agent.selector_mut().reject(Fault::new(true, why));
+    session.still(id)
+}
+
+/// The same, and the agent looks for another plan at its next turn.
+pub(super) fn turn_back(session: &mut Session<'_>, id: AgentId, why: Reason) -> Flow {
+    session.agent_mut(id).schedule.mark(Trigger::StepEnded);
+    break_plan(session, id, why)
+}
+
+/// Aborts the running step if what it would spend is no longer there.
+pub(in crate::runtime) fn guard_spending(session: &mut Session<'_>, id: AgentId) -> Flow {
+    let is_guarded = session.agent(id).runner.active_step().is_some_and(|step| !step.is_walking());
+    let why = is_guarded.then(|| shortage(session, id)).flatten();
+    session.still(id)?;
+    why.map_or(Ok(()), |why| turn_back(session, id, why))
+}
+
+pub(in crate::runtime) fn achieve(session: &mut Session<'_>, id: AgentId) -> Flow {
+    session.notify(id, Sign::Achieved);
+    let Some(goal) = let_goal_go(session, id) else { return Ok(()) };
+    let agent = session.agent_mut(id);
+    let def = agent.behaviors().and_then(|it| it.goals.iter().find(|it| it.node == goal));
+    let (ended, cooldown) =
+        (agent.now() - agent.runner.spare().seconds(), def.map_or(0.0, |it| it.settings.cooldown));
+    agent.selector_mut().bars_mut().cool(goal, ended, cooldown);
+    agent.selector_mut().note_achieved(goal);
+    session.emit(id, Event::GoalAchieved(goal));
+    session.emit(id, Event::GoalChanged(None));
+    session.still(id)
+}
+
+pub(in crate::runtime) fn drop_goal(session: &mut Session<'_>, id: AgentId, why: Dropped) -> Flow {
+    end_step(session, id, Reason::GoalDropped(why));
+    session.notify(id, Sign::Dropped(why));
+    if let_goal_go(session, id).is_some() {
+        session.emit(id, Event::GoalChanged(None));
+    }
+    session.still(id)
+}
+
+fn let_goal_go(state: &mut State, id: AgentId) -> Option<NodeId> {
+    let agent = state.agent_mut(id);
+    let goal = agent.selector_mut().drop_goal()?;
+    agent.runner.take_ready();
+    agent.search_mut().take_if(|search| search.goal() == goal);
+    state.claims.plan(id, &[]);
+    state.settle_claims(id);
+    Some(goal)
+}
+
+/// Stops whatever the agent does, at once, so that it starts afresh.
+pub(crate) fn stop_agent(session: &mut Session<'_>, id: AgentId, why: Reason) {
+    end_step(session, id, why);
+    let had_goal = session.current_goal(id).is_some();
+    session.agent_mut(id).reset();
+    session.edit_claims(|claims, _| claims.reset(id));
+    if had_goal {
+        session.emit(id, Event::GoalChanged(None));
+    }
+}

@@ -1,0 +1,134 @@
+//! Tells what a step's own script has done from what others have, by looking before and after it.
+
+use goap_planner::embed::Value;
+
+use crate::execute::{Lines, RunningStep, Stage, StepView};
+use crate::ids::{AgentId, Holder};
+use crate::reason::Reason;
+use crate::runtime::views::{locate_groups, view, view_for};
+use crate::runtime::{Session, State};
+use crate::script::ScriptHost;
+
+/// How a step stood before its own script ran.
+#[derive(Debug, Default)]
+pub(super) struct Before {
+    was_in_script: bool,
+    /// Those of a walking step's requirements that were false already.
+    pub unmet: Lines,
+    /// What the `target_fact` held, if an effect writes it.
+    target_fact: Option<Value>,
+}
+
+/// Evaluates something of the running step on the present facts.
+pub(super) fn with_step<T>(
+    session: &mut Session<'_>,
+    id: AgentId,
+    work: impl FnOnce(&StepView, &mut ScriptHost<'_>) -> T,
+) -> Option<T> {
+    let def = session.agent(id).runner.step()?.def().clone();
+    locate_groups(session, id, &def.rules.as_ref().ok()?.reads.topics);
+    let agent = session.agent(id);
+    let (step, behaviors) = (agent.runner.step()?, agent.behaviors()?.clone());
+    let snapshot = match agent.selector().goal() {
+        Some(goal) => view_for(session, id, goal, step.from()),
+        None => view(session, id, step.from()),
+    };
+    let view = StepView::new(step, snapshot, agent.world())?;
+    Some(session.evaluate((id, &behaviors, def.node), move |host| work(&view, host)))
+}
+
+fn false_lines(session: &mut Session<'_>, id: AgentId, lines: fn(&RunningStep) -> Lines) -> Lines {
+    let lines = session.agent(id).runner.step().map(lines).filter(|lines| !lines.is_empty());
+    lines
+        .and_then(|lines| with_step(session, id, |view, host| view.false_lines(lines, host)))
+        .unwrap_or_default()
+}
+
+/// Why the running step may not have its effects, if what it would spend is no longer there.
+pub(super) fn shortage(session: &mut Session<'_>, id: AgentId) -> Option<Reason> {
+    let def =
+        session.agent(id).runner.step().filter(|it| !it.guard().is_in_script())?.def().clone();
+    let line = *false_lines(session, id, RunningStep::guarded_lines).first()?;
+    let action = &def.rules.as_ref().ok()?.action;
+    Some(Reason::Unmet {
+        action: action.name.clone(),
+        condition: action.requires[line].text.clone(),
+    })
+}
+
+/// Lists the objects that the running step needs. Those that are held count from when it performs.
+pub(super) fn list_needs(state: &mut State, id: AgentId) {
+    let State { agents, world, .. } = state;
+    let facts = world.facts(Holder::Object(agents[id].actor()));
+    let Some(step) = agents[id].runner.step_mut() else { return };
+    let (target, rules) = (step.step().target.as_object(), step.def().rules.as_ref().ok());
+    let held = rules.filter(|_| !step.is_walking()).cloned().zip(facts);
+    step.needs_mut().add_target(target, world);
+    held.into_iter()
+        .for_each(|(rules, facts)| step.needs_mut().add_held(&rules.action, facts, world));
+}
+
+/// Why the running step must be aborted, if an object that it needs is going.
+pub(super) fn lost_object(session: &mut Session<'_>, id: AgentId) -> Option<Reason> {
+    let scene = session.scene();
+    let State { agents, world, .. } = &mut **session;
+    let actor = Holder::Object(agents[id].actor());
+    let step = agents[id]
+        .runner
+        .step_mut()
+        .filter(|it| !it.needs().is_empty() && !it.guard().is_in_script())?;
+    let is_awaiting = matches!(step.stage(), Stage::Awaiting);
+    step.needs_mut().look(world.facts(actor), scene, is_awaiting)
+}
+
+/// The agent's sensors are about to run. [`after_sensors`] must follow.
+pub(super) fn before_sensors(state: &mut State, id: AgentId) -> Before {
+    // Nothing is guarded in a walk, which may then go on straight.
+    let runner = &mut state.agent_mut(id).runner;
+    let step = if runner.walks_straight() { None } else { runner.step_mut() };
+    Before {
+        was_in_script: step.is_some_and(|it| it.guard_mut().set_in_script(true)),
+        ..Before::default()
+    }
+}
+
+/// What they have made false is no longer required.
+pub(super) fn after_sensors(session: &mut Session<'_>, id: AgentId, before: &Before) {
+    if session.agent(id).runner.walks_straight() {
+        return;
+    }
+    let unmet = false_lines(session, id, RunningStep::guarded_lines);
+    if let Some(step) = session.agent_mut(id).runner.step_mut() {
+        step.guard_mut().waive(unmet);
+        step.guard_mut().set_in_script(before.was_in_script);
+    }
+}
+
+/// A hook of the running step is about to run. [`after_hook`] must follow.
+pub(super) fn before_hook(session: &mut Session<'_>, id: AgentId) -> Before {
+    lost_object(session, id);
+    let unmet = false_lines(session, id, RunningStep::lines_on_the_way);
+    Before { unmet, target_fact: written_target_fact(session, id), ..before_sensors(session, id) }
+}
+
+/// What the hook has changed or freed is the step's own doing, and does not abort it.
+pub(super) fn after_hook(session: &mut Session<'_>, id: AgentId, before: &Before) {
+    after_sensors(session, id, before);
+    let mut unmet = false_lines(session, id, RunningStep::lines_on_the_way);
+    unmet.retain(|line| !before.unmet.contains(line));
+    let (target_fact, scene) = (written_target_fact(session, id), session.scene());
+    let Some(step) = session.agent_mut(id).runner.step_mut() else { return };
+    step.needs_mut().own_gone(scene);
+    if !unmet.is_empty() {
+        step.guard_mut().note_broken_plan();
+        step.guard_mut().waive(unmet);
+    }
+    if target_fact != before.target_fact {
+        step.guard_mut().note_target_fact(target_fact);
+    }
+}
+
+fn written_target_fact(session: &mut Session<'_>, id: AgentId) -> Option<Value> {
+    session.agent(id).runner.step().filter(|step| step.writes_target_fact())?;
+    with_step(session, id, |view, host| view.target_fact(host))?
+}

@@ -1,0 +1,79 @@
+//! A step's frames after its walk.
+
+use super::ending::{guard_spending, turn_back};
+use super::guarding::{after_hook, before_hook, lost_object, shortage, with_step};
+use crate::host::{Event, Whereabouts};
+use crate::ids::AgentId;
+use crate::plan::Ending;
+use crate::reason::Reason;
+use crate::runtime::Session;
+use crate::runtime::routing::reach_of;
+use crate::runtime::session::Flow;
+use crate::runtime::views::locate;
+
+/// Tells the game that the step is about to perform, unless it has been told how it ends.
+pub(super) fn announce_arrival(session: &mut Session<'_>, id: AgentId) -> Flow {
+    if let Some(step) = session.agent(id).runner.active_step().map(|it| it.step().clone()) {
+        session.emit(id, Event::StepArrived(&step));
+    }
+    session.still(id)
+}
+
+/// Performs for a frame, of which the walk has left `available` seconds.
+#[inline(never)]
+pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, available: f64) -> Flow {
+    if let Some(why) = lost_object(session, id) {
+        return turn_back(session, id, why);
+    }
+    let Some(settings) = session.agent(id).runner.step().map(|it| it.def().settings) else {
+        return Ok(());
+    };
+    let time = session.frame_time(id, delta);
+    if settings.hooks.perform {
+        guard_spending(session, id)?;
+        let Some(step) = session.current_step(id).cloned() else { return Ok(()) };
+        let before = before_hook(session, id);
+        let performed = session.outside(|game| game.perform(id, &step, delta));
+        after_hook(session, id, &before);
+        session.agent_mut(id).runner.note_performed(performed, time, available);
+        return Ok(());
+    }
+    let is_over = session.agent_mut(id).runner.wait(time, available);
+    if has_strayed(session, id, is_over) {
+        return turn_back(session, id, Reason::OutOfReach);
+    }
+    if is_over || settings.duration < 0.0 && has_met_assignments(session, id) {
+        session.agent_mut(id).runner.decide(Ending::Success);
+    }
+    Ok(())
+}
+
+/// Watches over a step whose script goes on by itself.
+pub(super) fn watch_await(session: &mut Session<'_>, id: AgentId) {
+    if let Some(why) = lost_object(session, id).or_else(|| shortage(session, id)) {
+        session.agent_mut(id).runner.decide(Ending::Aborted(why));
+    }
+}
+
+fn has_met_assignments(session: &mut Session<'_>, id: AgentId) -> bool {
+    let sides = with_step(session, id, |view, host| view.sides(host));
+    sides
+        .zip(session.agent_mut(id).runner.step_mut())
+        .is_some_and(|(sides, step)| step.has_met_assignments(sides))
+}
+
+fn has_strayed(session: &mut Session<'_>, id: AgentId, is_over: bool) -> bool {
+    let Some(step) = session.agent(id).runner.step().filter(|it| it.minds_distance(is_over)) else {
+        return false;
+    };
+    let (Some(reach), target) = (reach_of(session, id, step.def()), step.step().target.clone())
+    else {
+        return false;
+    };
+    let (Some(here), Whereabouts::At(target)) =
+        (session.scene().position(id), locate(session, &target))
+    else {
+        return false;
+    };
+    session.agent_mut(id).runner.step_mut().is_some_and(|it| it.has_strayed(here, target, reach))
+}

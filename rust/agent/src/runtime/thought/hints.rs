@@ -1,0 +1,75 @@
+//! Why a search found no plan, with the causes that lie outside what the planner is shown.
+
+use goap_planner::embed::{Node, Obstacle, Outcome};
+
+use crate::behavior::{BehaviorSet, CompiledGoal};
+use crate::host::{Level, MeshContact};
+use crate::ids::{AgentId, NodeId};
+use crate::reason::{Cause, FailedSearch, Hint, NoPlan};
+use crate::runtime::{Session, State};
+
+use crate::topics::Topic;
+
+/// The most actions that are named.
+const MOST_ACTIONS: usize = 3;
+
+pub(crate) fn failed_search(
+    session: &mut Session<'_>,
+    id: AgentId,
+    (behaviors, compiled): (&BehaviorSet, &CompiledGoal),
+    outcome: &Outcome,
+) -> NoPlan {
+    let (world, obstacle) = (session.agent(id).world(), outcome.obstacle);
+    let mut hints = Vec::from_iter(match obstacle {
+        Some(Obstacle::NoPath) => match session.outside(|game| game.mesh_contact(id)) {
+            MeshContact::NoMesh => Some(Hint::NoMesh),
+            MeshContact::OffMesh => Some(Hint::OffMesh),
+            MeshContact::OnMesh => None,
+        },
+        Some(Obstacle::NoTarget(Some(group))) => {
+            let store = session.world();
+            (store.members(world, group).is_empty() && store.has_members_anywhere(group))
+                .then_some(Hint::GroupElsewhere(group))
+        }
+        _ => None,
+    });
+    hints.extend(unusable_actions(session, id, behaviors, compiled).take(MOST_ACTIONS));
+    let cause = Cause::of_search(outcome).unwrap_or(Cause::Limit);
+    NoPlan::Searched(FailedSearch { cause, obstacle, words: outcome.reason.clone(), hints })
+}
+
+/// Tells the developer too.
+pub(in crate::runtime) fn panicked_search(
+    state: &mut State,
+    goal: NodeId,
+    words: String,
+) -> NoPlan {
+    let why = NoPlan::Panicked(words);
+    state.world.say(Level::Error, Some(goal), format!("{why}. Please report this as a bug."));
+    why
+}
+
+/// The disabled or broken actions that might have given the goal a plan.
+fn unusable_actions<'a>(
+    state: &'a State,
+    id: AgentId,
+    behaviors: &'a BehaviorSet,
+    compiled: &'a CompiledGoal,
+) -> impl Iterator<Item = Hint> {
+    let offered = state.world.offers(state.agent(id).world()).unusable(behaviors.shadowed);
+    let is_needed = |fact: &Node| {
+        compiled.relies_on.iter().any(|topic| match (topic, fact) {
+            (Topic::WorldFact(read), Node::WorldFact(name)) => read == *name,
+            (
+                Topic::Own(read) | Topic::ObjectFact(read),
+                Node::Fact(name) | Node::FactOf(_, name),
+            ) => read == *name,
+            _ => false,
+        })
+    };
+    behaviors.unusable.iter().chain(offered).filter_map(move |def| match &def.rules {
+        Err(fault) => Some(Hint::BadAction { action: def.name.clone(), fault: fault.to_string() }),
+        Ok(rules) => (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
+            .then(|| Hint::DisabledAction(def.name.clone())),
+    })
+}

@@ -1,0 +1,214 @@
+//! Starts an agent's searches, and gives them their turns on the main thread.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use goap_planner::embed::{self, Algorithm, Snapshot};
+
+use crate::behavior::BehaviorSet;
+use crate::host::Terrain;
+use crate::ids::{AgentId, NodeId};
+use crate::movement::Walker;
+use crate::pace::Pace;
+use crate::plan::Step;
+use crate::runtime::queue::Place;
+use crate::runtime::spelling::check_object_spelling;
+use crate::runtime::views::{planning_position, search_snapshot};
+use crate::runtime::{Session, Sign, State};
+use crate::search::{Job, MainThreadHost, Problem, SearchRequest, SearchResult, Seed};
+
+/// After this many turns a search waits behind all short work.
+const SHORT_TURNS: u32 = 3;
+
+/// A search's problem before it is shared: all but its seed.
+pub(super) struct Draft {
+    pub snapshot: Snapshot,
+    terrain: Terrain,
+    /// Whether `here` is a target, and not where the actor stands.
+    pub is_at_target: bool,
+}
+
+/// `None` if the goal at `index` is broken, or needs a map that is not ready.
+pub(super) fn draft(
+    session: &mut Session<'_>,
+    id: AgentId,
+    behaviors: &BehaviorSet,
+    index: usize,
+) -> Option<Draft> {
+    let (goal, compiled) = (behaviors.goals[index].node, behaviors.compiled_goal(index)?);
+    let terrain =
+        if compiled.walks { session.outside(|game| game.terrain(id)) } else { Terrain::Open };
+    (terrain != Terrain::Pending).then_some(())?;
+    let (here, is_at_target) = planning_position(session, id);
+    let snapshot = search_snapshot(session, id, behaviors, (goal, compiled), here);
+    check_object_spelling(session, behaviors, index, &snapshot);
+    Some(Draft { snapshot, terrain, is_at_target })
+}
+
+impl Draft {
+    pub fn into_request(
+        mut self,
+        state: &State,
+        id: AgentId,
+        (behaviors, index): (&Rc<BehaviorSet>, usize),
+        seed: Option<Box<Seed>>,
+    ) -> Option<Box<SearchRequest>> {
+        let (walker, travel) = Walker::on(id, self.terrain, self.is_at_target)?;
+        self.snapshot.travel = travel;
+        let (task, options) =
+            (behaviors.compiled_goal(index)?.task.clone(), state.agent(id).settings().options());
+        SearchRequest::new(
+            behaviors,
+            index,
+            Problem { task, snapshot: Arc::new(self.snapshot), options, walker, seed },
+        )
+    }
+}
+
+/// Steps to search from. Those whose action the agent no longer has are left out.
+pub(super) fn seed(state: &State, id: AgentId, steps: &[Step], bound: f64) -> Box<Seed> {
+    let steps = steps.iter().filter_map(|step| {
+        let (action, _) = state.action_of(id, step)?;
+        Some(embed::Step {
+            action,
+            target: step.target.clone(),
+            cost: step.cost,
+            distance: step.distance,
+        })
+    });
+    Box::new(Seed { steps: steps.collect(), bound })
+}
+
+/// A search for the goal at `index` from the present facts, which no agent holds.
+pub(crate) fn request_search(
+    session: &mut Session<'_>,
+    id: AgentId,
+    behaviors: &Rc<BehaviorSet>,
+    index: usize,
+) -> Option<Box<SearchRequest>> {
+    draft(session, id, behaviors, index)?.into_request(session, id, (behaviors, index), None)
+}
+
+/// Runs such a search to its end.
+pub(crate) fn finish_search(
+    session: &mut Session<'_>,
+    id: AgentId,
+    request: &mut SearchRequest,
+) -> SearchResult {
+    let mut job = request.take_job().expect("a new request has its job");
+    loop {
+        let (result, _) =
+            turn(session, (id, request.behaviors().0, request.goal()), &mut job, Pace::Wait);
+        if let Some(result) = result.filter(SearchResult::is_final) {
+            return result;
+        }
+    }
+}
+
+/// Makes the agent search for a first plan, from what is left of its last if that has broken. Says
+/// whether it could.
+pub(super) fn begin_search(
+    session: &mut Session<'_>,
+    id: AgentId,
+    behaviors: &Rc<BehaviorSet>,
+    index: usize,
+) -> bool {
+    let request = draft(session, id, behaviors, index).and_then(|draft| {
+        let agent = session.agent(id);
+        let steps = agent.selector().steps_to_mend(behaviors.goals[index].node);
+        let mends = !steps.is_empty()
+            && matches!(agent.settings().algorithm, Algorithm::Auto | Algorithm::Greedy);
+        draft.into_request(
+            session,
+            id,
+            (behaviors, index),
+            mends.then(|| seed(session, id, steps, f64::INFINITY)),
+        )
+    });
+    let has_begun = request.is_some();
+    hold(session, id, request);
+    if has_begun {
+        session.notify(id, Sign::SearchBegan);
+    }
+    has_begun
+}
+
+/// Makes it the agent's one search.
+pub(super) fn hold(state: &mut State, id: AgentId, mut request: Option<Box<SearchRequest>>) {
+    // What taking the snapshot brought to light is in it, and does not outdate it.
+    *state.agent_mut(id).search_mut() = None;
+    state.read_changes(id);
+    let agent = state.agent_mut(id);
+    request.iter_mut().filter(|_| agent.observer.is_some()).for_each(|it| it.record());
+    *agent.search_mut() = request;
+}
+
+/// Moves on a search that the agent waits for, if the main thread has it: by a turn, to a worker, or
+/// with [`Pace::Wait`] to its first plan.
+pub(super) fn pursue(session: &mut Session<'_>, id: AgentId, pace: Pace) {
+    if session.agent(id).search().is_none_or(|it| it.is_improving()) {
+        return;
+    }
+    // Nothing improves on an `anytime` plan later where time does not count.
+    let wants_last = session.agent(id).settings().algorithm == Algorithm::Anytime;
+    while let Some(turns) = advance(session, id, pace) {
+        let has_result = session.agent(id).search().is_some_and(|it| it.has_result());
+        if pace != Pace::Wait {
+            let place = match turns {
+                ..SHORT_TURNS => Place::Front,
+                SHORT_TURNS => Place::Long,
+                _ => Place::LongAgain,
+            };
+            return session.enqueue(id, place);
+        } else if has_result && !wants_last {
+            return;
+        }
+    }
+}
+
+/// Gives the agent's search a turn or a worker. Returns how many turns it has had, if it stays on
+/// the main thread and wants more.
+pub(super) fn advance(session: &mut Session<'_>, id: AgentId, pace: Pace) -> Option<u32> {
+    let request = session.agent_mut(id).search_mut().as_mut()?;
+    let (mut job, behaviors, goal) =
+        (request.take_job()?, request.behaviors().0.clone(), request.goal());
+    let may_leave = pace != Pace::Wait && !request.compiled().uses_script;
+    if may_leave && job.turns() == 0 && matches!(pace, Pace::Until(_)) {
+        job = delegate(session, id, job)?;
+    }
+    let (result, has_asked) = turn(session, (id, &behaviors, goal), &mut job, pace);
+    let request = session.agent_mut(id).search_mut().as_mut().filter(|it| it.owns(&job))?;
+    let is_over = result.as_ref().is_some_and(SearchResult::is_final);
+    result.into_iter().for_each(|result| request.set_result(result));
+    if is_over {
+        return None;
+    }
+    if may_leave && !has_asked {
+        job = delegate(session, id, job)?;
+    }
+    let turns = job.turns();
+    session.agent_mut(id).search_mut().as_mut()?.put_back(job);
+    Some(turns)
+}
+
+/// Returns the job if no worker takes it.
+fn delegate(state: &mut State, id: AgentId, job: Box<Job>) -> Option<Box<Job>> {
+    let request = state.agents[id].search_mut().as_mut()?;
+    state.searches.delegate(request, job, state.settings.worker_threads)
+}
+
+/// Gives a job a turn on the main thread, and says whether it asked the game anything.
+fn turn(
+    session: &mut Session<'_>,
+    caller: (AgentId, &BehaviorSet, NodeId),
+    job: &mut Job,
+    pace: Pace,
+) -> (Option<SearchResult>, bool) {
+    let (mut spare, costs) = (session.searches.spare().take(), session.paths.costs().clone());
+    let result = session.evaluate(caller, |script| {
+        let mut host = MainThreadHost::new(*script, job.problem().walker, &costs, pace);
+        (job.turn_here(&mut spare, &mut host, pace), host.has_asked())
+    });
+    *session.searches.spare() = spare;
+    result
+}

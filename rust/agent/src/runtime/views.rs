@@ -1,0 +1,145 @@
+//! Takes what one agent knows now.
+
+use goap_planner::embed::{Bar, ObjectId, Position, Snapshot, Text, Travel, Value};
+use smallvec::SmallVec;
+
+use super::{Session, State};
+use crate::behavior::{BehaviorSet, CompiledGoal, Slot, Source};
+use crate::host::Whereabouts;
+use crate::ids::{AgentId, Holder, NodeId};
+use crate::settings::default_reach;
+use crate::topics::Topics;
+
+const NOT_ALLOWED: &str = "is not among the goal's allowed_actions";
+
+/// The agent's view from `here`, with no bars and no fixed `initial`. Nothing is read afresh.
+pub(crate) fn view(state: &State, id: AgentId, here: Position) -> Snapshot {
+    let (agent, settings) = (state.agent(id), state.agent(id).settings());
+    let (objects, groups, world) = state.world.view(agent.world(), agent.actor());
+    Snapshot {
+        objects,
+        groups,
+        world,
+        actor: agent.actor(),
+        here,
+        speed: settings.speed,
+        default_reach: default_reach(settings.is_3d),
+        travel: Travel::Straight,
+        known: (!settings.knows_all_objects).then(|| agent.knowledge.shared()),
+        claims: SmallVec::from_slice(state.claims.held(id)),
+        bars: Vec::new(),
+        initial: SmallVec::new(),
+    }
+}
+
+/// The same, with the values of `initial` that hold for `goal`.
+pub(crate) fn view_for(state: &State, id: AgentId, goal: NodeId, here: Position) -> Snapshot {
+    let mut snapshot = view(state, id, here);
+    if let Some(initial) = state.agent(id).selector().initial(goal) {
+        snapshot.initial.clone_from(initial);
+    }
+    snapshot
+}
+
+/// Where the agent plans from, and whether that is the target that it last walked to.
+pub(crate) fn planning_position(session: &Session<'_>, id: AgentId) -> (Position, bool) {
+    let agent = session.agent(id);
+    let nowhere = Position { is_3d: agent.settings().is_3d, ..Position::default() };
+    let here = session.scene().position(id).unwrap_or(nowhere);
+    agent.arrival.and_then(|it| it.target_near(here)).map_or((here, false), |target| (target, true))
+}
+
+#[inline]
+pub(super) fn locate(session: &mut Session<'_>, target: &Value) -> Whereabouts {
+    let scene = session.scene();
+    session.world.locate_target(target, scene)
+}
+
+/// Reads the groups among the topics.
+#[inline]
+pub(super) fn locate_groups(session: &mut Session<'_>, id: AgentId, topics: &Topics) {
+    let (scene, world) = (session.scene(), session.agent(id).world());
+    session.world.locate_groups(world, topics, scene);
+}
+
+/// Reads all that a search may look at, and takes its snapshot.
+pub(super) fn search_snapshot(
+    session: &mut Session<'_>,
+    id: AgentId,
+    behaviors: &BehaviorSet,
+    (goal, compiled): (NodeId, &CompiledGoal),
+    here: Position,
+) -> Snapshot {
+    locate_groups(session, id, &compiled.depends_on);
+    if compiled.has_single_targets {
+        let (scene, roots) = (session.scene(), single_targets(session, id, behaviors, compiled));
+        session.world.locate_reachable(roots, scene);
+    }
+    let (agent, mut snapshot) = (session.agent(id), view_for(session, id, goal, here));
+    snapshot.bars = agent.selector().bars().in_force(
+        agent.now(),
+        behaviors,
+        session.world.offers(agent.world()),
+    );
+    let allowed = session.scene().allowed_actions(goal);
+    if !allowed.is_empty() {
+        for &action in compiled.task.relevant_actions() {
+            bar_unless_allowed(
+                session,
+                id,
+                (action, &behaviors.actions[action]),
+                &allowed,
+                &mut snapshot.bars,
+            );
+        }
+    }
+    snapshot
+}
+
+/// The objects from which chains of facts may lead to a target, and the smart objects that stand apart.
+fn single_targets(
+    state: &State,
+    id: AgentId,
+    behaviors: &BehaviorSet,
+    compiled: &CompiledGoal,
+) -> Vec<ObjectId> {
+    let (mut roots, world) = (vec![state.agent(id).actor()], state.world_of(id));
+    let facts = state.world.facts(Holder::World(world)).into_iter().flat_map(|it| it.iter());
+    roots.extend(facts.filter_map(|fact| fact.1.as_object()));
+    roots.extend(behaviors.actions.iter().filter_map(Slot::sole_target));
+    if compiled.follows_objects {
+        roots.extend(compiled.depends_on.groups().flat_map(|it| state.world.members(world, it)));
+    }
+    roots
+}
+
+/// An action that many smart objects share is allowed on those whose own node is.
+fn bar_unless_allowed(
+    session: &Session<'_>,
+    id: AgentId,
+    (action, slot): (usize, &Slot),
+    allowed: &[NodeId],
+    bars: &mut Vec<Bar>,
+) {
+    let (world, reason) = (session.agent(id).world(), Text::from(NOT_ALLOWED));
+    let targets = match slot.source {
+        Source::Node(_) => vec![Value::Null],
+        Source::Group(group) => {
+            session.world.members(world, group).iter().map(|&it| Value::Object(it)).collect()
+        }
+    };
+    let is_barred = |target: &&Value| {
+        slot.def(target, session.world.offers(world))
+            .is_some_and(|it| !session.scene().is_within(it.node, allowed))
+    };
+    let barred: Vec<_> = targets.iter().filter(is_barred).collect();
+    if barred.len() == targets.len() && !barred.is_empty() {
+        bars.push(Bar { action, target: None, reason });
+    } else {
+        bars.extend(barred.into_iter().map(|it| Bar {
+            action,
+            target: Some(it.clone()),
+            reason: reason.clone(),
+        }));
+    }
+}

@@ -1,0 +1,222 @@
+//! An agent's search, from its start to its result.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use goap_planner::embed::{Host, Search, Snapshot};
+
+use super::job::{Job, Problem, SearchResult, Ticket, Turn};
+use super::pool::{News, Report};
+use super::recording::{SearchRecording, SharedRecording};
+use crate::behavior::{BehaviorSet, CompiledGoal};
+use crate::ids::NodeId;
+use crate::pace::Pace;
+use crate::plan::Step;
+
+/// The work between two looks at the clock, in the planner's units. A search that calls script
+/// looks after every unit.
+const SLICE: u32 = 100;
+
+/// How a search for a cheaper plan stands to the plan that the agent follows meanwhile.
+#[derive(Debug)]
+pub(crate) struct Improvement {
+    /// Whether it starts from where the step at hand will leave the agent.
+    pub is_ahead: bool,
+    /// The steps that have been done since its start, with which a plan must begin to be of use.
+    pub done: Vec<Step>,
+    /// What the agent's plan costs from its start.
+    pub to_beat: f64,
+    /// Whether a clear gain may cut a walk short.
+    pub may_interrupt: bool,
+}
+
+impl Improvement {
+    /// The agent has done a step.
+    pub fn pass(&mut self, step: &Step) {
+        if !std::mem::take(&mut self.is_ahead) {
+            self.done.push(step.clone());
+        }
+    }
+}
+
+/// What a search is for.
+#[derive(Debug)]
+pub(crate) enum Purpose {
+    /// A plan that the agent waits for. It is outdated once something relevant has changed.
+    FirstPlan {
+        is_outdated: bool,
+    },
+    /// An `anytime` search goes on, and may replace its plan within `min_commit_time`.
+    Refining,
+    Improving(Improvement),
+}
+
+/// Where a search is.
+#[derive(Debug)]
+enum Location {
+    MainThread(Box<Job>),
+    /// It is having a turn there.
+    Running,
+    Worker,
+    Ended,
+}
+
+#[derive(Debug)]
+pub(crate) struct SearchRequest {
+    /// What the result's action indices refer to, and the goal's index there.
+    behaviors: Rc<BehaviorSet>,
+    index: usize,
+    compiled: Rc<CompiledGoal>,
+    purpose: Purpose,
+    location: Location,
+    result: Option<SearchResult>,
+    used_worker: bool,
+    ticket: Ticket,
+    recording: Option<SharedRecording>,
+    /// Held so that this thread drops it, and workers do not fight it for the counts of what it shares.
+    _snapshot: Arc<Snapshot>,
+}
+
+impl Drop for SearchRequest {
+    fn drop(&mut self) {
+        self.ticket.cancel();
+    }
+}
+
+impl SearchRequest {
+    /// A search for a first plan for the goal at `index`; `None` if that is broken.
+    pub fn new(behaviors: &Rc<BehaviorSet>, index: usize, problem: Problem) -> Option<Box<Self>> {
+        let _snapshot = problem.snapshot.clone();
+        let job = Box::new(Job::new(problem));
+        Some(Box::new(Self {
+            compiled: behaviors.compiled_goal(index)?.clone(),
+            behaviors: behaviors.clone(),
+            index,
+            purpose: Purpose::FirstPlan { is_outdated: false },
+            ticket: job.ticket().clone(),
+            location: Location::MainThread(job),
+            result: None,
+            used_worker: false,
+            recording: None,
+            _snapshot,
+        }))
+    }
+
+    pub fn goal(&self) -> NodeId {
+        self.behaviors.goals[self.index].node
+    }
+
+    pub fn behaviors(&self) -> (&Rc<BehaviorSet>, usize) {
+        (&self.behaviors, self.index)
+    }
+
+    pub fn compiled(&self) -> &Rc<CompiledGoal> {
+        &self.compiled
+    }
+
+    pub fn purpose(&self) -> &Purpose {
+        &self.purpose
+    }
+
+    pub fn purpose_mut(&mut self) -> &mut Purpose {
+        &mut self.purpose
+    }
+
+    pub fn is_first(&self) -> bool {
+        matches!(self.purpose, Purpose::FirstPlan { .. })
+    }
+
+    pub fn is_improving(&self) -> bool {
+        matches!(self.purpose, Purpose::Improving(_))
+    }
+
+    pub fn is_on_worker(&self) -> bool {
+        matches!(self.location, Location::Worker)
+    }
+
+    pub fn is_on_main_thread(&self) -> bool {
+        matches!(self.location, Location::MainThread(_))
+    }
+
+    pub fn used_worker(&self) -> bool {
+        self.used_worker
+    }
+
+    pub fn has_result(&self) -> bool {
+        self.result.is_some()
+    }
+
+    pub fn take_result(&mut self) -> Option<SearchResult> {
+        self.result.take()
+    }
+
+    /// Keeps what the search is told. Call it before the first turn.
+    pub fn record(&mut self) {
+        if let Location::MainThread(job) = &mut self.location {
+            self.recording = Some(job.record());
+        }
+    }
+
+    /// What has been kept so far.
+    pub fn recording(&self) -> Option<SearchRecording> {
+        self.recording.as_ref().map(|recording| recording.lock().clone())
+    }
+
+    /// Takes the job out for a turn, if the main thread has it.
+    pub fn take_job(&mut self) -> Option<Box<Job>> {
+        match std::mem::replace(&mut self.location, Location::Running) {
+            Location::MainThread(job) => Some(job),
+            elsewhere => {
+                self.location = elsewhere;
+                None
+            }
+        }
+    }
+
+    /// Whether the job is this request's. Script may have replaced the request during a turn.
+    pub fn owns(&self, job: &Job) -> bool {
+        self.ticket.is(job.ticket())
+    }
+
+    pub fn put_back(&mut self, job: Box<Job>) {
+        self.location = Location::MainThread(job);
+    }
+
+    pub(super) fn left_for_worker(&mut self) {
+        (self.location, self.used_worker) = (Location::Worker, true);
+    }
+
+    pub fn set_result(&mut self, result: SearchResult) {
+        if result.is_final() {
+            self.location = Location::Ended;
+        }
+        self.result = Some(result);
+    }
+
+    /// Takes in what a worker says, unless that is of another search, and says whether it did.
+    pub fn receive(&mut self, report: Report) -> bool {
+        let is_own = self.ticket.is(&report.ticket);
+        match report.news {
+            News::Result(result) if is_own => self.set_result(result),
+            News::Returned(job) if is_own => self.put_back(job),
+            _ => {}
+        }
+        is_own
+    }
+}
+
+impl Job {
+    /// Has a turn on the main thread, which the state must be free for.
+    pub fn turn_here(
+        &mut self,
+        spare: &mut Option<Box<Search>>,
+        host: &mut dyn Host,
+        pace: Pace,
+    ) -> Option<SearchResult> {
+        let slice = if self.problem().task.uses_script() && pace != Pace::Wait { 1 } else { SLICE };
+        match self.take_turn(spare, host, slice, || pace.is_over()) {
+            Turn::Result(result) => Some(result),
+            Turn::Paused | Turn::Waiting => None,
+        }
+    }
+}
