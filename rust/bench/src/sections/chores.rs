@@ -29,7 +29,8 @@ pub fn run(_: &[Case], report: &mut Report) -> Result<()> {
         let decisions =
             [Algorithm::Greedy, Algorithm::Auto].map(|it| as_in_a_game(&chore.decision, it));
         let [mut greedy, mut auto] = decisions.each_ref().map(Ours::new);
-        let (first, last) = (greedy.replayed()?, auto.replayed()?);
+        let plans = greedy.replayed().and_then(|first| Ok((first, auto.replayed()?)));
+        let Ok((first, last)) = plans.inspect_err(|error| println!("\n{error}")) else { continue };
         let [unit, quick, early] = race([
             batch(|| yardstick.plan()),
             batch(|| greedy.plan()),
@@ -52,11 +53,11 @@ pub fn run(_: &[Case], report: &mut Report) -> Result<()> {
     let [speed, first, last] =
         [&speeds, &firsts, &lasts].map(|it| it.geometric_mean().unwrap_or(f64::NAN));
     let (worst, name) = lasts.greatest().context("no chores")?;
-    // A chore without a plan that replays has ended the run above.
+    let solved = format!("{} of {}", rows.len(), chores.len());
     report.verdict(
         "Each chore has a plan, with greedy and auto",
-        format!("{0} of {0}", rows.len()),
-        true,
+        solved,
+        rows.len() == chores.len(),
     );
     report.verdict(
         format!("greedy in 20 searches of {YARDSTICK}, mean"),
