@@ -9,9 +9,10 @@ const Feed := preload("feed.gd")
 const Palette := preload("palette.gd")
 
 ## For how many seconds of game time a changed fact stays highlighted in the present.
+const _HIGHLIGHT_SECONDS := 1.0
+
 ## How many earlier plans' costs a sentence names.
 const _MOST_COSTS := 5
-const _HIGHLIGHT_SECONDS := 1.0
 
 ## The standings that say nothing of whether the goal has a plan.
 const _UNSEARCHED: Array[String] = ["outscored", "waiting", "cooling_down", "unwanted", "searching"]

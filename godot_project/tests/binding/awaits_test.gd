@@ -40,8 +40,9 @@ class Listener:
 	var test
 
 	func _sense(mind, _delta):
-		var _held = mind.current_step
+		var held = mind.current_step
 		await test.bell
+		test.notes.append(held)
 
 
 func open_door():

@@ -108,7 +108,7 @@ func test_bad_settings_and_arguments_are_refused_by_name():
 	mind.waypoints = RefCounted.new()
 	mind.advance(NAN)
 	check_eq(mind.plan_now(null), null)
-	check_eq([mind.algorithm, mind.retry_delay, mind.waypoints], ["astar", 1.0, null])
+	check_eq([mind.algorithm, mind.retry_delay, mind.waypoints], ["auto", 1.0, null])
 	for cause in [
 		"no algorithm", "retry_delay must be", "AStar2D", "advance needs", "needs a GoapGoal"
 	]:

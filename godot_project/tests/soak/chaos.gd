@@ -17,6 +17,7 @@ var _is_on := false
 
 func _init():
 	process_mode = Node.PROCESS_MODE_ALWAYS
+	NavigationServer2D.map_changed.connect(_on_map_changed)
 
 
 ## Plays one scene, and changes to an empty one while its agents are at work.
@@ -55,6 +56,21 @@ func strike_from(node):
 		_busy.pop_back()
 
 
+## Strikes from every signal of an engine node that the addon drives.
+func listen_to(node: Node):
+	var inherited := ClassDB.class_get_signal_list("Node").map(func(it): return it.name)
+	for news in node.get_signal_list().filter(func(it): return it.name not in inherited):
+		var strike := strike_from.bind(node)
+		node.connect(news.name, strike.unbind(news.args.size()) if news.args else strike)
+
+
+func _on_map_changed(map):
+	ledger.require(
+		map == get_viewport().world_2d.navigation_map, "the addon's own map was heard of"
+	)
+	strike_from(self)
+
+
 func _strike_between_frames():
 	var roll := random.randf()
 	if roll < 0.004:
@@ -72,10 +88,11 @@ func _strike_between_frames():
 
 func _save_and_load():
 	_is_on = false
+	var owed := ledger.count_early()
 	var text := JSON.stringify(GoapServer.save_state(_level.world))
 	var error = GoapServer.load_state(_level.world, JSON.parse_string(text))
 	ledger.require(error == OK, "a save did not load")
-	ledger.restart(facts)
+	ledger.restart(facts, owed)
 	_is_on = true
 
 

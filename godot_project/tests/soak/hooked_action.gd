@@ -17,7 +17,10 @@ func _perform(step, _delta):
 	elif roll < 0.2:
 		step.succeed()
 	host.strike_from(self)
-	return [SUCCESS, SUCCESS, RUNNING, RUNNING, RUNNING, FAILURE][host.random.randi() % 6]
+	var outcome = [SUCCESS, SUCCESS, RUNNING, RUNNING, RUNNING, FAILURE][host.random.randi() % 6]
+	if roll < 0.15 and outcome == SUCCESS:
+		host.ledger.succeeded_early(step)
+	return outcome
 
 
 func _stop(step, outcome):

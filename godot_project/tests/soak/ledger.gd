@@ -7,7 +7,11 @@ var successes := 0
 
 ## The steps that have started and not stopped, each with its action's instance id.
 var _open := {}
+## Those whose `await` has returned SUCCESS, and so may have had their effects before their stop.
+var _early := {}
+## The work that was there, or was owed by a save, before the stops since.
 var _work_seen := 0
+var _owed := 0
 
 
 func started(step: GoapStep):
@@ -16,21 +20,32 @@ func started(step: GoapStep):
 	_open[step] = step.action.get_instance_id()
 
 
-## Every action adds 1 to the world's `work`, so each stop must find it one up or unchanged.
+func succeeded_early(step: GoapStep):
+	_early[step] = true
+
+
+## Every action adds 1 to the world's `work`, so the work must keep pace with the successes.
 func stopped(step: GoapStep, outcome, facts: GoapFacts):
 	require(_open.erase(step), "a step stopped that was not running")
+	_early.erase(step)
 	successes += int(outcome == GoapAction.SUCCESS)
+	_work_seen += int(outcome == GoapAction.SUCCESS)
 	if not facts.has("work"):
 		return
-	var done: int = facts.work - _work_seen - int(outcome == GoapAction.SUCCESS)
+	var extra: int = facts.work - _work_seen
 	# A step whose action is freed has no stop, and may have succeeded unseen.
-	require(done >= 0 and done <= _write_off(), "effects were applied %+d times too often" % done)
-	_work_seen = facts.work
+	var most := _write_off() + count_early()
+	require(extra >= -_owed and extra <= most, "effects were applied %+d times too often" % extra)
 
 
-## The facts have been replaced, by a new scene or a save.
-func restart(facts: GoapFacts):
+func count_early() -> int:
+	return _early.keys().filter(func(step): return step in _open).size()
+
+
+## The facts have been replaced, by a new scene or by a save in which [param owed] steps were early.
+func restart(facts: GoapFacts, owed := 0):
 	_work_seen = facts.work
+	_owed = owed
 
 
 func check_claims(objects):
@@ -60,4 +75,5 @@ func _write_off(for_good := false) -> int:
 	if for_good:
 		for step in orphans:
 			_open.erase(step)
+			_early.erase(step)
 	return orphans.size()

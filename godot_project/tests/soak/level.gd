@@ -3,6 +3,7 @@ extends RefCounted
 
 const HookedAction := preload("hooked_action.gd")
 const SIZE := 400.0
+const ALGORITHMS := ["auto", "greedy", "astar", "dijkstra", "weighted", "anytime", "backward"]
 
 var world: GoapWorld
 var shared := Node.new()
@@ -18,6 +19,7 @@ func _init(chaos, root: GoapWorld):
 	world.facts.merge({"work": 0, "alarm": false})
 	for node in [shared, region] + pens:
 		world.add_child(node, true)
+	_chaos.listen_to(region)
 	add_behaviors(shared)
 	bake(false)
 	for index in 12:
@@ -83,17 +85,19 @@ func add_agent():
 	agent.speed = 500.0
 	agent.retry_delay = 0.2
 	agent.max_expansions = 300
-	agent.algorithm = ["astar", "dijkstra", "weighted", "anytime", "backward"][random.randi() % 5]
+	agent.algorithm = ALGORITHMS[random.randi() % ALGORITHMS.size()]
+	agent.replan_interval = 0.3 * (random.randi() % 2)
 	if random.randf() < 0.6:
 		agent.behaviors = [shared]
 	else:
 		add_behaviors(agent)
-	for news in agent.get_signal_list().slice(0, 6):
-		agent.connect(news.name, _chaos.strike_from.bind(agent).unbind(news.args.size()))
+	_chaos.listen_to(agent)
 	var actor: Node2D = CharacterBody2D.new() if random.randf() < 0.3 else Node2D.new()
 	if random.randf() < 0.3:
 		actor.add_child(NavigationAgent2D.new())
 		actor.get_child(0).avoidance_enabled = random.randf() < 0.5
+		_chaos.listen_to(actor.get_child(0))
+	_chaos.listen_to(actor)
 	_place(actor, agent)
 
 

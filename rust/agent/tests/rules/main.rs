@@ -1,5 +1,6 @@
 //! The agents' rules, played out in a fake game.
 
+mod causes;
 mod changing;
 mod chaos;
 mod choosing;
@@ -9,6 +10,7 @@ mod economy;
 mod explaining;
 mod fake;
 mod functions;
+mod improving;
 mod mailroom;
 mod planning;
 mod refusing;
