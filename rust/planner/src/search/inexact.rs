@@ -101,10 +101,12 @@ impl Inexact {
         memo: &mut Memo,
         room: usize,
     ) -> Result<Option<Vec<Step>>, Later> {
-        if self.bytes() > room - room / 4
-            && let Stage::Improving(improver) = &mut self.stage
-        {
-            improver.end_rebuilding();
+        if self.bytes() > room - room / 4 {
+            match &mut self.stage {
+                Stage::Searching(greedy) => greedy.make_room(),
+                Stage::Improving(improver) => improver.end_rebuilding(),
+                Stage::Grounding(_) | Stage::Grounded | Stage::Over => {}
+            }
         }
         memo.begin_expansion();
         memo.is_guest = true;

@@ -137,6 +137,18 @@ impl Frontier {
         self.queues[queue as usize].push(Reverse(item));
     }
 
+    /// Keeps the better half of each queue.
+    pub fn halve(&mut self) {
+        for queue in self.queues.iter_mut().filter(|queue| queue.len() > 1) {
+            let mut items = std::mem::take(queue).into_vec();
+            let kept = items.len() / 2;
+            items.select_nth_unstable_by_key(kept, |item| item.0);
+            items.truncate(kept);
+            items.shrink_to_fit();
+            *queue = items.into();
+        }
+    }
+
     fn due(&self) -> Option<usize> {
         (0..QUEUES).filter(|&it| !self.queues[it].is_empty()).min_by_key(|&it| self.turns[it])
     }

@@ -85,6 +85,13 @@ impl Greedy {
         }
     }
 
+    /// Drops the least promising steps, if steps are what most of its memory holds.
+    pub fn make_room(&mut self) {
+        if self.frontier.bytes() > self.tree.bytes() {
+            self.frontier.halve();
+        }
+    }
+
     /// Frees its states. It must begin again before it goes on.
     pub fn forget(&mut self) {
         (self.tree, self.frontier) = Default::default();
