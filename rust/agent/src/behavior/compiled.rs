@@ -62,10 +62,12 @@ impl CompiledBehaviors {
     }
 
     fn compile(&self, goal: &GoalRules) -> CompiledGoal {
-        let task = Task::compile(&self.actions, &goal.goal);
+        let task = goal.last_task.take().and_then(|last| last.reuse(&self.actions));
+        let task = task.unwrap_or_else(|| Arc::new(Task::compile(&self.actions, &goal.goal)));
+        goal.last_task.replace(Some(task.clone()));
         let mut compiled = CompiledGoal {
             uses_script: task.uses_script(),
-            task: Arc::new(task),
+            task,
             relies_on: Topics::default(),
             depends_on: Topics::default(),
             has_single_targets: false,

@@ -1,8 +1,9 @@
 //! What a goal, an action or a sensor means, once its fields are parsed.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Effect, Expr, Goal, Name, Targeting};
+use goap_planner::embed::{Action, Effect, Expr, Goal, Name, Targeting, Task};
 
 use super::{ActionText, Field, GoalText, Reads};
 use crate::topics::Topic;
@@ -20,6 +21,8 @@ pub(crate) struct GoalRules {
     /// Of all its expressions.
     pub scoring: Reads,
     pub fields: Vec<Field>,
+    /// What it was last compiled to, which serves for as long as the same actions matter to it.
+    pub last_task: RefCell<Option<Arc<Task>>>,
 }
 
 #[derive(Debug)]
@@ -61,7 +64,15 @@ impl GoalRules {
         valid_when.iter().chain(&utility).for_each(|expr| scoring.add(&expr.root));
         let GoalText { max_steps, allow_partial, .. } = *text;
         let goal = Goal { name: text.name.as_str().into(), conditions, max_steps, allow_partial };
-        Ok(Self { goal, valid_when, utility, reads, scoring, fields })
+        Ok(Self {
+            goal,
+            valid_when,
+            utility,
+            reads,
+            scoring,
+            fields,
+            last_task: RefCell::default(),
+        })
     }
 }
 

@@ -254,3 +254,24 @@ fn an_agent_that_is_back_within_the_frame_keeps_its_step_its_place_and_its_coold
         (1.0, "".into(), "Sleep(Bed)".into())
     );
 }
+
+#[test]
+fn a_plan_names_the_right_actions_whichever_others_are_toggled() {
+    begin();
+    let ann = agent("Ann").set("wood", 0.0).active(false);
+    let (goal, hum) = (ann.goal("Warm", "is_warm"), ann.action("Hum", "tune = true"));
+    ann.action("Chop", "wood += 1");
+    let (whistle, buy) =
+        (ann.action("Whistle", "tune = true"), ann.action("Buy", "wood += 1").cost("0.5"));
+    ann.action("Burn", "is_warm = true").requires("wood >= 1");
+    let plans = [true, false].map(|buys| {
+        buy.enabled(buys);
+        let plans = [(false, true), (true, false), (true, true)].map(|(hums, whistles)| {
+            _ = (hum.enabled(hums), whistle.enabled(whistles));
+            ann.would(goal)
+        });
+        assert!(plans.iter().all(|plan| *plan == plans[0]), "{plans:?}");
+        plans[0].clone()
+    });
+    assert!(plans[0].starts_with("Buy") && plans[1].starts_with("Chop"), "{plans:?}");
+}

@@ -53,7 +53,7 @@ pub struct Share {
     pub gain: f64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Landmarks {
     pub all: Vec<Landmark>,
     /// The landmarks that each of the goal's conditions stands for.

@@ -35,7 +35,7 @@ pub fn is_set(words: &[u64], flag: Flag) -> bool {
 }
 
 /// The places of a task's facts. They are in order of first use, never in order of [`Name`].
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub flags: Vec<(Key, Test)>,
     pub flag_words: usize,

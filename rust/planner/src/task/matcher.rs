@@ -6,7 +6,7 @@ use super::op::Op;
 const MAX_WORDS: usize = 4;
 
 /// For each four flags and each value that they can have, the set of ops that accept it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Matcher {
     rows: Vec<u64>,
     nibbles: usize,

@@ -42,7 +42,7 @@ use stubborn::Stubborn;
 pub use wants::{Key, Test, Wants, holders};
 
 /// A goal and the actions that can matter to it, compiled once for any number of searches.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Task {
     pub(crate) goal: Goal,
     pub(crate) checks: Checks,
@@ -149,6 +149,26 @@ impl Task {
             ops,
             layout,
         }
+    }
+
+    /// The task for another list of actions, if the same ones of them matter, so that nothing need
+    /// be compiled.
+    pub fn reuse(self: &Arc<Self>, actions: &[Arc<Action>]) -> Option<Arc<Self>> {
+        let relevant = Relevance::of(actions, &self.goal).actions;
+        let is_same = |(op, &index): (&Op, &usize)| Arc::ptr_eq(&op.action, &actions[index]);
+        if self.oversize.is_some()
+            || relevant.len() != self.ops.len()
+            || !self.ops.iter().zip(&relevant).all(is_same)
+        {
+            return None;
+        }
+        let mut task = self.clone();
+        if relevant != self.relevant {
+            let task = Arc::make_mut(&mut task);
+            task.ops.iter_mut().zip(&relevant).for_each(|(op, &index)| op.index = index);
+            task.relevant = relevant;
+        }
+        Some(task)
     }
 
     /// The indices of the actions that can matter to the goal, in order.

@@ -23,7 +23,7 @@ const ALLOWANCE: (usize, usize) = (200_000, 64);
 const LINK_BYTES: usize = 4 * size_of::<(usize, f64)>();
 
 /// How to tell whether a state meets a need.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Probe {
     Holds(Code),
     /// The first side must exceed the second by this much.
@@ -31,7 +31,7 @@ pub enum Probe {
 }
 
 /// Something that the goal or an op requires.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Need {
     pub probe: Probe,
     /// The ops that can meet it, each with the most that one use closes the gap by.
@@ -41,13 +41,13 @@ pub struct Need {
 }
 
 /// An op's side of the same relations.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Links {
     pub needs: Vec<usize>,
     pub provides: Vec<(usize, f64)>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Relaxed {
     pub needs: Vec<Need>,
     pub ops: Vec<Links>,

@@ -12,7 +12,7 @@ use super::op::Op;
 /// Flags that are on, and flags that are off.
 type Pair = (u64, u64);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Stubborn {
     goal: Pair,
     /// By op: what it needs, and the ops that it disables or undoes.
