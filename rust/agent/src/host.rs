@@ -1,11 +1,13 @@
 //! What the rules ask of a game.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use goap_planner::embed::{Leg, Name, ObjectId, Position, Simulation, Value};
 
 use crate::behavior::Spec;
 use crate::ids::{AgentId, NodeId};
+use crate::movement::Waypoints;
 use crate::plan::{Ending, Plan, Step};
 use crate::reason::NoPlan;
 
@@ -32,7 +34,7 @@ pub struct MapKey {
 }
 
 /// What an agent walks on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Terrain {
     /// A map that is not ready.
     Pending,
@@ -47,8 +49,8 @@ pub enum Terrain {
         /// Whether the actor has a navigation agent.
         is_steered: bool,
     },
-    /// A graph that may change unannounced.
-    Graph,
+    /// A grid or graph, as it was last read.
+    Waypoints(Arc<Waypoints>),
 }
 
 /// How an actor stands to the navigation mesh.

@@ -39,7 +39,10 @@ pub use host::{
     Whereabouts,
 };
 pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
-pub use movement::{is_within_reach, nearest_on_stretch};
+pub use movement::{
+    GRID_STEPS, Graph, Grid, GridShape, Waypoint, WaypointMap, Waypoints, is_within_reach,
+    nearest_on_stretch,
+};
 pub use plan::{Ending, Plan, Step};
 pub use prefetch::{guess_slot, prefetch};
 pub use reason::{Cause, NoPlan, Reason};

@@ -13,7 +13,7 @@ use slotmap::SecondaryMap;
 use crate::callbacks::EngineCallbacks;
 use crate::handles::{FactNames, Views};
 use crate::host::{AgentBinding, Awaits, Bodies, MemberNames, ScriptErrors, Scripts};
-use crate::navigation::Maps;
+use crate::navigation::{Maps, Mirror, Mirrors};
 use crate::nodes::BehaviorLists;
 use crate::{project_settings, report};
 
@@ -30,6 +30,7 @@ pub struct Runtime {
     pub bindings: RefCell<SecondaryMap<AgentId, AgentBinding>>,
     pub bodies: RefCell<Bodies>,
     pub maps: RefCell<Maps>,
+    pub mirrors: RefCell<Mirrors>,
     pub awaits: RefCell<Awaits>,
     pub lists: RefCell<BehaviorLists>,
     pub views: RefCell<Views>,
@@ -95,6 +96,7 @@ impl Runtime {
             bindings: RefCell::default(),
             bodies: RefCell::default(),
             maps: RefCell::default(),
+            mirrors: RefCell::default(),
             awaits: RefCell::default(),
             lists: RefCell::default(),
             views: RefCell::default(),
@@ -151,8 +153,24 @@ impl Runtime {
     /// Tells the rules if a map in use has changed.
     pub fn refresh_maps(&self, is_new_frame: bool) {
         let has_changed = self.maps.borrow_mut().refresh(is_new_frame);
+        self.note_map(has_changed);
+        if is_new_frame {
+            let mirrors = self.mirrors.borrow_mut().in_use();
+            let delta = || 1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second());
+            mirrors.iter().for_each(|mirror| _ = self.note_map(mirror.poll(delta())));
+        }
+    }
+
+    /// Makes the agent's next search see every change of its waypoints so far.
+    pub fn doubt_waypoints(&self, agent: AgentId) -> Option<Rc<Mirror>> {
+        self.bindings.borrow().get(agent)?.waypoints.clone().inspect(|mirror| mirror.doubt())
+    }
+
+    /// Tells the rules if a map has changed, and passes that on.
+    pub fn note_map(&self, has_changed: bool) -> bool {
         if has_changed {
             self.state().world_mut().map_changed();
         }
+        has_changed
     }
 }

@@ -94,6 +94,20 @@ impl GoapServer {
         save::load(&root, &data)
     }
 
+    /// Says that the graph or grid [param waypoints] has been changed. A game need not call it. One that
+    /// does must call it after every change, since from then on the addon no longer looks for
+    /// changes of that map, which saves time in each frame and in each [method GoapAgent.advance].
+    #[func(gd_self)]
+    fn waypoints_changed(_this: Gd<Self>, waypoints: Option<Gd<RefCounted>>) {
+        match waypoints.map(|it| crate::navigation::check_waypoints(&it).map(|()| it)) {
+            Some(Ok(mut it)) => runtime().mirrors.borrow_mut().report(&mut it),
+            Some(Err(text)) => report::error(&format!("GoapServer.waypoints_changed: {text}")),
+            None => {
+                report::error("GoapServer.waypoints_changed needs a graph or a grid, and got null.")
+            }
+        }
+    }
+
     #[func]
     fn get_worker_threads(&self) -> i64 {
         runtime().state().settings().worker_threads as i64

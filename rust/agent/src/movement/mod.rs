@@ -8,6 +8,7 @@ mod paths;
 mod route;
 mod straight;
 mod walk;
+mod waypoints;
 
 pub(crate) use arrival::LastArrival;
 pub(crate) use cost_cache::PathCostCache;
@@ -15,3 +16,4 @@ pub use geometry::{is_within_reach, nearest_on_stretch};
 pub(crate) use paths::{Lost, PathService, RouteQuery, Walker};
 pub(crate) use straight::StraightWalk;
 pub(crate) use walk::Walk;
+pub use waypoints::{GRID_STEPS, Graph, Grid, GridShape, Waypoint, WaypointMap, Waypoints};

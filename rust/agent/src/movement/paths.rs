@@ -6,7 +6,7 @@ use std::sync::Arc;
 use goap_planner::embed::{Leg, Position, Travel};
 
 use super::path_cache::PathCache;
-use super::{PathCostCache, Walk};
+use super::{PathCostCache, Walk, Waypoints};
 use crate::host::{Game, MapKey, Path, Terrain};
 use crate::ids::AgentId;
 
@@ -19,27 +19,32 @@ pub(crate) enum Lost {
 }
 
 /// One agent on one map.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Walker {
     agent: AgentId,
-    /// `None` where paths may not be kept.
+    /// `None` in the open.
     map: Option<MapKey>,
+    waypoints: Option<Arc<Waypoints>>,
     /// Whether it plans from a target, which need not lie on the map as an actor must.
     is_at_target: bool,
 }
 
 impl Walker {
     /// The walker, and how a search is to price its walks. `None` if its map is not ready.
-    pub fn on(agent: AgentId, terrain: Terrain, is_at_target: bool) -> Option<(Self, Travel)> {
-        let (map, travel) = match terrain {
+    pub fn on(agent: AgentId, terrain: &Terrain, is_at_target: bool) -> Option<(Self, Travel)> {
+        let (map, waypoints, travel) = match *terrain {
             Terrain::Pending => return None,
-            Terrain::Open => (None, Travel::Straight),
+            Terrain::Open => (None, None, Travel::Straight),
             Terrain::Mesh { key, least_per_unit, .. } => {
-                (Some(key), Travel::Paths { least_per_unit })
+                (Some(key), None, Travel::Paths { least_per_unit })
             }
-            Terrain::Graph => (None, Travel::Paths { least_per_unit: 0.0 }),
+            Terrain::Waypoints(ref it) => (
+                Some(MapKey { version: it.version(), layers: 0 }),
+                Some(it.clone()),
+                Travel::Paths { least_per_unit: it.least_per_unit() },
+            ),
         };
-        Some((Self { agent, map, is_at_target }, travel))
+        Some((Self { agent, map, waypoints, is_at_target }, travel))
     }
 
     pub fn agent(&self) -> AgentId {
@@ -55,11 +60,23 @@ impl Walker {
         costs.get(self.map?, &self.true_leg(leg))
     }
 
-    /// Asks the game for a path, and keeps its cost.
+    /// The same, if it can be worked out without the game. Any thread may ask.
+    pub fn work_out(&self, costs: &PathCostCache, leg: &Leg) -> Option<Option<f64>> {
+        let cost = self.waypoints.as_ref()?.cost(leg);
+        costs.insert(self.map?, &self.true_leg(leg), cost);
+        Some(cost)
+    }
+
+    /// Finds a path, or has the game find it, and keeps its cost.
     pub fn ask(&self, game: &dyn Game, costs: &PathCostCache, leg: &Leg) -> Option<Path> {
         let leg = self.true_leg(leg);
-        let path = game.path(self.agent, &leg);
-        costs.count_query();
+        let path = match &self.waypoints {
+            Some(waypoints) => waypoints.path(&leg),
+            None => {
+                costs.count_query();
+                game.path(self.agent, &leg)
+            }
+        };
         if let Some(map) = self.map {
             costs.insert(map, &leg, path.as_ref().map(|path| path.cost));
         }
@@ -99,9 +116,9 @@ impl PathService {
             return Ok(0.0);
         }
         let terrain = game.terrain(agent);
-        let (walker, travel) = Walker::on(agent, terrain, false).ok_or(Lost::ForNow)?;
+        let (walker, travel) = Walker::on(agent, &terrain, false).ok_or(Lost::ForNow)?;
         if matches!(travel, Travel::Straight) {
-            walk.follow(None, to, terrain);
+            walk.follow(None, to, &terrain);
             return Ok(from.distance_to(to));
         }
         let (leg, map) = (walk.leg(from, to), walker.map.filter(|_| may_share));
@@ -112,7 +129,7 @@ impl PathService {
             Some(path)
         });
         let cost = path.as_ref().ok_or(Lost::NoPath)?.cost;
-        walk.follow(path, to, terrain);
+        walk.follow(path, to, &terrain);
         Ok(cost)
     }
 
@@ -122,9 +139,10 @@ impl PathService {
         if straight <= leg.reach {
             return Ok(0.0);
         }
-        match Walker::on(agent, game.terrain(agent), false).ok_or(Lost::ForNow)? {
+        match Walker::on(agent, &game.terrain(agent), false).ok_or(Lost::ForNow)? {
             (_, Travel::Straight) => Ok(straight),
             (walker, _) => (walker.recall(&self.costs, leg))
+                .or_else(|| walker.work_out(&self.costs, leg))
                 .unwrap_or_else(|| Some(walker.ask(game, &self.costs, leg)?.cost))
                 .ok_or(Lost::NoPath),
         }

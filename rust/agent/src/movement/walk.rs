@@ -22,9 +22,8 @@ const BLOCKED_AFTER: f64 = 0.25;
 /// The share of its reach at which a walker stops, so that rounding leaves it inside.
 const INSIDE: f64 = 0.99;
 
-/// The least time between two paths to a moving target, and the most on a graph.
+/// The least time between two paths to a moving target.
 const LEAST_ROUTE_AGE: f64 = 0.1;
-const MOST_GRAPH_ROUTE_AGE: f64 = 0.5;
 
 #[derive(Debug)]
 pub(crate) struct Walk {
@@ -112,8 +111,8 @@ impl Walk {
     }
 
     /// Follows a path from now on, or with `None` the straight line.
-    pub(super) fn follow(&mut self, path: Option<Path>, target: Position, terrain: Terrain) {
-        let is_on_graph = terrain == Terrain::Graph;
+    pub(super) fn follow(&mut self, path: Option<Path>, target: Position, terrain: &Terrain) {
+        let is_on_graph = matches!(terrain, Terrain::Waypoints(_));
         let is_steered =
             matches!(terrain, Terrain::Mesh { is_steered: true, .. }) && !self.was_held_up;
         let path = path.filter(|path| !path.points.is_empty());
@@ -184,8 +183,7 @@ impl Walk {
         self.has_fallen = route.is_far_above(here);
         self.wants_route |= route.next >= route.points.len()
             || self.has_fallen
-            || has_moved && route.age >= LEAST_ROUTE_AGE
-            || route.is_on_graph && route.age >= MOST_GRAPH_ROUTE_AGE;
+            || has_moved && route.age >= LEAST_ROUTE_AGE;
         (stride.corner, stride.end) = (*route.points.get(route.next)?, *route.points.last()?);
         stride.may_steer = route.is_steered;
         stride.way = route.way();

@@ -1,4 +1,4 @@
-//! Puts a search's questions to the game, or on a worker to the paths already known.
+//! Puts a search's questions to the game, or on a worker to what is known of paths.
 
 use goap_planner::embed::{Caller, Host, Later, Leg, Name, Simulation, Value};
 
@@ -13,6 +13,8 @@ pub(crate) struct MainThreadHost<'a> {
     costs: &'a PathCostCache,
     pace: Pace,
     has_asked: bool,
+    /// Whether any question has taken time.
+    has_worked: bool,
 }
 
 impl<'a> MainThreadHost<'a> {
@@ -22,7 +24,7 @@ impl<'a> MainThreadHost<'a> {
         costs: &'a PathCostCache,
         pace: Pace,
     ) -> Self {
-        Self { script, walker, costs, pace, has_asked: false }
+        Self { script, walker, costs, pace, has_asked: false, has_worked: false }
     }
 
     /// Whether any question has gone to the game.
@@ -32,7 +34,7 @@ impl<'a> MainThreadHost<'a> {
 
     /// One question is always allowed, so that every turn gets somewhere.
     fn admit(&mut self) -> Result<(), Later> {
-        if std::mem::replace(&mut self.has_asked, true) && self.pace.is_over() {
+        if std::mem::replace(&mut self.has_worked, true) && self.pace.is_over() {
             Err(Later)
         } else {
             Ok(())
@@ -46,7 +48,10 @@ impl Host for MainThreadHost<'_> {
             return Ok(cost);
         }
         self.admit()?;
-        Ok(self.walker.ask(self.script.game, self.costs, leg).map(|path| path.cost))
+        Ok(self.walker.work_out(self.costs, leg).unwrap_or_else(|| {
+            self.has_asked = true;
+            self.walker.ask(self.script.game, self.costs, leg).map(|path| path.cost)
+        }))
     }
 
     fn call(
@@ -55,6 +60,7 @@ impl Host for MainThreadHost<'_> {
         function: Name,
         arguments: &[Value],
     ) -> Result<Option<Value>, Later> {
+        self.has_asked = true;
         self.admit()?;
         self.script.call(caller, function, arguments)
     }
@@ -78,7 +84,10 @@ pub(super) struct WorkerHost<'a> {
 
 impl Host for WorkerHost<'_> {
     fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
-        self.walker.recall(self.costs, leg).ok_or(Later)
+        self.walker
+            .recall(self.costs, leg)
+            .or_else(|| self.walker.work_out(self.costs, leg))
+            .ok_or(Later)
     }
 
     fn call(&mut self, _: Caller, _: Name, _: &[Value]) -> Result<Option<Value>, Later> {

@@ -48,7 +48,12 @@ pub(crate) struct Report {
 type Work = fn(&mut Job, &mut Option<Box<Search>>, &PathCostCache) -> Turn;
 
 fn search(job: &mut Job, spare: &mut Option<Box<Search>>, costs: &PathCostCache) -> Turn {
-    job.take_turn(spare, &mut WorkerHost { walker: job.problem().walker, costs }, TURN, || false)
+    job.take_turn(
+        spare,
+        &mut WorkerHost { walker: job.problem().walker.clone(), costs },
+        TURN,
+        || false,
+    )
 }
 
 fn is_awaited(job: &Job) -> bool {

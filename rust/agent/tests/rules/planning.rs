@@ -214,7 +214,7 @@ fn a_hopeless_search_holds_up_no_other() {
 }
 
 #[test]
-fn paths_are_asked_for_once_until_the_map_changes_and_a_graphs_for_each_search() {
+fn paths_are_asked_for_once_until_the_map_changes_and_never_on_a_grid() {
     for is_graph in [false, true] {
         begin();
         change_map(|map| (map.wall, map.doors, map.is_graph) = (Some(50.0), vec![80.0], is_graph));
@@ -228,9 +228,9 @@ fn paths_are_asked_for_once_until_the_map_changes_and_a_graphs_for_each_search()
             assert_eq!(ann.would(goal), "Sleep(Bed)");
             path_queries() - before
         };
-        assert_eq!([ask(), ask()], [1, u64::from(is_graph)]);
+        assert_eq!([ask(), ask()], [u64::from(!is_graph), 0]);
         change_map(|map| map.doors = vec![90.0]);
-        assert_eq!(ask(), 1);
+        assert_eq!(ask(), u64::from(!is_graph));
     }
 }
 

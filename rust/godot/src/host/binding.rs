@@ -10,7 +10,7 @@ use godot::prelude::*;
 use super::Body;
 use super::slide::Slide;
 use crate::handles::{GoapPlan, GoapStep};
-use crate::navigation::{Graph, Steering};
+use crate::navigation::{Mirror, Steering};
 use crate::nodes::GoapAgent;
 use crate::runtime::Runtime;
 
@@ -28,7 +28,9 @@ pub struct AgentBinding {
     pub way: Way,
     pub node: Gd<GoapAgent>,
     pub layers: u32,
-    pub graph: Option<Graph>,
+    pub waypoints: Option<Rc<Mirror>>,
+    /// The last of its waypoints that was looked at before it was walked to.
+    pub checked_corner: Option<Position>,
     plan: Option<(Rc<Plan>, Gd<GoapPlan>)>,
     /// The handles of the steps that have not yet stopped.
     steps: Vec<(StepId, Gd<GoapStep>)>,
@@ -52,7 +54,8 @@ impl AgentBinding {
             way: Way::Line,
             node,
             layers: 1,
-            graph: None,
+            waypoints: None,
+            checked_corner: None,
             plan: None,
             steps: Vec::new(),
         }

@@ -2,7 +2,7 @@
 
 use goap_agent::{
     AgentId, Ending, Event, Game, Level, MeshContact, Message, NodeId, Path, Performed, Scene,
-    Step, StepId, Stride, Terrain,
+    Step, StepId, Stride, Terrain, Way,
 };
 use goap_planner::embed::{Leg, Name, Position, Simulation, Value};
 use godot::prelude::*;
@@ -106,6 +106,16 @@ impl Runtime {
         }
     }
 
+    /// Looks at the stretch of its waypoints that a walker sets out on, and says if that has changed.
+    fn is_map_ahead_new(&self, agent: AgentId, stride: &Stride) -> bool {
+        let mirror = self.bindings.borrow_mut().get_mut(agent).and_then(|binding| {
+            let mirror = binding.waypoints.as_ref()?;
+            (binding.checked_corner.replace(stride.corner) != Some(stride.corner))
+                .then(|| mirror.clone())
+        });
+        self.note_map(mirror.is_some_and(|it| it.look_ahead([stride.here, stride.corner])))
+    }
+
     fn signal<const N: usize>(
         &self,
         agent: AgentId,
@@ -122,8 +132,10 @@ impl Game for Runtime {
     fn terrain(&self, agent: AgentId) -> Terrain {
         let mut bindings = self.bindings.borrow_mut();
         let Some(binding) = bindings.get_mut(agent) else { return Terrain::Open };
-        if binding.graph.is_some() {
-            return Terrain::Graph;
+        if let Some(mirror) = binding.waypoints.clone() {
+            drop(bindings);
+            self.note_map(mirror.read_if_doubted());
+            return mirror.copy().map_or(Terrain::Pending, Terrain::Waypoints);
         }
         let (is_3d, layers) = (binding.body.is_3d(), binding.layers);
         let rig = binding.rig().filter(|_| !self.is_editor);
@@ -146,10 +158,6 @@ impl Game for Runtime {
     fn path(&self, agent: AgentId, leg: &Leg) -> Option<Path> {
         let mut bindings = self.bindings.borrow_mut();
         let binding = bindings.get_mut(agent)?;
-        if let Some(graph) = binding.graph.clone() {
-            drop(bindings);
-            return graph.path(leg);
-        }
         let map = binding.rig()?.map?;
         self.maps.borrow_mut().path(map, binding.layers, leg)
     }
@@ -238,6 +246,9 @@ impl Game for Runtime {
 
     #[inline]
     fn stride(&self, agent: AgentId, stride: &Stride, custom: Option<&Step>) -> Option<Position> {
+        if stride.way == Way::Line && self.is_map_ahead_new(agent, stride) {
+            return Some(stride.here);
+        }
         let Some(step) = custom else { return self.stride_actor(agent, stride) };
         let next = self.steer(agent, stride).unwrap_or(stride.corner);
         let arguments =

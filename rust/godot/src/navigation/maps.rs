@@ -11,6 +11,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::links::Links;
+use super::next_version;
 use super::server::{Nav2D, Nav3D, Server, Toll};
 
 /// How many regions are looked for in a map. A tile map has one for each cell.
@@ -46,7 +47,6 @@ pub struct Maps {
     /// By `is_3d`, each made at first need.
     servers: [Option<Box<dyn Server>>; 2],
     maps: Vec<Map>,
-    versions: u32,
     /// Whether a new scene may have come, whose regions the servers have only queued.
     is_doubted: bool,
 }
@@ -63,8 +63,7 @@ impl Maps {
     /// Looks at every map, and says whether any has changed.
     pub fn refresh(&mut self, is_new_frame: bool) -> bool {
         let is_doubted = std::mem::take(&mut self.is_doubted);
-        let (servers, versions) = (&mut self.servers, &mut self.versions);
-        let before = *versions;
+        let (servers, mut has_changed) = (&mut self.servers, false);
         self.maps.retain_mut(|map| {
             let Some(server) = &mut servers[usize::from(map.is_3d)] else { return false };
             if is_doubted || !is_new_frame && map.status == Status::NoRegions {
@@ -72,12 +71,11 @@ impl Maps {
             }
             let exists = server.exists(map.rid);
             if exists && map.refresh(&**server, is_doubted) {
-                *versions += 1;
-                map.version = *versions;
+                (map.version, has_changed) = (next_version(), true);
             }
             exists
         });
-        self.versions != before
+        has_changed
     }
 
     pub fn terrain(&mut self, rid: Rid, is_3d: bool, layers: u32, is_steered: bool) -> Terrain {
@@ -99,13 +97,13 @@ impl Maps {
         });
         server.flush();
         server.exists(rid).then_some(())?;
-        self.versions += 1;
+
         let mut map = Map {
             rid,
             is_3d,
             iteration: 0,
             status: Status::NoRegions,
-            version: self.versions,
+            version: next_version(),
             tolls: FxHashMap::default(),
             links: Links::default(),
             least_per_unit: 1.0,

@@ -1,12 +1,22 @@
-//! Paths, from the navigation servers or from a graph of waypoints.
+//! Paths, from the navigation servers or from a graph or grid of waypoints.
 
 mod either;
 mod graph;
+mod grid;
 mod links;
 mod maps;
+mod mirror;
 mod server;
 mod steering;
 
-pub use graph::Graph;
+use std::sync::atomic::{AtomicU32, Ordering};
+
 pub use maps::Maps;
+pub use mirror::{Mirror, Mirrors, check_waypoints};
 pub use steering::Steering;
+
+/// Names a new state of any map.
+fn next_version() -> u32 {
+    static LAST: AtomicU32 = AtomicU32::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed)
+}

@@ -10,7 +10,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::{GoapGoal, behavior, warnings};
 use crate::handles::{GoapFacts, GoapPlan, GoapStep};
-use crate::navigation::Graph;
+use crate::navigation::check_waypoints;
 use crate::runtime::runtime;
 use crate::setters::{own_getters, own_setters, setters, untyped};
 use crate::tree::{find, id_of, subject};
@@ -105,8 +105,8 @@ pub struct GoapAgent {
     #[var(set)]
     #[init(val = 1)]
     pub(super) navigation_layers: u32,
-    /// An [AStar2D] or [AStar3D] to walk along, in place of the navigation mesh. A target can be
-    /// reached if a point or a connection lies within reach of it.
+    /// An [AStar2D], [AStar3D] or [AStarGrid2D] to walk along, in place of the navigation mesh. A
+    /// target can be reached if it is in an open cell, or a point or connection lies within reach.
     #[var(set, usage_flags = [NONE])]
     pub(super) waypoints: Option<Gd<RefCounted>>,
 
@@ -188,6 +188,7 @@ impl GoapAgent {
     fn plan_now(this: Gd<Self>, goal: Variant) -> Option<Gd<GoapPlan>> {
         let (id, goal) = Self::ask_about(this, &goal, "plan_now")?;
         let (runtime, goal) = (runtime(), id_of(&goal));
+        runtime.doubt_waypoints(id);
         let plan = runtime.consult(|session| session.plan_now(id, goal));
         let plan = plan.unwrap_or_else(|| Plan::none(goal, &NoPlan::TooDeep));
         Some(GoapPlan::of(&plan, plan.steps.iter().map(|step| GoapStep::of(&runtime, id, step))))
@@ -200,6 +201,7 @@ impl GoapAgent {
             return String::new();
         };
         let name = behavior::name(goal.upcast_ref());
+        runtime().doubt_waypoints(id);
         runtime()
             .consult(|session| account(session, id, id_of(&goal)).words(&name))
             .unwrap_or_else(|| NoPlan::TooDeep.to_string())
@@ -213,6 +215,7 @@ impl GoapAgent {
         let Some((id, goal)) = Self::ask_about(this, &goal, "get_cause") else {
             return StringName::default();
         };
+        runtime().doubt_waypoints(id);
         let cause = runtime().consult(|session| account(session, id, id_of(&goal)).cause());
         cause.unwrap_or(Some(Cause::Error)).map_or("", Cause::name).into()
     }
@@ -253,6 +256,7 @@ impl GoapAgent {
         let Some(id) = this.bind().current_id() else { return };
         let runtime = runtime();
         runtime.refresh_maps(false);
+        runtime.note_map(runtime.doubt_waypoints(id).is_some_and(|it| it.read_if_doubted()));
         runtime.request(move |session| session.advance(id, delta));
     }
 
@@ -388,8 +392,8 @@ impl GoapAgent {
 
     #[func]
     fn set_waypoints(&mut self, value: Option<Gd<RefCounted>>) {
-        if value.as_ref().is_some_and(|graph| Graph::of(graph).is_none()) {
-            return report::refuse(self, "waypoints must be an AStar2D, an AStar3D or null.");
+        if let Some(Err(text)) = value.as_ref().map(check_waypoints) {
+            return report::refuse(self, &text);
         }
         self.waypoints = value;
         self.change_map();

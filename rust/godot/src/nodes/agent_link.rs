@@ -9,7 +9,6 @@ use super::initial_facts::{Existing, apply, follow_paths};
 use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::host::{AgentBinding, Body};
-use crate::navigation::Graph;
 use crate::runtime::{Runtime, existing, runtime};
 use crate::tree::{children, find, id_of, ids_in, node_id, subject};
 use crate::{arguments, report};
@@ -207,7 +206,8 @@ impl GoapAgent {
         let runtime = runtime();
         if let Some(binding) = runtime.bindings.borrow_mut().get_mut(id) {
             binding.layers = self.navigation_layers;
-            binding.graph = self.waypoints.as_ref().and_then(Graph::of);
+            binding.waypoints =
+                self.waypoints.as_ref().and_then(|it| runtime.mirrors.borrow_mut().of(it));
         }
         runtime.state().terrain_changed(id);
     }

@@ -6,7 +6,7 @@ use goap_planner::embed::ObjectId;
 
 use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::decide::{Failure, Lacks, Scores};
-use crate::host::{Event, Terrain};
+use crate::host::Event;
 use crate::ids::AgentId;
 use crate::reason::{Dropped, NoPlan, Reason};
 use crate::runtime::session::Flow;
@@ -49,8 +49,6 @@ pub(super) fn fail(
         return Ok(());
     }
     let Some(compiled) = behaviors.compiled_goal(index) else { return Ok(()) };
-    let is_on_graph = compiled.walks && session.outside(|game| game.terrain(id)) == Terrain::Graph;
-    session.still(id)?;
     if !claimed.is_empty() {
         session.claims.start_waiting(id);
     }
@@ -62,7 +60,7 @@ pub(super) fn fail(
         has_free_place: claimed.iter().any(|&object| session.may_claim(id, object)),
         claimed,
         is_outdated,
-        may_pass_unheard: is_on_graph || why.lacks_path(),
+        may_pass_unheard: why.lacks_path(),
         why: why.clone(),
     };
     let cooled_at = first_cooled(session, id, behaviors, compiled).filter(|_| is_current);

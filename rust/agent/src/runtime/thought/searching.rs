@@ -38,7 +38,7 @@ pub(super) fn draft(
     let (goal, compiled) = (behaviors.goals[index].node, behaviors.compiled_goal(index)?);
     let terrain =
         if compiled.walks { session.outside(|game| game.terrain(id)) } else { Terrain::Open };
-    (terrain != Terrain::Pending).then_some(())?;
+    (!matches!(terrain, Terrain::Pending)).then_some(())?;
     let (here, is_at_target) = planning_position(session, id);
     let snapshot = search_snapshot(session, id, behaviors, (goal, compiled), here);
     check_object_spelling(session, behaviors, index, &snapshot);
@@ -53,7 +53,7 @@ impl Draft {
         (behaviors, index): (&Rc<BehaviorSet>, usize),
         seed: Option<Box<Seed>>,
     ) -> Option<Box<SearchRequest>> {
-        let (walker, travel) = Walker::on(id, self.terrain, self.is_at_target)?;
+        let (walker, travel) = Walker::on(id, &self.terrain, self.is_at_target)?;
         self.snapshot.travel = travel;
         let (task, options) =
             (behaviors.compiled_goal(index)?.task.clone(), state.agent(id).settings().options());
@@ -206,7 +206,7 @@ fn turn(
 ) -> (Option<SearchResult>, bool) {
     let (mut spare, costs) = (session.searches.spare().take(), session.paths.costs().clone());
     let result = session.evaluate(caller, |script| {
-        let mut host = MainThreadHost::new(*script, job.problem().walker, &costs, pace);
+        let mut host = MainThreadHost::new(*script, job.problem().walker.clone(), &costs, pace);
         (job.turn_here(&mut spare, &mut host, pace), host.has_asked())
     });
     *session.searches.spare() = spare;

@@ -1,6 +1,6 @@
 //! A plane that one wall, with doors in it, may cut in two.
 
-use goap_agent::{MapKey, Path, Terrain};
+use goap_agent::{Grid, GridShape, MapKey, Path, Terrain, WaypointMap, Waypoints};
 use goap_planner::embed::{Leg, Position};
 
 use super::{fake, state};
@@ -15,7 +15,7 @@ pub struct Map {
     /// The `y` of each open door.
     pub doors: Vec<f32>,
     pub is_pending: bool,
-    /// Whether it stands for a graph of waypoints, whose changes nobody announces.
+    /// Whether it is a grid of waypoints, with the wall in solid cells.
     pub is_graph: bool,
     /// Whether something that is not on the map holds every walker still.
     pub is_jammed: bool,
@@ -26,9 +26,7 @@ pub fn change_map(change: impl FnOnce(&mut Map)) {
     let fake = fake();
     change(&mut fake.map.borrow_mut());
     fake.map.borrow_mut().version += 1;
-    if !fake.map.borrow().is_graph {
-        state(|state| state.world_mut().map_changed());
-    }
+    state(|state| state.world_mut().map_changed());
 }
 
 impl Map {
@@ -37,9 +35,27 @@ impl Map {
         match self.wall {
             _ if self.is_pending => Terrain::Pending,
             None => Terrain::Open,
-            Some(_) if self.is_graph => Terrain::Graph,
+            Some(wall) if self.is_graph => Terrain::Waypoints(self.grid(wall).into()),
             Some(_) => Terrain::Mesh { key, least_per_unit: 1.0, is_steered: false },
         }
+    }
+
+    fn grid(&self, wall: f32) -> Waypoints {
+        let axes = [[JAMB, 0.0], [0.0, JAMB]];
+        let mut grid = Grid::new(GridShape {
+            size: [50, 10],
+            origin: [0.0; 2],
+            axes,
+            open_sides: 2,
+            diagonal_rate: 1.0,
+        });
+        for index in 0..500 {
+            let (x, y) = ((index % 50) as f32 * JAMB, (index / 50) as f32 * JAMB);
+            if x != wall || self.doors.contains(&y) {
+                grid.set_cell(index, (1.0, None));
+            }
+        }
+        Waypoints::new(WaypointMap::Grid(grid), self.version)
     }
 
     /// The wall's `x`, if it lies between two points.

@@ -1,0 +1,207 @@
+//! Points anywhere, and links between any two. A walk may start and end part of the way along one.
+
+use std::sync::{Arc, OnceLock};
+
+use goap_planner::embed::{Leg, Position};
+use rstar::{AABB, PointDistance, RTree, RTreeObject};
+use smallvec::SmallVec;
+
+use super::layout::{Access, Layout, Ticks, ticks};
+use crate::movement::geometry::{HEADROOM, dot, is_within_reach, nearest_on_stretch, offset};
+
+/// One point of a [`Graph`]. No number of it may be NaN, and no cost or weight negative.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Waypoint {
+    /// Where it is.
+    pub at: Position,
+    /// What the links that lead to it are multiplied by. It is infinite for a closed point.
+    pub weight: f32,
+    /// The points that it leads to, each with its own cost or else that of its length.
+    pub links: SmallVec<[(u32, Option<f32>); 4]>,
+}
+
+/// A link, or with the same point at both ends, that point.
+#[derive(Debug)]
+struct Stretch {
+    points: [u32; 2],
+    ends: [Position; 2],
+}
+
+fn coordinates(at: Position) -> [f64; 3] {
+    [at.x, at.y, at.z].map(f64::from)
+}
+
+fn length(from: Position, to: Position) -> f64 {
+    let way = offset(from, to);
+    dot(way, way).sqrt()
+}
+
+impl RTreeObject for Stretch {
+    type Envelope = AABB<[f64; 3]>;
+
+    fn envelope(&self) -> Self::Envelope {
+        AABB::from_corners(coordinates(self.ends[0]), coordinates(self.ends[1]))
+    }
+}
+
+impl PointDistance for Stretch {
+    fn distance_2(&self, &[x, y, z]: &[f64; 3]) -> f64 {
+        let point = Position { x: x as f32, y: y as f32, z: z as f32, ..self.ends[0] };
+        length(point, nearest_on_stretch(point, self.ends[0], self.ends[1])).powi(2)
+    }
+}
+
+/// A graph.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    points: Vec<Waypoint>,
+    /// It outlives changes of cost and of what is open.
+    stretches: Arc<OnceLock<RTree<Stretch>>>,
+    least_rate: f64,
+}
+
+impl Graph {
+    /// Every link must lead to one of the points.
+    pub fn new(points: Vec<Waypoint>) -> Self {
+        Self { points, stretches: Arc::default(), least_rate: 0.0 }
+    }
+
+    /// Its points.
+    pub fn points(&self) -> &[Waypoint] {
+        &self.points
+    }
+
+    /// Changes one.
+    pub fn set_point(&mut self, index: usize, point: Waypoint) {
+        let old = &self.points[index];
+        if old.at != point.at
+            || !point.links.iter().all(|new| old.links.iter().any(|it| it.0 == new.0))
+        {
+            self.stretches = Arc::default();
+        }
+        self.points[index] = point;
+    }
+
+    /// Works out, and returns, the least that a unit of walking costs.
+    pub(super) fn finish(&mut self) -> f64 {
+        let mut least = 1.0_f64;
+        for from in &self.points {
+            for &(to, own) in &from.links {
+                let to = &self.points[to as usize];
+                let rate = own.map_or(1.0, |cost| f64::from(cost) / length(from.at, to.at));
+                least = least.min(rate * f64::from(to.weight));
+            }
+        }
+        self.least_rate = least;
+        least
+    }
+
+    fn is_open(&self, point: u32) -> bool {
+        self.points[point as usize].weight.is_finite()
+    }
+
+    #[inline]
+    fn link_cost(&self, from: &Waypoint, (to, own): (u32, Option<f32>)) -> Option<f64> {
+        let to = &self.points[to as usize];
+        Some(own.map_or_else(|| length(from.at, to.at), f64::from) * f64::from(to.weight))
+            .filter(|it| it.is_finite())
+    }
+
+    /// What it costs to walk `part` units of the link from one point to another, if there is one.
+    fn part_cost(&self, [from, to]: [u32; 2], part: f64) -> Option<Ticks> {
+        let from = &self.points[from as usize];
+        let whole = self.link_cost(from, *from.links.iter().find(|it| it.0 == to)?)?;
+        Some(ticks(whole * part / length(from.at, self.position(to))))
+    }
+
+    fn stretches(&self) -> &RTree<Stretch> {
+        self.stretches.get_or_init(|| {
+            let all = (0..).zip(&self.points).flat_map(|(from, point)| {
+                let is_twin = move |&to: &u32| {
+                    to < from && self.points[to as usize].links.iter().any(|it| it.0 == from)
+                };
+                let others = point.links.iter().map(|it| it.0).filter(move |to| !is_twin(to));
+                others.chain([from]).map(move |to| Stretch {
+                    points: [from, to],
+                    ends: [point.at, self.position(to)],
+                })
+            });
+            RTree::bulk_load(all.collect())
+        })
+    }
+
+    /// The nearest place that is open, and the ends of the link that it lies on.
+    pub(super) fn nearest(&self, to: Position) -> Option<(Position, [u32; 2])> {
+        let is_usable = |it: &&Stretch| {
+            let [a, b] = it.points;
+            self.is_open(a)
+                && self.is_open(b)
+                && (a == b || self.part_cost([a, b], 0.0).or(self.part_cost([b, a], 0.0)).is_some())
+        };
+        let Stretch { points, ends } =
+            self.stretches().nearest_neighbor_iter(coordinates(to)).find(is_usable)?;
+        let at = nearest_on_stretch(to, ends[0], ends[1]);
+        let as_near = |&end: &usize| length(ends[end], to) * (1.0 - 1e-4) <= length(at, to);
+        Some((0..2).find(as_near).map_or((at, *points), |end| (ends[end], [points[end]; 2])))
+    }
+
+    fn access(&self, near: Position, is_end: bool) -> Option<Access> {
+        let (at, [a, b]) = self.nearest(near)?;
+        if a == b {
+            return Some(Access::at_point(self, a));
+        }
+        let points = [[a, b], [b, a]].into_iter().filter_map(|link| {
+            let point = link[usize::from(!is_end)];
+            Some((point, self.part_cost(link, length(self.position(point), at))?))
+        });
+        Some(Access { at, points: points.collect() })
+    }
+}
+
+impl Layout for Graph {
+    fn len(&self) -> usize {
+        self.points.len()
+    }
+
+    fn position(&self, point: u32) -> Position {
+        self.points[point as usize].at
+    }
+
+    #[inline]
+    fn links(&self, point: u32, mut visit: impl FnMut(u32, Ticks)) {
+        let from = &self.points[point as usize];
+        for &link in from.links.iter().filter(|_| from.weight.is_finite()) {
+            self.link_cost(from, link).into_iter().for_each(|cost| visit(link.0, ticks(cost)));
+        }
+    }
+
+    #[inline]
+    fn estimate(&self, from: u32, to: u32) -> Ticks {
+        ticks(length(self.position(from), self.position(to)) * self.least_rate * (1.0 - 1e-6))
+    }
+
+    fn start(&self, from: Position) -> Option<Access> {
+        self.access(from, false)
+    }
+
+    fn end(&self, leg: &Leg) -> Option<Access> {
+        self.access(leg.to, true).filter(|end| is_within_reach(end.at, leg.to, leg.reach))
+    }
+
+    fn points_in_reach(&self, leg: &Leg) -> Vec<u32> {
+        let radius = 2.0 * leg.reach + HEADROOM;
+        let near = self.stretches().locate_within_distance(coordinates(leg.to), radius * radius);
+        let near = near.filter(|it| {
+            it.points[0] == it.points[1] && is_within_reach(it.ends[0], leg.to, leg.reach)
+        });
+        near.map(|it| it.points[0]).filter(|&point| self.is_open(point)).collect()
+    }
+
+    fn shortcut(&self, start: &Access, end: &Access) -> Option<Ticks> {
+        let (([a, b], other), part) =
+            ((self.nearest(start.at)?.1, self.nearest(end.at)?.1), length(start.at, end.at));
+        let is_forwards = length(self.position(a), start.at) <= length(self.position(a), end.at);
+        let link = if is_forwards { [a, b] } else { [b, a] };
+        self.part_cost(link, part).filter(|_| a != b && other == [a, b])
+    }
+}

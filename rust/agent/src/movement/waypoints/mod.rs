@@ -1,0 +1,188 @@
+//! A copy of a game's grid or graph, on which any thread can find paths.
+
+mod graph;
+mod grid;
+mod layout;
+mod search;
+
+use std::sync::OnceLock;
+
+use goap_planner::embed::{Leg, Position};
+use parking_lot::Mutex;
+
+use super::geometry::nearest_on_stretch;
+use crate::host::Path;
+pub use graph::{Graph, Waypoint};
+pub use grid::{GRID_STEPS, Grid, GridShape};
+use layout::{Access, Layout, Ticks, ticks, units};
+use search::{PathSearch, connected_parts};
+
+/// After this many points a search makes sure that its target is in the same part of the map.
+const PATIENCE: usize = 1000;
+
+/// A map of either kind.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum WaypointMap {
+    Grid(Grid),
+    Graph(Graph),
+}
+
+/// One version of a map, which never changes.
+#[derive(Debug)]
+pub struct Waypoints {
+    map: WaypointMap,
+    version: u32,
+    least_per_unit: f64,
+    parts: OnceLock<Vec<u32>>,
+    /// As many as threads have used at one time. One that is from the right start goes on.
+    searches: Mutex<Vec<PathSearch>>,
+}
+
+/// The cheapest way that has been found: its cost, the place where it ends, and its last point.
+type Best = Option<(Ticks, Position, Option<u32>)>;
+
+impl Waypoints {
+    /// No other map, and no other state of this one, may have the same `version`.
+    pub fn new(mut map: WaypointMap, version: u32) -> Self {
+        let least_per_unit = match &mut map {
+            WaypointMap::Grid(grid) => grid.finish(),
+            WaypointMap::Graph(graph) => graph.finish(),
+        };
+        Self { map, version, least_per_unit, parts: OnceLock::new(), searches: Mutex::default() }
+    }
+
+    /// What it is a copy of.
+    pub fn map(&self) -> &WaypointMap {
+        &self.map
+    }
+
+    /// The points that a walker at this position is at or between.
+    pub fn points_at(&self, at: Position) -> Option<[u32; 2]> {
+        match &self.map {
+            WaypointMap::Grid(grid) => grid.point_at(at).map(|point| [point; 2]),
+            WaypointMap::Graph(graph) => graph.nearest(at).map(|it| it.1),
+        }
+    }
+
+    pub(super) fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// No path costs less than this times its straight line.
+    pub(super) fn least_per_unit(&self) -> f64 {
+        self.least_per_unit
+    }
+
+    /// What [`Self::path`] costs. Many legs from one start take one search.
+    pub fn cost(&self, leg: &Leg) -> Option<f64> {
+        self.find(leg, false).map(|path| path.cost)
+    }
+
+    /// The cheapest path, which does not depend on what was asked before.
+    pub fn path(&self, leg: &Leg) -> Option<Path> {
+        self.find(leg, true)
+    }
+
+    fn find(&self, leg: &Leg, wants_points: bool) -> Option<Path> {
+        let leg = Leg { reach: leg.reach.max(1e-3), ..*leg };
+        let is_finite = |it: Position| it.x.is_finite() && it.y.is_finite() && it.z.is_finite();
+        (is_finite(leg.from) && is_finite(leg.to)).then_some(())?;
+        match &self.map {
+            WaypointMap::Grid(grid) => self.find_on(grid, &leg, wants_points),
+            WaypointMap::Graph(graph) => self.find_on(graph, &leg, wants_points),
+        }
+    }
+
+    fn find_on(&self, layout: &impl Layout, leg: &Leg, wants_points: bool) -> Option<Path> {
+        let start = layout.start(leg.from)?;
+        let mut search = {
+            let mut idle = self.searches.lock();
+            let index = idle.iter().position(|it| it.is_from(&start.points));
+            index.map(|it| idle.swap_remove(it)).or_else(|| idle.pop()).unwrap_or_default()
+        };
+        if wants_points || !search.is_from(&start.points) {
+            search.restart(layout, &start.points);
+        }
+        let mut try_ends =
+            |ends: Vec<Access>| self.cheapest(layout, &mut search, (&start, &ends), leg.to);
+        // A target in a solid cell, or a door in a cut link, is within reach from several sides.
+        let best = layout.end(leg).and_then(|end| try_ends(vec![end])).or_else(|| {
+            try_ends(
+                layout
+                    .points_in_reach(leg)
+                    .into_iter()
+                    .map(|it| Access::at_point(layout, it))
+                    .collect(),
+            )
+        });
+        let path = best.map(|(cost, end, last)| {
+            let mut path =
+                Path { cost: units(cost) + leg.from.distance_to(start.at), ..Path::default() };
+            if wants_points {
+                let passed = last
+                    .into_iter()
+                    .flat_map(|it| search.points_to(it))
+                    .map(|it| layout.position(it));
+                path.points = tidy(leg.from, [start.at].into_iter().chain(passed).chain([end]));
+            }
+            path
+        });
+        self.searches.lock().push(search);
+        path
+    }
+
+    fn cheapest(
+        &self,
+        layout: &impl Layout,
+        search: &mut PathSearch,
+        (start, ends): (&Access, &[Access]),
+        target: Position,
+    ) -> Best {
+        let gap = |end: &Access| ticks(end.at.distance_to(target));
+        let shortcuts = ends.iter().filter_map(|end| {
+            Some((layout.shortcut(start, end)?.saturating_add(gap(end)), end.at, None))
+        });
+        let mut best: Best = shortcuts.min_by_key(|it| it.0);
+        let mut ways = Vec::new();
+        for end in ends {
+            ways.extend(end.points.iter().filter_map(|&(point, rest)| {
+                let (rest, bounds) = (rest.saturating_add(gap(end)), start.points.iter());
+                let bound =
+                    bounds.map(|it| it.1.saturating_add(layout.estimate(it.0, point))).min()?;
+                Some((bound.saturating_add(rest), point, rest, end.at))
+            }));
+        }
+        ways.sort_by_key(|it| (it.0, it.1));
+        for (bound, point, rest, at) in ways {
+            if best.is_some_and(|it| it.0 <= bound) {
+                break;
+            }
+            let is_hopeless = || {
+                let parts = self.parts.get_or_init(|| connected_parts(layout));
+                start.points.iter().all(|it| parts[it.0 as usize] != parts[point as usize])
+            };
+            let patience = if self.parts.get().is_some() { 0 } else { PATIENCE };
+            let cost = search
+                .cost_to(layout, point, patience, is_hopeless)
+                .map(|it| it.saturating_add(rest));
+            if let Some(cost) = cost.filter(|&cost| best.is_none_or(|it| cost < it.0)) {
+                best = Some((cost, at, Some(point)));
+            }
+        }
+        best
+    }
+}
+
+/// Leaves out points that repeat, and a first one that the walker has already passed.
+fn tidy(from: Position, points: impl Iterator<Item = Position>) -> Vec<Position> {
+    let mut points: Vec<_> = points.map(|point| Position { is_3d: from.is_3d, ..point }).collect();
+    points.dedup();
+    if let [first, second, ..] = points[..]
+        && nearest_on_stretch(from, first, second).distance_to(from)
+            < first.distance_to(second) / 100.0
+    {
+        points[0] = from;
+    }
+    points
+}
