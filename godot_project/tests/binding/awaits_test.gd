@@ -42,7 +42,7 @@ class Listener:
 	func _sense(mind, _delta):
 		var held = mind.current_step
 		await test.bell
-		test.notes.append(held)
+		test.notes.append(held != null)
 
 
 func open_door():

@@ -170,6 +170,9 @@ pub trait Scene {
     /// Appends the nodes in a group, in the order of the tree.
     fn members(&self, group: Name, nodes: &mut Vec<NodeId>);
 
+    /// Whether a node, which may be gone, is in a group.
+    fn is_member(&self, node: NodeId, group: Name) -> bool;
+
     /// The goals, actions and sensors at or beneath a node, in the order of the tree.
     fn behaviors(&self, root: NodeId) -> Vec<NodeId>;
 

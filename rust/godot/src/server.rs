@@ -4,10 +4,11 @@ use goap_agent::{Holder, Settings};
 use godot::prelude::*;
 
 use crate::handles::GoapFacts;
+use crate::navigation::check_waypoints;
 use crate::project_settings::{budget, threads};
 use crate::runtime::runtime;
-use crate::save;
 use crate::setters::own_getters;
+use crate::{report, save};
 
 /// The settings and figures that all agents share.
 ///
@@ -99,7 +100,7 @@ impl GoapServer {
     /// changes of that map, which saves time in each frame and in each [method GoapAgent.advance].
     #[func(gd_self)]
     fn waypoints_changed(_this: Gd<Self>, waypoints: Option<Gd<RefCounted>>) {
-        match waypoints.map(|it| crate::navigation::check_waypoints(&it).map(|()| it)) {
+        match waypoints.map(|it| check_waypoints(&it).map(|()| it)) {
             Some(Ok(mut it)) => runtime().mirrors.borrow_mut().report(&mut it),
             Some(Err(text)) => report::error(&format!("GoapServer.waypoints_changed: {text}")),
             None => {

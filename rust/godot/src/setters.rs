@@ -29,6 +29,9 @@ macro_rules! setters {
                 $(if !$crate::report::is_at_least(self, stringify!($field), value.into(), $least) {
                     return;
                 })?
+                if self.$field == value {
+                    return;
+                }
                 self.$field = value;
                 $crate::report::holding(self, |this| $changed(this));
             })+

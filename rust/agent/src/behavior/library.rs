@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::hash::Hash;
 use std::rc::{Rc, Weak};
 
-use goap_planner::embed::{Dependency, Shadowed, ShadowedFacts};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use goap_planner::embed::{Dependency, Name, Shadowed, ShadowedFacts, Targeting};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use weak_table::WeakValueHashMap;
 
 use super::compiled::{CompiledBehaviors, CompiledKey};
@@ -138,6 +138,24 @@ impl Library {
     pub fn len(&self) -> usize {
         let nodes = self.nodes.values().map(|it| it.behaviors.len() + it.subtrees.values().count());
         nodes.sum::<usize>() + self.compiled.values().count()
+    }
+
+    /// The groups that any goal, action or sensor names.
+    pub fn groups(&self) -> FxHashSet<Name> {
+        let mut groups = FxHashSet::default();
+        for rules in self.goals.values().filter_map(|it| it.rules.clone().ok()) {
+            groups.extend(rules.scoring.topics.groups());
+        }
+        for rules in self.sensors.values().filter_map(|it| it.rules.clone().ok()) {
+            groups.extend(rules.reads.topics.groups());
+        }
+        for rules in self.actions.values().filter_map(|it| it.rules.clone().ok()) {
+            groups.extend(rules.reads.topics.groups());
+            if let Targeting::Group(group) = rules.action.targeting {
+                groups.insert(group);
+            }
+        }
+        groups
     }
 
     pub fn next_serial(&mut self) -> u64 {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use goap_planner::embed::{Action, Name, ObjectId, ShadowedFacts, Targeting};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::library::{Behavior, Subtree};
@@ -107,10 +107,16 @@ impl Offers {
         self.members.clear();
         self.bringers.clear();
         // Views share a kind, and its group, where they read its text alike.
-        let mut known: Vec<_> = self.views.values().flat_map(|it| it.slots.clone()).collect();
+        let mut known = KnownKinds::default();
+        self.views.values().flat_map(|it| &it.slots).for_each(|slot| known.add(slot));
         let mut groups = IndexMap::<_, _, FxBuildHasher>::default();
         for (index, view) in self.views.values_mut().enumerate() {
             let old = std::mem::take(view).slots;
+            let own = old.iter().filter_map(|slot| match &slot.source {
+                Source::Node(def) => Some((Rc::as_ptr(def), slot)),
+                Source::Group(_) => None,
+            });
+            let own: FxHashMap<_, _> = own.collect();
             let (mut kinds, mut apart) = (Kinds::keeping(&old), Vec::new());
             for (&object, (_, subtrees)) in &self.objects {
                 for behavior in &subtrees[index].behaviors {
@@ -118,7 +124,8 @@ impl Offers {
                     match def.usable() {
                         None => view.unusable.push(def.clone()),
                         Some(rules) if rules.reads.uses_script => {
-                            apart.push(own_slot(def, object, &old))
+                            let kept = own.get(&Rc::as_ptr(def)).map(|&slot| slot.clone());
+                            apart.push(kept.or_else(|| own_slot(def, object)));
                         }
                         Some(_) => {
                             let group = kinds.join(def, object, &mut known);
@@ -138,31 +145,47 @@ impl Offers {
     }
 }
 
-fn own_slot(def: &Rc<ActionDef>, object: ObjectId, old: &[Slot]) -> Option<Slot> {
-    let is_same = |slot: &&Slot| matches!(&slot.source, Source::Node(it) if Rc::ptr_eq(it, def));
-    if let Some(slot) = old.iter().find(is_same) {
-        return Some(slot.clone());
-    }
+fn own_slot(def: &Rc<ActionDef>, object: ObjectId) -> Option<Slot> {
     let rules = def.usable()?.clone();
     let action = Action { targeting: Targeting::Object(object), ..Action::clone(&rules.action) };
     Some(Slot { action: Arc::new(action), rules, source: Source::Node(def.clone()) })
 }
 
-/// The slot for a shared action: one of the `known`, or a new one with a group of its own.
-fn shared_slot(def: &ActionDef, rules: &Rc<ActionRules>, known: &mut Vec<Slot>) -> (Slot, Name) {
-    let groups = || known.iter().filter_map(|slot| Some((slot, slot.group()?)));
-    if let Some((slot, group)) = groups().find(|it| Rc::ptr_eq(&it.0.rules, rules)) {
-        return (slot.clone(), group);
+/// The slots of shared actions in any view, by the address of their rules.
+#[derive(Default)]
+struct KnownKinds {
+    slots: FxHashMap<usize, (Slot, Name)>,
+    groups: FxHashSet<Name>,
+    /// For each action's name, how many numbers for its groups are taken.
+    numbers: FxHashMap<Box<str>, u32>,
+}
+
+impl KnownKinds {
+    fn add(&mut self, slot: &Slot) {
+        if let Some(group) = slot.group() {
+            self.slots.insert(Rc::as_ptr(&slot.rules).addr(), (slot.clone(), group));
+            self.groups.insert(group);
+        }
     }
-    let numbered = (2..).map(|number| format!("offering {} ({number})", def.name));
-    let mut names = std::iter::once(format!("offering {}", def.name)).chain(numbered);
-    let is_free = |name: &String| groups().all(|it| it.1.as_str() != name);
-    let group = Name::new(&names.find(is_free).expect("the numbers are endless"));
-    let targeting = Targeting::Group(group);
-    let action = Arc::new(Action { targeting, max_targets: 0, ..Action::clone(&rules.action) });
-    let slot = Slot { action, rules: rules.clone(), source: Source::Group(group) };
-    known.push(slot.clone());
-    (slot, group)
+
+    /// A known slot, or a new one with a group of its own.
+    fn slot(&mut self, def: &ActionDef, rules: &Rc<ActionRules>) -> (Slot, Name) {
+        if let Some(known) = self.slots.get(&Rc::as_ptr(rules).addr()) {
+            return known.clone();
+        }
+        let number = self.numbers.entry(def.name.clone()).or_default();
+        let mut names = std::iter::repeat_with(|| {
+            *number += 1;
+            let suffix = if *number > 1 { format!(" ({number})") } else { String::new() };
+            Name::new(&format!("offering {}{suffix}", def.name))
+        });
+        let group = names.find(|it| !self.groups.contains(it)).expect("the numbers are endless");
+        let targeting = Targeting::Group(group);
+        let action = Arc::new(Action { targeting, max_targets: 0, ..Action::clone(&rules.action) });
+        let slot = Slot { action, rules: rules.clone(), source: Source::Group(group) };
+        self.add(&slot);
+        (slot, group)
+    }
 }
 
 /// The shared actions, by the address of their rules.
@@ -179,10 +202,10 @@ impl Kinds {
         Self(shared.collect())
     }
 
-    fn join(&mut self, def: &ActionDef, object: ObjectId, known: &mut Vec<Slot>) -> Name {
+    fn join(&mut self, def: &ActionDef, object: ObjectId, known: &mut KnownKinds) -> Name {
         let rules = def.usable().expect("only usable actions are offered");
         let (_, group, members) = self.0.entry(Rc::as_ptr(rules).addr()).or_insert_with(|| {
-            let (slot, group) = shared_slot(def, rules, known);
+            let (slot, group) = known.slot(def, rules);
             (slot, group, Vec::new())
         });
         members.push(object);

@@ -13,6 +13,12 @@ use crate::topics::{Topic, Topics};
 /// Each group in use is read at least once in this many frames.
 const POLL_FRAMES: u64 = 15;
 
+/// When more nodes than this have come or gone, all groups are read again without a look at them.
+const MOST_MOVERS: usize = 64;
+
+/// No group is let go while there are no more than this.
+const SPARE_GROUPS: usize = 32;
+
 #[derive(Debug, Default)]
 struct PolledGroup {
     read_in: u64,
@@ -20,6 +26,8 @@ struct PolledGroup {
     located_in: u64,
     /// What the scene answered, so that the same answer needs no more work.
     nodes: Vec<NodeId>,
+    /// The same, to look a node up in.
+    node_set: FxHashSet<NodeId>,
     is_sorted_out: bool,
     has_warned: bool,
 }
@@ -29,8 +37,10 @@ pub(super) struct GroupIndex {
     groups: IndexMap<Name, PolledGroup, FxBuildHasher>,
     /// The groups that stand for smart objects' actions, and are none of the scene's.
     exempt: FxHashSet<Name>,
-    /// Whether objects have come or gone.
-    is_stale: bool,
+    /// The nodes of the objects that have come or gone.
+    movers: Vec<NodeId>,
+    /// How many groups were left when those that nothing names were last let go.
+    kept: usize,
     scratch: Vec<NodeId>,
 }
 
@@ -39,25 +49,36 @@ impl GroupIndex {
         self.exempt.insert(group);
     }
 
-    pub fn invalidate(&mut self) {
-        self.is_stale = true;
+    pub fn note_movers(&mut self, nodes: impl Iterator<Item = NodeId>) {
+        if self.movers.len() <= MOST_MOVERS {
+            self.movers.extend(nodes);
+        }
     }
 
-    fn absorb_staleness(&mut self) -> bool {
-        if self.is_stale {
-            for polled in self.groups.values_mut() {
+    /// Marks the groups that the objects which have come or gone are in, or were.
+    fn absorb_movers(&mut self, scene: &dyn Scene) {
+        if self.movers.is_empty() {
+            return;
+        }
+        for (&group, polled) in &mut self.groups {
+            let is_member =
+                |node: &NodeId| polled.node_set.contains(node) || scene.is_member(*node, group);
+            if self.movers.len() > MOST_MOVERS || self.movers.iter().any(is_member) {
                 (polled.read_in, polled.located_in, polled.is_sorted_out) = (0, 0, false);
             }
         }
-        std::mem::take(&mut self.is_stale)
+        self.movers.clear();
     }
 }
 
 impl WorldStore {
-    /// Reads the groups whose turn it is, or all if objects have come or gone. With no
+    /// Reads the groups whose turn it is, and those whose objects have come or gone. With no
     /// `frame` it reads all, as a deterministic game must, since turns depend on the frames before it.
     pub(crate) fn poll_groups(&mut self, frame: Option<u64>, scene: &dyn Scene) {
-        self.groups.absorb_staleness();
+        self.groups.absorb_movers(scene);
+        if self.groups.groups.len() > 2 * self.groups.kept + SPARE_GROUPS {
+            self.forget_unnamed_groups();
+        }
         for index in 0..self.groups.groups.len() {
             let (&group, polled) = self.groups.groups.get_index(index).expect("none is removed");
             let is_its_turn =
@@ -68,6 +89,17 @@ impl WorldStore {
         }
     }
 
+    fn forget_unnamed_groups(&mut self) {
+        let named = self.library.groups();
+        self.groups.groups.retain(|group, _| {
+            if !named.contains(group) {
+                self.worlds.values_mut().for_each(|world| world.groups.set(*group, &[]));
+            }
+            named.contains(group)
+        });
+        self.groups.kept = self.groups.groups.len();
+    }
+
     /// Stops polling, until a group is next needed.
     pub(super) fn forget_groups(&mut self) {
         self.groups.groups.clear();
@@ -75,7 +107,7 @@ impl WorldStore {
 
     /// Reads a group from the scene, once in an epoch.
     pub(crate) fn refresh_group(&mut self, group: Name, scene: &dyn Scene) {
-        self.groups.absorb_staleness();
+        self.groups.absorb_movers(scene);
         let GroupIndex { groups, exempt, scratch, .. } = &mut self.groups;
         if exempt.contains(&group) {
             return;
@@ -90,7 +122,7 @@ impl WorldStore {
             return;
         }
         std::mem::swap(&mut polled.nodes, scratch);
-        polled.located_in = 0;
+        (polled.node_set, polled.located_in) = (polled.nodes.iter().copied().collect(), 0);
         self.sort_out(group);
     }
 

@@ -100,7 +100,7 @@ impl WorldStore {
         }
         self.worlds[world].offers.add(id, marker);
         self.worlds[world].offers_read_at = None;
-        self.groups.invalidate();
+        self.groups.note_movers(record.markers.iter().copied().chain([record.node]));
     }
 
     /// A target has left the game. It keeps its facts and claims, since it may only be moving.
@@ -112,7 +112,7 @@ impl WorldStore {
             world.offers.remove(id);
             world.offers_read_at = None;
         }
-        self.groups.invalidate();
+        self.groups.note_movers(record.markers.iter().copied().chain([record.node]));
     }
 
     /// Removes the objects whose nodes are being freed just now.

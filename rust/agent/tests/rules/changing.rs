@@ -275,3 +275,24 @@ fn a_plan_names_the_right_actions_whichever_others_are_toggled() {
     });
     assert!(plans[0].starts_with("Buy") && plans[1].starts_with("Chop"), "{plans:?}");
 }
+
+#[test]
+fn a_group_that_is_still_named_is_heard_of_after_many_others_are_let_go() {
+    begin();
+    let ann = agent("Ann").configure(|it| it.retry_delay = 1000.0);
+    ann.goal("Fed", "fed");
+    ann.action("Eat", "fed = true").walks_to("food");
+    let (bob, apple) = (agent("Bob").active(false), object("Apple", "fruit", 0.0));
+    let (done, fetch) = (bob.goal("Done", "done"), bob.action("Fetch", "done = true"));
+    for order in (0..100).chain([0]) {
+        let group = format!("order{order}");
+        apple.quit_groups();
+        apple.join(&group);
+        fetch.walks_to(&group);
+        assert_eq!(bob.would(done), "Fetch(Apple)");
+        frames(1);
+    }
+    apple.join("food");
+    run(1.0);
+    assert!(ann.is("fed"));
+}

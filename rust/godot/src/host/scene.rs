@@ -52,6 +52,14 @@ impl Scene for Runtime {
         }
     }
 
+    fn is_member(&self, node: NodeId, group: Name) -> bool {
+        let Some(node) = find::<Node>(node) else { return false };
+        group
+            .spellings()
+            .into_iter()
+            .any(|it| node.is_in_group(&self.scripts.borrow_mut().text(it)))
+    }
+
     fn behaviors(&self, root: NodeId) -> Vec<NodeId> {
         let (mut found, mut open) = (Vec::new(), Vec::from_iter(find::<Node>(root)));
         while let Some(node) = open.pop() {

@@ -25,7 +25,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
     BuiltIn { name: "initial", example: "gold", form: Form::Initial },
 ];
 
-/// A row of [`BUILT_INS`].
+/// A row of the table.
 #[derive(Debug)]
 pub struct BuiltIn {
     /// What expressions call it.

@@ -117,6 +117,11 @@ impl Groups {
 
     /// Replaces the group's members.
     pub fn set(&mut self, group: Name, members: &[ObjectId]) {
-        Arc::make_mut(&mut self.0).insert(group, members.into());
+        let groups = Arc::make_mut(&mut self.0);
+        _ = if members.is_empty() {
+            groups.remove(&group)
+        } else {
+            groups.insert(group, members.into())
+        };
     }
 }

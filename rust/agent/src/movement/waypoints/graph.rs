@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use goap_planner::embed::{Leg, Position};
-use rstar::{AABB, PointDistance, RTree, RTreeObject};
 use smallvec::SmallVec;
 
 use super::layout::{Access, Layout, Ticks, ticks};
+use super::stretches::{Stretch, Stretches};
 use crate::movement::geometry::{HEADROOM, dot, is_within_reach, nearest_on_stretch, offset};
 
 /// One point of a [`Graph`]. No number of it may be NaN, and no cost or weight negative.
@@ -20,35 +20,9 @@ pub struct Waypoint {
     pub links: SmallVec<[(u32, Option<f32>); 4]>,
 }
 
-/// A link, or with the same point at both ends, that point.
-#[derive(Debug)]
-struct Stretch {
-    points: [u32; 2],
-    ends: [Position; 2],
-}
-
-fn coordinates(at: Position) -> [f64; 3] {
-    [at.x, at.y, at.z].map(f64::from)
-}
-
 fn length(from: Position, to: Position) -> f64 {
     let way = offset(from, to);
     dot(way, way).sqrt()
-}
-
-impl RTreeObject for Stretch {
-    type Envelope = AABB<[f64; 3]>;
-
-    fn envelope(&self) -> Self::Envelope {
-        AABB::from_corners(coordinates(self.ends[0]), coordinates(self.ends[1]))
-    }
-}
-
-impl PointDistance for Stretch {
-    fn distance_2(&self, &[x, y, z]: &[f64; 3]) -> f64 {
-        let point = Position { x: x as f32, y: y as f32, z: z as f32, ..self.ends[0] };
-        length(point, nearest_on_stretch(point, self.ends[0], self.ends[1])).powi(2)
-    }
 }
 
 /// A graph.
@@ -56,7 +30,7 @@ impl PointDistance for Stretch {
 pub struct Graph {
     points: Vec<Waypoint>,
     /// It outlives changes of cost and of what is open.
-    stretches: Arc<OnceLock<RTree<Stretch>>>,
+    stretches: Arc<OnceLock<Stretches>>,
     least_rate: f64,
 }
 
@@ -114,7 +88,7 @@ impl Graph {
         Some(ticks(whole * part / length(from.at, self.position(to))))
     }
 
-    fn stretches(&self) -> &RTree<Stretch> {
+    fn stretches(&self) -> &Stretches {
         self.stretches.get_or_init(|| {
             let all = (0..).zip(&self.points).flat_map(|(from, point)| {
                 let is_twin = move |&to: &u32| {
@@ -126,20 +100,25 @@ impl Graph {
                     ends: [point.at, self.position(to)],
                 })
             });
-            RTree::bulk_load(all.collect())
+            Stretches::new(all)
         })
     }
 
     /// The nearest place that is open, and the ends of the link that it lies on.
     pub(super) fn nearest(&self, to: Position) -> Option<(Position, [u32; 2])> {
-        let is_usable = |it: &&Stretch| {
+        let is_usable = |it: &Stretch| {
             let [a, b] = it.points;
             self.is_open(a)
                 && self.is_open(b)
                 && (a == b || self.part_cost([a, b], 0.0).or(self.part_cost([b, a], 0.0)).is_some())
         };
-        let Stretch { points, ends } =
-            self.stretches().nearest_neighbor_iter(coordinates(to)).find(is_usable)?;
+        let mut nearest = None;
+        self.stretches().visit(to, f64::INFINITY, |stretch, distance, radius| {
+            if is_usable(stretch) {
+                (nearest, *radius) = (Some(stretch), distance);
+            }
+        });
+        let Stretch { points, ends } = nearest?;
         let at = nearest_on_stretch(to, ends[0], ends[1]);
         let as_near = |&end: &usize| length(ends[end], to) * (1.0 - 1e-4) <= length(at, to);
         Some((0..2).find(as_near).map_or((at, *points), |end| (ends[end], [points[end]; 2])))
@@ -189,12 +168,18 @@ impl Layout for Graph {
     }
 
     fn points_in_reach(&self, leg: &Leg) -> Vec<u32> {
-        let radius = 2.0 * leg.reach + HEADROOM;
-        let near = self.stretches().locate_within_distance(coordinates(leg.to), radius * radius);
-        let near = near.filter(|it| {
-            it.points[0] == it.points[1] && is_within_reach(it.ends[0], leg.to, leg.reach)
-        });
-        near.map(|it| it.points[0]).filter(|&point| self.is_open(point)).collect()
+        let mut near = Vec::new();
+        self.stretches().visit(
+            leg.to,
+            2.0 * leg.reach + HEADROOM,
+            |&Stretch { points: [a, b], ends }, _, _| {
+                near.extend(
+                    (a == b && self.is_open(a) && is_within_reach(ends[0], leg.to, leg.reach))
+                        .then_some(a),
+                );
+            },
+        );
+        near
     }
 
     fn shortcut(&self, start: &Access, end: &Access) -> Option<Ticks> {

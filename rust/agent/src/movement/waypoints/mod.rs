@@ -4,6 +4,7 @@ mod graph;
 mod grid;
 mod layout;
 mod search;
+mod stretches;
 
 use std::sync::OnceLock;
 

@@ -65,6 +65,10 @@ impl Scene for Fake {
         nodes.extend(root().subtree().into_iter().filter(is_member).map(|node| node.0));
     }
 
+    fn is_member(&self, node: NodeId, group: Name) -> bool {
+        Node(node).with(|data| data.groups.contains(&group))
+    }
+
     fn behaviors(&self, root: NodeId) -> Vec<NodeId> {
         let nodes = Node(root).subtree().into_iter().map(|node| node.0);
         nodes.filter(|&node| self.spec(node).is_some()).collect()

@@ -100,7 +100,7 @@ impl Forward {
 
     /// Starts the second lane. With targets, a stronger heuristic often sees no more than the cheap
     /// one does, and then it starts none, which would only use up the expansions.
-    pub fn add_lane(&mut self, context: &Context<'_>, mut heuristic: Box<dyn Heuristic>) {
+    pub fn start_second_lane(&mut self, context: &Context<'_>, mut heuristic: Box<dyn Heuristic>) {
         let Expander { store, costs, start, .. } = &*context.expander;
         let (frame, mut landmarks) =
             (Frame::new(context.scene, store, start), self.lanes[0].landmarks);

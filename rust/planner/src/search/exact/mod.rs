@@ -264,8 +264,10 @@ impl Exact {
             Escalation::SecondLane => {
                 self.escalation = (Escalation::Pairs, allowed(BEFORE_PAIRS, scene));
                 if options.algorithm != Algorithm::Dijkstra {
-                    self.forward
-                        .add_lane(&Context { scene, expander, effort }, Box::<LmCut>::default());
+                    self.forward.start_second_lane(
+                        &Context { scene, expander, effort },
+                        Box::<LmCut>::default(),
+                    );
                 }
             }
             Escalation::Pairs => {
