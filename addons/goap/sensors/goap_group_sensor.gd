@@ -74,11 +74,16 @@ func _update(agent: GoapAgent, delta: float) -> void:
 @abstract func _measure(actor: Node, object: Node) -> float
 
 
+# The members that are worth measuring.
+func _find_candidates(agent: GoapAgent) -> Array[Node]:
+	return agent.get_tree().get_nodes_in_group(group)
+
+
 # The objects that the agent senses now, with their distances.
 func _find_sensed(agent: GoapAgent) -> Dictionary[Node, float]:
 	var sensed: Dictionary[Node, float] = {}
 	var actor := agent.actor
-	for member in agent.get_tree().get_nodes_in_group(group):
+	for member in _find_candidates(agent):
 		var object := member.get_parent() if member is GoapObject else member
 		if object == actor or object.is_queued_for_deletion():
 			continue

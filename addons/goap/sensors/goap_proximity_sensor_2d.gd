@@ -13,6 +13,10 @@ func _find_problem(actor: Node) -> String:
 	return 'the actor "%s" is no Node2D. Use a sensor that suits it.' % actor.name
 
 
+func _find_candidates(agent: GoapAgent) -> Array[Node]:
+	return GoapServer._find_near(agent.actor, group, radius)
+
+
 func _measure(actor: Node, object: Node) -> float:
 	var from := actor as Node2D
 	var to := object as Node2D

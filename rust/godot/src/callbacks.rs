@@ -31,7 +31,9 @@ impl GoapCallbacks {
         runtime.refresh_maps(true);
         runtime.notice_edited_lists();
         let time_scale = Engine::singleton().get_time_scale();
+        runtime.neighbors.borrow_mut().set_in_frame(true);
         runtime.request(move |session| session.frame(delta, time_scale));
+        runtime.neighbors.borrow_mut().set_in_frame(false);
     }
 
     #[func]

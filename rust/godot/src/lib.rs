@@ -14,6 +14,7 @@ mod export_warning;
 mod handles;
 mod host;
 mod navigation;
+mod neighbors;
 mod nodes;
 mod project_settings;
 mod report;

@@ -14,6 +14,7 @@ use crate::callbacks::EngineCallbacks;
 use crate::handles::{FactNames, Views};
 use crate::host::{AgentBinding, Awaits, Bodies, MemberNames, ScriptErrors, Scripts};
 use crate::navigation::{Maps, Mirror, Mirrors};
+use crate::neighbors::Neighbors;
 use crate::nodes::BehaviorLists;
 use crate::{project_settings, report};
 
@@ -31,6 +32,7 @@ pub struct Runtime {
     pub bodies: RefCell<Bodies>,
     pub maps: RefCell<Maps>,
     pub mirrors: RefCell<Mirrors>,
+    pub neighbors: RefCell<Neighbors>,
     pub awaits: RefCell<Awaits>,
     pub lists: RefCell<BehaviorLists>,
     pub views: RefCell<Views>,
@@ -97,6 +99,7 @@ impl Runtime {
             bodies: RefCell::default(),
             maps: RefCell::default(),
             mirrors: RefCell::default(),
+            neighbors: RefCell::default(),
             awaits: RefCell::default(),
             lists: RefCell::default(),
             views: RefCell::default(),

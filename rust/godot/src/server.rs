@@ -109,6 +109,17 @@ impl GoapServer {
         }
     }
 
+    #[func(gd_self)]
+    fn _find_near(
+        _this: Gd<Self>,
+        actor: Variant,
+        group: StringName,
+        radius: f64,
+    ) -> Array<Gd<Node>> {
+        let near = |actor| runtime().neighbors.borrow_mut().near(actor, &group, radius);
+        actor.try_to().ok().and_then(near).unwrap_or_default()
+    }
+
     #[func]
     fn get_worker_threads(&self) -> i64 {
         runtime().state().settings().worker_threads as i64

@@ -178,10 +178,10 @@ fn think_in_turn(session: &mut Session<'_>, began: Instant, delta: f64) {
     reports.extend(searches.collect((queue.len() == 0).then_some(deadline), frame_length));
     session.deliver_reports(reports);
     let (frame, mut is_over) = (session.frame, false);
-    while !is_over && let Some(id) = session.queue.pop(frame) {
+    while !is_over && let Some((id, list)) = session.queue.pop(frame) {
         let Some(agent) = session.agents.get_mut(id) else { continue };
         prefetch(agent, size_of::<Agent>());
-        agent.schedule.set_in(List::Queue, false);
+        agent.schedule.set_in(list, false);
         if agent.presence.is_ticking() {
             think(session, id, pace);
             if session.agent_mut(id).schedule.set_in(List::Steppers, true) {

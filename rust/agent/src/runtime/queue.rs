@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Bound;
 
+use super::agent::List;
 use crate::ids::AgentId;
 
 /// After this many frames of waiting, an agent shares the turns with those ahead of it.
@@ -24,6 +25,12 @@ pub(super) enum Place {
     LongAgain,
 }
 
+impl Place {
+    pub fn list(self) -> List {
+        if matches!(self, Self::Long | Self::LongAgain) { List::LongQueue } else { List::Queue }
+    }
+}
+
 type Lane = (bool, Reverse<i32>);
 
 #[derive(Debug, Default)]
@@ -42,7 +49,7 @@ impl Queue {
     }
 
     pub fn push(&mut self, agent: AgentId, priority: i32, place: Place, frame: u64) {
-        let is_long = matches!(place, Place::Long | Place::LongAgain);
+        let is_long = matches!(place.list(), List::LongQueue);
         let lane = self.lanes.entry((is_long, Reverse(priority))).or_default();
         let since = lane.front().map_or(frame, |first| first.1);
         match place {
@@ -53,7 +60,7 @@ impl Queue {
         self.len += 1;
     }
 
-    pub fn pop(&mut self, frame: u64) -> Option<AgentId> {
+    pub fn pop(&mut self, frame: u64) -> Option<(AgentId, List)> {
         self.overdue_turn = !self.overdue_turn;
         let overdue = if self.overdue_turn { self.overdue_lane(frame) } else { None };
         let key = overdue.or_else(|| self.lanes.keys().next().copied())?;
@@ -63,7 +70,7 @@ impl Queue {
             self.lanes.remove(&key);
         }
         self.len -= 1;
-        Some(agent)
+        Some((agent, if key.0 { List::LongQueue } else { List::Queue }))
     }
 
     /// Moves the cursor on by one lane, and returns that lane if its first has waited too long.
@@ -93,7 +100,7 @@ mod tests {
         queue.push(low, 0, Place::Back, 0);
         let served = (0..100).find(|&frame| {
             queue.push(high, 9, Place::Back, frame);
-            queue.pop(frame) == Some(low)
+            queue.pop(frame).is_some_and(|it| it.0 == low)
         });
         assert!(served.is_some_and(|frame| (PATIENCE..PATIENCE + 5).contains(&frame)));
     }

@@ -8,7 +8,6 @@ use goap_planner::embed::Facts;
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
-use super::agent::List;
 use super::queue::{Place, Queue};
 use super::{Agent, Session, Sign};
 use crate::behavior::ActionDef;
@@ -214,7 +213,7 @@ impl State {
 
     pub(super) fn enqueue(&mut self, id: AgentId, place: Place) {
         let agent = &mut self.agents[id];
-        if agent.schedule.set_in(List::Queue, true) {
+        if agent.schedule.set_in(place.list(), true) {
             self.queue.push(id, agent.settings().priority, place, self.frame);
         }
     }

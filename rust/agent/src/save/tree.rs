@@ -25,6 +25,9 @@ pub trait Tree {
     /// `None` if it is gone, or in another tree.
     fn path_to(&self, node: NodeId) -> Option<String>;
 
+    /// The root, and all nodes beneath it.
+    fn nodes(&self) -> Vec<NodeId>;
+
     /// The node at such a path.
     fn find(&self, path: &str) -> Option<NodeId>;
 

@@ -27,11 +27,12 @@ pub(super) fn to_save(
     let within =
         |node| tree.path_to(node).map(Path).filter(Path::is_within_root).map(|it| writer.note(it));
     let facts = |node, holder| Some((within(node)?, writer.facts_of(Some(node), holder)));
-    let objects =
-        store.objects().filter_map(|(id, _)| facts(store.node_of(id)?, Holder::Object(id)));
-    let agents = state
-        .all_agents()
-        .filter_map(|(id, it)| Some((within(it.node())?, writer.mind(state, id))));
+    let ids: BTreeSet<_> =
+        tree.nodes().into_iter().filter_map(|node| store.object_of(node)).collect();
+    let objects = ids.iter().filter_map(|&id| facts(store.node_of(id)?, Holder::Object(id)));
+    let agents = ids.iter().flat_map(|&id| store.agents_of(id));
+    let agents =
+        agents.filter_map(|&id| Some((within(state.agent(id).node())?, writer.mind(state, id))));
     Save {
         format: FORMAT,
         world: outer.map(|(node, id)| writer.facts_of(node, Holder::World(id))),

@@ -252,6 +252,10 @@ impl WorldStore {
         self.records.get(id)?.agents.first().copied()
     }
 
+    pub(crate) fn agents_of(&self, id: ObjectId) -> &[AgentId] {
+        self.records.get(id).map_or(&[], |record| &record.agents)
+    }
+
     /// The world in which it is a target.
     pub(crate) fn world_of(&self, id: ObjectId) -> Option<WorldId> {
         self.records.get(id).map(|record| record.world)

@@ -31,3 +31,24 @@ fn an_agent_wakes_when_a_sum_changes_by_a_fact_or_by_a_new_member() {
     run(0.5);
     assert_eq!(ann.number("sales"), 3.0);
 }
+
+#[test]
+fn a_total_over_a_large_group_follows_its_facts_its_members_and_who_asks() {
+    begin();
+    let crops: Vec<_> =
+        (0..50).map(|n| object("Crop", "crops", 0.0).set("ripe", f64::from(n))).collect();
+    let farmers = [10.0, 40.0].map(|taste| {
+        let farmer = agent("Farmer").set("taste", taste).active(false);
+        let texts = ["count('crops', it.ripe >= 45)", "count('crops', it.ripe >= taste)"];
+        (farmer, texts.map(|text| farmer.goal("Reap", "done").utility(text)))
+    });
+    let totals = || farmers.map(|(farmer, goals)| goals.map(|goal| farmer.utility_of(goal)));
+    assert_eq!(totals(), [[5.0, 40.0], [5.0, 10.0]]);
+    crops[0].set("ripe", 99.0);
+    assert_eq!(totals(), [[6.0, 41.0], [6.0, 11.0]]);
+    crops[49].quit_groups();
+    crops[48].free();
+    assert_eq!(totals(), [[4.0, 39.0], [4.0, 9.0]]);
+    farmers[1].0.configure(|it| it.knows_all_objects = false).know(crops[0], true);
+    assert_eq!(totals(), [[4.0, 39.0], [1.0, 1.0]]);
+}

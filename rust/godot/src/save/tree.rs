@@ -55,6 +55,15 @@ impl Tree for Root {
         (is_related && !is_doomed).then(|| root.get_path_to(&node).to_string())
     }
 
+    fn nodes(&self) -> Vec<NodeId> {
+        let (mut all, mut open) = (Vec::new(), Vec::from_iter(find::<Node>(self.node)));
+        while let Some(node) = open.pop() {
+            all.push(id_of(&node));
+            open.extend(node.get_children_ex().include_internal(true).done().iter_shared());
+        }
+        all
+    }
+
     fn find(&self, path: &str) -> Option<NodeId> {
         Some(id_of(&find::<Node>(self.node)?.get_node_or_null(path)?))
     }

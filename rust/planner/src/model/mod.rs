@@ -5,6 +5,7 @@ mod facts;
 mod name;
 mod objects;
 mod snapshot;
+mod totals;
 mod value;
 
 pub use action::{Action, Goal, Targeting};

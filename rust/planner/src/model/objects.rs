@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::totals::Totals;
 use super::{Facts, Name, Position, Text};
 
 const CHUNK: usize = 32;
@@ -34,10 +35,16 @@ pub struct Object {
 
 type Chunk = [Option<(u32, Object)>; CHUNK];
 
+#[derive(Clone, Debug, Default)]
+struct Shared {
+    chunks: Vec<Arc<Chunk>>,
+    totals: Totals,
+}
+
 /// Objects by id. A clone costs one reference count.
 #[derive(Clone, Debug, Default)]
 pub struct Objects {
-    chunks: Arc<Vec<Arc<Chunk>>>,
+    shared: Arc<Shared>,
     /// One more, which this clone alone has.
     own: Option<(ObjectId, Object)>,
 }
@@ -50,7 +57,7 @@ impl Objects {
             return Some(object);
         }
         let slot = id.slot as usize;
-        let (generation, object) = self.chunks.get(slot / CHUNK)?[slot % CHUNK].as_ref()?;
+        let (generation, object) = self.shared.chunks.get(slot / CHUNK)?[slot % CHUNK].as_ref()?;
         (*generation == id.generation).then_some(object)
     }
 
@@ -65,7 +72,7 @@ impl Objects {
 
     /// A clone with one more object, which is in no chunk and so costs no copy.
     pub fn with_own(&self, own: Option<(ObjectId, Object)>) -> Self {
-        Self { chunks: self.chunks.clone(), own }
+        Self { shared: self.shared.clone(), own }
     }
 
     /// Puts an object in the id's slot.
@@ -81,7 +88,7 @@ impl Objects {
 
     /// Every object. A game's table holds all its agents, so a search must not walk it.
     pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
-        let slots = self.chunks.iter().flat_map(|chunk| chunk.iter());
+        let slots = self.shared.chunks.iter().flat_map(|chunk| chunk.iter());
         let shared = slots.zip(0..).filter_map(|(entry, slot)| {
             let (generation, object) = entry.as_ref()?;
             Some((ObjectId { slot, generation: *generation }, object))
@@ -89,9 +96,15 @@ impl Objects {
         shared.chain(self.own.as_ref().map(|(id, object)| (*id, object)))
     }
 
+    /// What has been worked out over these objects as they are.
+    pub(crate) fn totals(&self) -> &Totals {
+        &self.shared.totals
+    }
+
     fn slot_mut(&mut self, id: ObjectId) -> &mut Option<(u32, Object)> {
         let slot = id.slot as usize;
-        let chunks = Arc::make_mut(&mut self.chunks);
+        let Shared { chunks, totals } = Arc::make_mut(&mut self.shared);
+        totals.clear();
         if chunks.len() <= slot / CHUNK {
             chunks.resize_with(slot / CHUNK + 1, Arc::default);
         }
@@ -110,9 +123,14 @@ impl Groups {
         self.0.get(&group).map_or(&[], |members| members)
     }
 
+    /// The same, as a list that is replaced and never changed.
+    pub(crate) fn list(&self, group: Name) -> Option<&Arc<[ObjectId]>> {
+        self.0.get(&group)
+    }
+
     /// The groups that have members, in no order.
     pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
-        self.0.iter().filter(|(_, members)| !members.is_empty()).map(|(&name, _)| name)
+        self.0.keys().copied()
     }
 
     /// Replaces the group's members.

@@ -1,11 +1,16 @@
 //! What expressions and effects come to in a state.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::{Change, Changes, Simulation};
 use crate::expr::{Assign, Dependency, Effect, FactKey, NoAnswer, Node};
 use crate::host::{Caller, Host, Later};
 use crate::model::{Name, ObjectId, Owner, Value};
+
+/// From this many members on, a group's totals are shared.
+const LARGE_GROUP: usize = 32;
 
 /// What the built-in names mean in one evaluation.
 #[derive(Clone, Copy, Debug)]
@@ -80,12 +85,20 @@ impl Simulation<'_> {
                 function.apply(&numbers.collect::<Result<SmallVec<[f64; 4]>, _>>()?)?
             }
             Node::Aggregate(aggregate, group, term) => {
-                let mut total = 0.0;
-                for id in self.snapshot.known_members(*group) {
-                    let term = self.evaluate(term, Context { it: Some(id), ..context }, host);
-                    total += aggregate.share(term.as_ref())?;
-                }
-                Value::finite(total)?
+                let mut add_up = || {
+                    let mut total = 0.0;
+                    for id in self.snapshot.known_members(*group) {
+                        let term = self.evaluate(term, Context { it: Some(id), ..context }, host);
+                        total += aggregate.share(term.as_ref())?;
+                    }
+                    Ok::<_, NoAnswer>(total)
+                };
+                Value::finite(match self.members_alike_for_all(*group, term) {
+                    Some(members) => {
+                        self.snapshot.objects.totals().get_or_work_out(members, node, add_up)?
+                    }
+                    None => add_up()?,
+                })?
             }
             Node::Initial(key, inner) => {
                 match self.snapshot.initial.iter().find(|fixed| fixed.0 == *key) {
@@ -101,6 +114,17 @@ impl Simulation<'_> {
                 host.call(context.caller, *function, &arguments)?
                     .ok_or(NoAnswer::Script(*function))?
             }
+        })
+    }
+
+    /// A large group's members, if the term comes to the same on them whoever asks.
+    fn members_alike_for_all(&self, group: Name, term: &Node) -> Option<&Arc<[ObjectId]>> {
+        let is_of_member = |it| matches!(it, Dependency::It | Dependency::Fact(_, Some(Node::It)));
+        self.snapshot.groups.list(group).filter(|members| {
+            members.len() >= LARGE_GROUP
+                && self.snapshot.known.is_none()
+                && self.changes.is_empty()
+                && term.dependencies().all(is_of_member)
         })
     }
 

@@ -9,6 +9,8 @@ use crate::world::ChangeLog;
 pub(crate) enum List {
     /// Those that wait to think.
     Queue,
+    /// Those whose long search waits for a turn. News puts such an agent in the queue as well.
+    LongQueue,
     /// Those whose step has run in this frame, or is to.
     Steppers,
     /// Those that search on the main thread for a cheaper plan.
@@ -29,7 +31,7 @@ pub(crate) struct Schedule {
     topics: u64,
     /// Why it thinks at its next turn, if it does.
     trigger: Option<Trigger>,
-    lists: [bool; 4],
+    lists: [bool; 5],
 }
 
 impl Default for Schedule {
@@ -40,7 +42,7 @@ impl Default for Schedule {
             seen: 0,
             topics: u64::MAX,
             trigger: None,
-            lists: [false; 4],
+            lists: [false; 5],
         }
     }
 }

@@ -17,6 +17,10 @@ impl Tree for Node {
         Some(if path.is_empty() { ".".into() } else { path })
     }
 
+    fn nodes(&self) -> Vec<NodeId> {
+        self.subtree().into_iter().map(|node| node.0).collect()
+    }
+
     fn find(&self, path: &str) -> Option<NodeId> {
         let node = path.split('/').try_fold(*self, |node, part| match part {
             "." => Some(node),
