@@ -61,6 +61,7 @@ pub(crate) struct GoalSettings {
     pub cooldown: f64,
     pub scripted: bool,
     pub has_curve: bool,
+    pub may_restrict: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -222,8 +223,8 @@ impl Library {
                 let key = (goal.text.clone(), facts, functions.clone());
                 let entry =
                     share(&mut self.goals, key, |_| entry(GoalRules::new(&goal.text, parse())));
-                let GoalSpec { cooldown, scripted, has_curve, .. } = *goal;
-                let settings = GoalSettings { cooldown, scripted, has_curve };
+                let GoalSpec { cooldown, scripted, has_curve, may_restrict, .. } = *goal;
+                let settings = GoalSettings { cooldown, scripted, has_curve, may_restrict };
                 Behavior::Goal(reading.def(&spec, settings, entry, |it| &it.fields))
             }
             Spec::Action(action) => {

@@ -99,6 +99,12 @@ impl BehaviorSet {
         self.goals.iter().position(|goal| goal.node == node)
     }
 
+    /// The nodes at or beneath which a goal's actions must lie; none if any will do.
+    pub fn allowed_actions(&self, goal: NodeId, scene: &dyn Scene) -> Vec<NodeId> {
+        let may_restrict = self.goals.iter().any(|it| it.node == goal && it.settings.may_restrict);
+        if may_restrict { scene.allowed_actions(goal) } else { Vec::new() }
+    }
+
     pub fn compiled_goal(&self, goal: usize) -> Option<&Rc<CompiledGoal>> {
         self.compiled.compiled_goal(goal)
     }

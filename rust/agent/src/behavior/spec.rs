@@ -34,6 +34,8 @@ pub struct GoalSpec {
     /// Whether script gives the utility.
     pub scripted: bool,
     pub has_curve: bool,
+    /// Whether its allowed actions must be asked for. Otherwise it allows all.
+    pub may_restrict: bool,
 }
 
 /// The part of an action that the planner sees.

@@ -82,7 +82,8 @@ pub(crate) fn find_actions(
     plan: &ActivePlan,
     first: &FirstStep,
 ) -> Result<Option<SmallVec<[usize; 8]>>, Fault> {
-    let (mut actions, allowed) = (SmallVec::new(), scene.allowed_actions(plan.plan().goal));
+    let (mut actions, allowed) =
+        (SmallVec::new(), behaviors.allowed_actions(plan.plan().goal, scene));
     for (at, step) in plan.rest().iter().enumerate() {
         let is_performing = at == 0 && first.is_performing;
         store.locate_target(&step.target, scene);

@@ -81,7 +81,7 @@ pub(super) fn search_snapshot(
         behaviors,
         session.world.offers(agent.world()),
     );
-    let allowed = session.scene().allowed_actions(goal);
+    let allowed = behaviors.allowed_actions(goal, session.scene());
     if !allowed.is_empty() {
         for &action in compiled.task.relevant_actions() {
             bar_unless_allowed(

@@ -46,14 +46,16 @@ impl Runtime {
         &self,
         (agent, node, role): (AgentId, NodeId, Role),
         (method, arguments): (&StringName, &[Variant]),
-        step: Option<StepId>,
+        step: Option<(StepId, &Gd<GoapStep>)>,
     ) -> Option<(Variant, bool)> {
-        let step = step.zip(arguments.first().and_then(Variant::object_id));
-        let hook = Hook { agent, node, step, role };
-        let holders = hook.step_holders();
+        let hook =
+            Hook { agent, node, step: step.map(|it| (it.0, it.1.instance_id_unchecked())), role };
+        // Each suspended call that was given the step holds a reference to it.
+        let count_holders = || step.map_or(0, |it| it.1.get_reference_count());
+        let holders = count_holders();
         let result = self.call_script(node, method, arguments)?;
         let is_suspended = coroutine(&result).is_some()
-            && self.intercept(hook, &result, hook.step_holders() - holders - 1);
+            && self.intercept(hook, &result, count_holders() - holders - 1);
         Some((result, is_suspended))
     }
 
@@ -66,7 +68,11 @@ impl Runtime {
         call: (&StringName, &[Variant]),
     ) -> Option<()> {
         let watch = self.script_errors.watch();
-        self.call_hook((agent, step.action, Role::Step), call, Some(step.id))?;
+        self.call_hook(
+            (agent, step.action, Role::Step),
+            call,
+            Some((step.id, &self.step_handle(agent, step))),
+        )?;
         (!watch.has_seen_any()).then_some(())
     }
 
@@ -271,7 +277,8 @@ impl Game for Runtime {
         let arguments = [handle.to_variant(), delta.to_variant()];
         let (hook, call) =
             ((agent, step.action, Role::Perform), (&self.names.perform, &arguments[..]));
-        let Some((result, is_suspended)) = self.call_hook(hook, call, Some(step.id)) else {
+        let Some((result, is_suspended)) = self.call_hook(hook, call, Some((step.id, &handle)))
+        else {
             return Performed::Ended(match find::<Node>(step.action) {
                 Some(_) => Ending::Failure("its _perform cannot be called".into()),
                 None => Ending::Aborted(goap_agent::Reason::ActionGone),
@@ -305,7 +312,7 @@ impl Game for Runtime {
             self.call_hook(
                 (agent, step.action, Role::Stop),
                 (&self.names.stop, &arguments()),
-                Some(step.id),
+                Some((step.id, &handle)),
             );
         }
         self.signal(agent, &self.names.step_stopped, arguments);

@@ -1,5 +1,7 @@
 //! `GoapGoal`.
 
+use std::cell::Cell;
+
 use goap_agent::{GoalSpec, GoalText, NodeId};
 use godot::classes::Curve;
 use godot::classes::notify::NodeNotification;
@@ -56,8 +58,10 @@ pub struct GoapGoal {
     allow_partial: bool,
     /// Its plans use only these actions, and those beneath these nodes. If it is empty they use all.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     allowed_actions: Array<Gd<Node>>,
+    /// Whether script has that array, and so may fill it at any time.
+    has_lent_actions: Cell<bool>,
     base: Base<Node>,
 }
 
@@ -88,6 +92,7 @@ impl GoapGoal {
             cooldown: self.cooldown,
             scripted: self.base().has_method("_get_utility"),
             has_curve: self.curve.is_some(),
+            may_restrict: self.has_lent_actions.get(),
         }
     }
 }
@@ -128,10 +133,18 @@ impl GoapGoal {
         behavior::changed(self);
     }
 
+    #[func]
+    fn get_allowed_actions(&self) -> Array<Gd<Node>> {
+        if !self.has_lent_actions.replace(true) {
+            behavior::changed(self);
+        }
+        self.allowed_actions.clone()
+    }
+
     #[func(rename = set_allowed_actions)]
     fn set_any_allowed_actions(&mut self, value: AnyArray) {
         match arguments::nodes(value, "allowed_actions") {
-            Ok(nodes) => self.allowed_actions = nodes,
+            Ok(nodes) => (self.allowed_actions, self.has_lent_actions) = (nodes, true.into()),
             Err(text) => return report::refuse(self, &text),
         }
         behavior::changed(self);

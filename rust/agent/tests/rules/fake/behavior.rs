@@ -103,7 +103,7 @@ impl Node {
 
     pub fn allowing(self, actions: &[Self]) -> Self {
         self.with(|data| data.script.allowed = actions.into());
-        self.edit(|_| ())
+        self.edit_goal(|it| it.may_restrict = true)
     }
 
     pub fn utility(self, text: &str) -> Self {
