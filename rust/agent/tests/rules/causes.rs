@@ -5,6 +5,9 @@ use goap_planner::embed::Algorithm;
 
 use crate::fake::*;
 
+/// Changes Ann or her action.
+type Spoil = fn(Node, Node);
+
 /// Ann, her goal, and the action that meets it.
 fn sleeper() -> (Node, Node, Node) {
     begin();
@@ -14,7 +17,7 @@ fn sleeper() -> (Node, Node, Node) {
 
 #[test]
 fn a_goal_and_its_plan_name_the_same_cause() {
-    let cases: [(Cause, fn(Node, Node)); 5] = [
+    let cases: [(Cause, Spoil); 5] = [
         (Cause::MissingFact, |_, sleep| _ = sleep.requires("is_dark")),
         (Cause::NoTarget, |_, sleep| _ = sleep.walks_to("bed")),
         (Cause::Claimed, |_, sleep| {

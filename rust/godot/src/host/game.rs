@@ -50,7 +50,7 @@ impl Runtime {
     ) -> Option<(Variant, bool)> {
         let hook =
             Hook { agent, node, step: step.map(|it| (it.0, it.1.instance_id_unchecked())), role };
-        // Each suspended call that was given the step holds a reference to it.
+        // As `Hook::step_holders` does, without looking the handle up.
         let count_holders = || step.map_or(0, |it| it.1.get_reference_count());
         let holders = count_holders();
         let result = self.call_script(node, method, arguments)?;
