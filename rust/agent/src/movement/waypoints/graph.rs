@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::layout::{Access, Layout, Ticks, ticks};
 use super::stretches::{Stretch, Stretches};
-use crate::movement::geometry::{HEADROOM, dot, is_within_reach, nearest_on_stretch, offset};
+use crate::movement::geometry::{HEADROOM, is_within_reach, nearest_on_stretch};
 
 /// One point of a [`Graph`]. No number of it may be NaN, and no cost or weight negative.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +18,6 @@ pub struct Waypoint {
     pub weight: f32,
     /// The points that it leads to, each with its own cost or else that of its length.
     pub links: SmallVec<[(u32, Option<f32>); 4]>,
-}
-
-fn length(from: Position, to: Position) -> f64 {
-    let way = offset(from, to);
-    dot(way, way).sqrt()
 }
 
 /// A graph.
@@ -62,7 +57,7 @@ impl Graph {
         for from in &self.points {
             for &(to, own) in &from.links {
                 let to = &self.points[to as usize];
-                let rate = own.map_or(1.0, |cost| f64::from(cost) / length(from.at, to.at));
+                let rate = own.map_or(1.0, |cost| f64::from(cost) / from.at.distance_to(to.at));
                 least = least.min(rate * f64::from(to.weight));
             }
         }
@@ -77,7 +72,7 @@ impl Graph {
     #[inline]
     fn link_cost(&self, from: &Waypoint, (to, own): (u32, Option<f32>)) -> Option<f64> {
         let to = &self.points[to as usize];
-        Some(own.map_or_else(|| length(from.at, to.at), f64::from) * f64::from(to.weight))
+        Some(own.map_or_else(|| from.at.distance_to(to.at), f64::from) * f64::from(to.weight))
             .filter(|it| it.is_finite())
     }
 
@@ -85,7 +80,7 @@ impl Graph {
     fn part_cost(&self, [from, to]: [u32; 2], part: f64) -> Option<Ticks> {
         let from = &self.points[from as usize];
         let whole = self.link_cost(from, *from.links.iter().find(|it| it.0 == to)?)?;
-        Some(ticks(whole * part / length(from.at, self.position(to))))
+        Some(ticks(whole * part / from.at.distance_to(self.position(to))))
     }
 
     fn stretches(&self) -> &Stretches {
@@ -120,7 +115,7 @@ impl Graph {
         });
         let Stretch { points, ends } = nearest?;
         let at = nearest_on_stretch(to, ends[0], ends[1]);
-        let as_near = |&end: &usize| length(ends[end], to) * (1.0 - 1e-4) <= length(at, to);
+        let as_near = |&end: &usize| ends[end].distance_to(to) * (1.0 - 1e-4) <= at.distance_to(to);
         Some((0..2).find(as_near).map_or((at, *points), |end| (ends[end], [points[end]; 2])))
     }
 
@@ -131,7 +126,7 @@ impl Graph {
         }
         let points = [[a, b], [b, a]].into_iter().filter_map(|link| {
             let point = link[usize::from(!is_end)];
-            Some((point, self.part_cost(link, length(self.position(point), at))?))
+            Some((point, self.part_cost(link, self.position(point).distance_to(at))?))
         });
         Some(Access { at, points: points.collect() })
     }
@@ -156,7 +151,7 @@ impl Layout for Graph {
 
     #[inline]
     fn estimate(&self, from: u32, to: u32) -> Ticks {
-        ticks(length(self.position(from), self.position(to)) * self.least_rate * (1.0 - 1e-6))
+        ticks(self.position(from).distance_to(self.position(to)) * self.least_rate * (1.0 - 1e-6))
     }
 
     fn start(&self, from: Position) -> Option<Access> {
@@ -184,8 +179,9 @@ impl Layout for Graph {
 
     fn shortcut(&self, start: &Access, end: &Access) -> Option<Ticks> {
         let (([a, b], other), part) =
-            ((self.nearest(start.at)?.1, self.nearest(end.at)?.1), length(start.at, end.at));
-        let is_forwards = length(self.position(a), start.at) <= length(self.position(a), end.at);
+            ((self.nearest(start.at)?.1, self.nearest(end.at)?.1), start.at.distance_to(end.at));
+        let is_forwards =
+            self.position(a).distance_to(start.at) <= self.position(a).distance_to(end.at);
         let link = if is_forwards { [a, b] } else { [b, a] };
         self.part_cost(link, part).filter(|_| a != b && other == [a, b])
     }
