@@ -10,6 +10,9 @@ use anyhow::{Context, Result};
 use crate::platform::Platform;
 use crate::{layout, process, zig};
 
+/// Changes only the last step of the optimised build, so that the two share their dependencies.
+const PORTABLE: &str = "rustc --package goap-godot --release --";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Build {
     /// Whichever is installed, else a debug build: for work that only needs the classes to exist.
@@ -41,19 +44,31 @@ pub fn install(build: Build) -> Result<()> {
     place(&layout::target().join(profile).join(host.cargo_file()), host)
 }
 
-/// Changes only the last step of the optimised build, so that the two share their dependencies.
+/// Does the portable build's work quietly, in idle time, and installs nothing.
+pub fn build_ahead() -> Result<()> {
+    if ready_made().is_none() && Platform::host()? != Platform::Macos {
+        process::output(link_portably(&mut process::idle_cargo(PORTABLE))?)?;
+    }
+    Ok(())
+}
+
 fn build_portable(host: Platform) -> Result<PathBuf> {
-    let mut cargo = process::cargo("rustc --package goap-godot --release --");
-    match host {
+    if host == Platform::Macos {
+        return build_universal();
+    }
+    process::run(link_portably(&mut process::cargo(PORTABLE))?)?;
+    Ok(layout::target().join("release").join(host.cargo_file()))
+}
+
+fn link_portably(cargo: &mut Command) -> Result<&mut Command> {
+    Ok(match Platform::host()? {
         Platform::LinuxX86_64 | Platform::LinuxArm64 => {
             cargo.arg(format!("-Clinker={}", zig::linker(ARCH)?.display()))
         }
         // Players need not have the Visual C++ runtime.
         Platform::WindowsX86_64 => cargo.arg("-Ctarget-feature=+crt-static"),
-        Platform::Macos => return build_universal(),
-    };
-    process::run(&mut cargo)?;
-    Ok(layout::target().join("release").join(host.cargo_file()))
+        Platform::Macos => cargo,
+    })
 }
 
 /// One library for Intel and Apple processors.

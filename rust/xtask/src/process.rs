@@ -13,7 +13,18 @@ use crate::layout;
 
 /// Cargo, in the checkout, with arguments split at spaces.
 pub fn cargo(arguments: &str) -> Command {
-    let mut command = Command::new("cargo");
+    in_checkout(Command::new("cargo"), arguments)
+}
+
+/// The same, with only the processor time that nothing else wants, where the system can arrange that.
+pub fn idle_cargo(arguments: &str) -> Command {
+    let Some(nice) = on_path("nice").filter(|_| cfg!(unix)) else { return cargo(arguments) };
+    let mut command = Command::new(nice);
+    command.args(["-n", "19", "cargo"]);
+    in_checkout(command, arguments)
+}
+
+fn in_checkout(mut command: Command, arguments: &str) -> Command {
     // Build scripts watch some of the variables that `cargo run` gave this process, so passing
     // them on would rebuild what a plain `cargo build` has built.
     for (name, _) in env::vars_os() {

@@ -34,11 +34,16 @@ impl Report {
         });
     }
 
-    /// Sums up the checks so far, when `error` keeps the rest from running.
-    pub fn abandon(mut self, error: anyhow::Error) -> Result<()> {
+    /// Adds the checks of a report that was made on another thread.
+    pub fn absorb(&mut self, other: Self) {
+        self.rows.extend(other.rows);
+        self.failed += other.failed;
+    }
+
+    /// Notes that `error` kept the remaining checks from running.
+    pub fn abandon(&mut self, error: &anyhow::Error) {
         self.failed += 1;
         self.rows.push(format!("FAILED before the remaining checks could run: {error:#}"));
-        self.finish()
     }
 
     pub fn finish(self) -> Result<()> {
@@ -58,6 +63,15 @@ mod tests {
         let mut report = Report::new("");
         report.check("first", || anyhow::bail!("on purpose"));
         report.check("second", || Ok(()));
+        assert_eq!(report.finish().unwrap_err().to_string(), "1 of 2 checks failed");
+    }
+
+    #[test]
+    fn a_failure_in_an_absorbed_report_counts() {
+        let (mut report, mut other) = (Report::new(""), Report::new(""));
+        report.check("first", || Ok(()));
+        other.check("second", || anyhow::bail!("on purpose"));
+        report.absorb(other);
         assert_eq!(report.finish().unwrap_err().to_string(), "1 of 2 checks failed");
     }
 

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::{demo, exported, lint, outside};
 use crate::godot::{self, Echo, Project};
-use crate::library::Build;
+use crate::library::{self, Build};
 use crate::report::Report;
 use crate::{apt, layout, process};
 
@@ -20,22 +20,46 @@ pub const PROCESS_LIMIT: Duration = Duration::from_secs(10 * 60);
 pub const RUNNER: &str = "res://tests/harness/runner.gd";
 pub const CHAOS: &str = "res://tests/processes/chaos.gd";
 
-/// Runs the stage called `only`, or all when it is empty. Those after `checked` share one
-/// optimised library.
+/// Runs the stage called `only`, or all when it is empty.
+///
+/// Most checks keep one core busy. So a second thread compiles in the idle time: first the library
+/// that the later stages will need, and then the crates of the `outside` stage.
 pub fn run(only: &str, filter: &str) -> Result<()> {
     let stages = STAGES.join(", ");
     ensure!(only.is_empty() || STAGES.contains(&only), "no stage \"{only}\"; there are: {stages}");
-    let wanted = |stage| only.is_empty() || only == stage;
     // These two stages are one check each, and apply the filter to their own tests.
     let mut report = Report::new(if matches!(only, "rust" | "godot") { "" } else { filter });
+    let mut beside = Report::new(filter);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            if only.is_empty() {
+                // The build that installs the library meets any fault again, and reports it.
+                let _ = library::build_ahead();
+            }
+            if matches!(only, "" | "outside") {
+                outside::check_crates(&mut beside);
+            }
+        });
+        if let Err(error) = run_stages(only, filter, &mut report) {
+            report.abandon(&error);
+        }
+    });
+    report.absorb(beside);
+    report.finish()
+}
 
+/// The stages after `checked` share one optimised library.
+fn run_stages(only: &str, filter: &str, report: &mut Report) -> Result<()> {
+    let wanted = |stage| only.is_empty() || only == stage;
     // Before any import, which would write the .uid files that are missing.
     if wanted("lint") {
-        lint::check_sources(&mut report);
+        lint::check_sources(report);
     }
     if wanted("rust") {
         report.check("Rust tests", || {
-            process::run(process::cargo("test --workspace --no-fail-fast").arg(filter))
+            // The binding has no Rust tests, and here it would compile gdext with other features.
+            let arguments = "test --workspace --exclude goap-godot --no-fail-fast";
+            process::run(process::cargo(arguments).arg(filter))
         });
     }
     if wanted("checked") {
@@ -43,15 +67,11 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
         report.check("chaos, on the debug build", checked_chaos);
     }
     if matches!(only, "rust" | "checked") {
-        return report.finish();
+        return Ok(());
     }
 
     let build = if wanted("outside") { Build::Portable } else { Build::Optimised };
-    let opened = if only.is_empty() { Project::open } else { Project::ready }(build);
-    let project = match opened {
-        Ok(project) => project,
-        Err(error) => return report.abandon(error),
-    };
+    let project = if only.is_empty() { Project::open } else { Project::ready }(build)?;
     if only.is_empty() {
         report.check("import", || project.import());
     }
@@ -62,7 +82,7 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
         report.check("GDScript tests", || gdscript(&project, filter));
     }
     if wanted("export") {
-        exported::check(&project, &mut report);
+        exported::check(&project, report);
     }
     if wanted("demos") {
         for name in layout::scene_names("demos")? {
@@ -70,12 +90,12 @@ pub fn run(only: &str, filter: &str) -> Result<()> {
         }
     }
     if wanted("processes") {
-        processes(&project, &mut report)?;
+        processes(&project, only.is_empty() && filter.is_empty(), report)?;
     }
     if wanted("outside") {
-        outside::check(&project, &mut report);
+        outside::check_addon(&project, report);
     }
-    report.finish()
+    Ok(())
 }
 
 /// Only the debug build checks each use of a node, which the optimised one takes on trust.
@@ -123,8 +143,9 @@ fn run_tests(mut godot: Command, home: &str, option: &str, echo: Echo) -> Result
     Ok(log)
 }
 
-/// Runs each script of `tests/processes` as the main loop of a Godot of its own.
-fn processes(project: &Project, report: &mut Report) -> Result<()> {
+/// Runs each script of `tests/processes` as the main loop of a Godot of its own. The Rust tests
+/// leave a fresh `goap` command.
+fn processes(project: &Project, has_command: bool, report: &mut Report) -> Result<()> {
     let scripts = layout::entries(&layout::project().join("tests/processes"))?;
     for script in scripts.iter().filter(|path| layout::has_extension(path, "gd")) {
         let name = layout::name(script);
@@ -135,7 +156,9 @@ fn processes(project: &Project, report: &mut Report) -> Result<()> {
                 apt::ensure_display()?;
             }
             if source.contains("GOAP_COMMAND") {
-                process::run(&mut process::cargo("build --quiet --package goap-cli"))?;
+                if !has_command {
+                    process::run(&mut process::cargo("build --quiet --package goap-cli"))?;
+                }
                 let command = layout::target().join(format!("debug/goap{EXE_SUFFIX}"));
                 godot.env("GOAP_COMMAND", command);
             }

@@ -15,8 +15,8 @@ const CONSUMER: &str = include_str!("files/consumer.rs");
 
 pub fn install_command() -> Result<()> {
     let (repository, folder) = (Repository::new()?, scratch("command")?);
-    let mut install = cargo("install --locked goap-cli", &folder);
-    process::run(install.args(["--git", &repository.url(), "--root"]).arg(&folder))?;
+    let mut install = cargo("install --locked --debug goap-cli", &folder);
+    process::output(install.args(["--git", &repository.url(), "--root"]).arg(&folder))?;
 
     layout::write(&folder.join("cake.json"), CAKE)?;
     let mut goap = Command::new(folder.join(format!("bin/goap{EXE_SUFFIX}")));
@@ -43,19 +43,20 @@ pub fn package() -> Result<()> {
     // Cargo takes a packaged crate to be fixed by its version and its place, and would check one
     // crate against an earlier run's copy of another.
     let target = scratch("packages")?.join(cache::keyed("target", &repository.commit));
-    process::run(cargo(arguments, &repository.folder).env("CARGO_TARGET_DIR", target))
+    process::output(cargo(arguments, &repository.folder).env("CARGO_TARGET_DIR", target)).map(drop)
 }
 
 fn ensure_cake_plan(plan: &Value) -> Result<()> {
-    println!("planned {plan}");
     ensure!(*plan == json!(["bake", "eat", "eat"]), "{plan} is the wrong plan");
     Ok(())
 }
 
 /// Cargo in `folder`, keeping compiled dependencies from one run to the next.
 fn cargo(arguments: &str, folder: &Path) -> Command {
-    let mut cargo = process::cargo(arguments);
+    let mut cargo = process::idle_cargo(arguments);
     cargo.current_dir(folder).env("CARGO_TARGET_DIR", layout::target().join("outside"));
+    // One profile for all, and the quickest to compile.
+    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
     cargo
 }
 
