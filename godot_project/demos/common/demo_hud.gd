@@ -1,8 +1,9 @@
-class_name DemoHud
 extends CanvasLayer
 ## A demo's frame: its title and status along the top, its help and buttons along the bottom.
 ##
 ## It also brings the addon's [GoapOverlay], on F3.
+
+const DemoLook := preload("demo_look.gd")
 
 ## The height of each of the two bars, in pixels. The game has the space between them.
 const BAR_HEIGHT := 46.0
@@ -62,6 +63,7 @@ func _init() -> void:
 
 
 func _ready() -> void:
+	DemoLook.fit(get_parent())
 	if ResourceLoader.exists(MENU):
 		var back := add_button("Menu", get_tree().change_scene_to_file.bind(MENU), KEY_ESCAPE)
 		back.reparent(_top)

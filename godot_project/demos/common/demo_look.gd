@@ -1,4 +1,3 @@
-class_name DemoLook
 extends RefCounted
 ## The colours, fonts and theme that all demos share.
 
@@ -12,6 +11,14 @@ const RED := Color("f2665c")
 const GREEN := Color("7fd17a")
 const BLUE := Color("5cb8f2")
 const VIOLET := Color("b98cf5")
+
+
+## Scales a demo to its window, whatever the settings of the project that it has been put in.
+static func fit(demo: Node) -> void:
+	var window := demo.get_window()
+	if demo.get_parent() == window:
+		window.content_scale_size = Vector2i(1280, 720)
+		window.content_scale_mode = Window.CONTENT_SCALE_MODE_CANVAS_ITEMS
 
 
 ## The font of body text.

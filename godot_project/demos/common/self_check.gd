@@ -1,4 +1,3 @@
-class_name SelfCheck
 extends Node
 ## Lets a demo check itself when it is run with no display.
 ##

@@ -1,7 +1,10 @@
 extends Node2D
 ## Up to ten thousand haulers, each planning for itself, with live figures.
 
+const DemoHud := preload("../common/demo_hud.gd")
+const DemoLook := preload("../common/demo_look.gd")
 const Quarry := preload("quarry.gd")
+const SelfCheck := preload("../common/self_check.gd")
 const TEXTURES: Dictionary[String, Texture2D] = {
 	"mines": preload("mine.svg"), "depots": preload("depot.svg"), "haulers": preload("hauler.svg")
 }

@@ -5,8 +5,10 @@ extends Node
 ## in `goblin/goblin.tscn`, and the cauldron in `room/room.tscn` brings one more.
 
 const Batch := preload("batch.gd")
+const DemoHud := preload("../common/demo_hud.gd")
 const Kinds := preload("loot/kinds.gd")
 const Room := preload("room/room.gd")
+const SelfCheck := preload("../common/self_check.gd")
 
 const MOST_GOBLINS := 8
 const MOST_LOOT := 60

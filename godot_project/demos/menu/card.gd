@@ -1,6 +1,9 @@
 extends Button
 ## One demo in the menu: its picture, its title and a sentence.
 
+const DemoHud := preload("../common/demo_hud.gd")
+const DemoLook := preload("../common/demo_look.gd")
+
 const PICTURE_HEIGHT := 196.0
 const MARGIN := 8.0
 

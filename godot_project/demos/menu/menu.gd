@@ -2,12 +2,15 @@ extends Control
 ## Offers every demo. Each card in the scene names one.
 
 const Card := preload("card.gd")
+const DemoLook := preload("../common/demo_look.gd")
+const SelfCheck := preload("../common/self_check.gd")
 
 @onready var _cards: Array[Node] = %Cards.get_children()
 @onready var _check: SelfCheck = $SelfCheck
 
 
 func _ready() -> void:
+	DemoLook.fit(self)
 	theme = DemoLook.theme()
 	%Title.add_theme_font_override("font", DemoLook.bold_font())
 	for card: Card in _cards:

@@ -1,4 +1,4 @@
-extends SelfCheck
+extends "../common/self_check.gd"
 ## Runs a sitting without the coffee machine and one with it, when there is no display.
 
 const Game := preload("restaurant.gd")

@@ -4,6 +4,7 @@ extends Node3D
 signal customer_entered(customer: Person)
 signal customer_left(customer: Person)
 
+const DemoHud := preload("../common/demo_hud.gd")
 const Person := preload("people/person.gd")
 const COFFEE_MACHINE := preload("furniture/coffee_machine.tscn")
 const CUSTOMER := preload("people/customer.tscn")

@@ -3,6 +3,7 @@ extends Node
 
 const Clock := preload("land/clock.gd")
 const Home := preload("land/home.gd")
+const SelfCheck := preload("../common/self_check.gd")
 
 ## Each step of the morning: its goal, its action, and her hunger and thirst after it.
 const MORNING: Array[String] = [

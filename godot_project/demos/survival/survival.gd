@@ -5,6 +5,8 @@ extends Node2D
 ## This script only lays the trail, ends the night and lets the player meddle.
 
 const Clock := preload("land/clock.gd")
+const DemoHud := preload("../common/demo_hud.gd")
+const DemoLook := preload("../common/demo_look.gd")
 const Home := preload("land/home.gd")
 const UtilityPlot := preload("panels/utility_plot.gd")
 
@@ -13,7 +15,7 @@ const DEN_DETOUR := 200.0
 const FAST_FORWARD := 4.0
 
 @onready var _agent: GoapAgent = %Ari.get_node("Agent")
-@onready var _bubble: ThoughtBubble = %Ari.get_node("ThoughtBubble")
+@onready var _bubble: GoapThoughts = %Ari.get_node("Thoughts")
 @onready var _clock: Clock = %Clock
 @onready var _home: Home = %House
 @onready var _hud: DemoHud = $Hud
@@ -24,7 +26,8 @@ func _ready() -> void:
 	_agent.goal_changed.connect(_on_goal_changed)
 	_clock.dawned.connect(_on_dawned)
 	_agent.facts.home = _home
-	_bubble.describe_step = func(step: GoapStep) -> String: return ThoughtBubble.words(step.action)
+	_bubble.describe_step = func(step: GoapStep) -> String:
+		return GoapThoughts.name_in_words(step.action)
 	_hud.add_button("Hunger +3", _worsen.bind("hunger"), KEY_H)
 	_hud.add_button("Thirst +3", _worsen.bind("thirst"), KEY_T)
 	_hud.add_button("Steal her wood", _steal_wood, KEY_W)

@@ -1,6 +1,8 @@
 extends Node2D
 ## A ring that spreads and fades. In the group "noises", it is also what zombies hear.
 
+const DemoLook := preload("../common/demo_look.gd")
+
 ## How far it spreads, in pixels.
 var radius := 20.0
 var color := DemoLook.PAPER

@@ -1,4 +1,4 @@
-extends SelfCheck
+extends "../common/self_check.gd"
 ## Plays the game when there is no display, and checks how the zombies answer each move.
 
 const Barrier := preload("barrier.gd")

@@ -1,6 +1,7 @@
 extends "walker.gd"
 ## A zombie's body. Its mind, which all zombies share, is `mind/mind.tscn`.
 
+const DemoLook := preload("../common/demo_look.gd")
 const RoadMap := preload("road_map.gd")
 const GOAL_COLORS: Dictionary[StringName, Color] = {
 	&"Attack": DemoLook.RED,
@@ -20,7 +21,7 @@ const CONE_RAYS := 28
 @onready var hand: Node2D = $Body/Hand
 @onready var _eyes: Node2D = $Eyes
 @onready var _cone: Polygon2D = $Eyes/Cone
-@onready var _bubble: ThoughtBubble = $ThoughtBubble
+@onready var _bubble: GoapThoughts = $Thoughts
 
 
 func _ready() -> void:

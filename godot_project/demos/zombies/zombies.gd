@@ -2,6 +2,8 @@ extends Node2D
 ## A village at night: gather supplies without being caught by zombies who plan.
 
 const Barrier := preload("barrier.gd")
+const DemoHud := preload("../common/demo_hud.gd")
+const DemoLook := preload("../common/demo_look.gd")
 const Ripple := preload("ripple.gd")
 const RoadMap := preload("road_map.gd")
 const Survivor := preload("survivor.gd")

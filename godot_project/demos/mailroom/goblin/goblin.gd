@@ -4,6 +4,7 @@ extends CharacterBody2D
 ## A gesture is over or cut short. Godot leaks an `await` that never resumes, so this always comes.
 signal gesture_ended
 
+const DemoLook := preload("../../common/demo_look.gd")
 const Loot := preload("../loot/loot.gd")
 const Rig := preload("rig.gd")
 const Shelf := preload("../room/shelf.gd")
@@ -22,7 +23,7 @@ var _gesture: Tween
 
 @onready var agent: GoapAgent = $Agent
 @onready var _rig: Rig = $Rig
-@onready var _bubble: ThoughtBubble = $ThoughtBubble
+@onready var _bubble: GoapThoughts = $Thoughts
 
 
 func _ready() -> void:
@@ -97,7 +98,7 @@ func _on_step_stopped(_step: GoapStep, _outcome: int) -> void:
 
 
 func _describe(step: GoapStep) -> String:
-	var verb := ThoughtBubble.words(step.action)
+	var verb := GoapThoughts.name_in_words(step.action)
 	var target: Variant = step.target
 	if not is_instance_valid(target):
 		return verb

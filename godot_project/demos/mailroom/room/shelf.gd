@@ -2,6 +2,7 @@ extends Node2D
 ## A shelf for one kind of loot, with a portal back to the dungeon. The fact `returned` counts.
 
 const Beam := preload("../loot/beam.gd")
+const DemoLook := preload("../../common/demo_look.gd")
 const Kinds := preload("../loot/kinds.gd")
 
 ## How high above the floor loot lies in the portal.

@@ -3,6 +3,7 @@ extends StaticBody2D
 ## A low wall. Its footprint starts at its position, and is cut out of the navigation mesh.
 
 const BRICKS := preload("../art/bricks.svg")
+const DemoLook := preload("../../common/demo_look.gd")
 const HEIGHT := 36.0
 ## The strip behind it that is blocked too, since the wall would hide loot that lay there.
 const HIDDEN := 16.0

@@ -13,7 +13,7 @@ var _idle_time := 0.0
 
 @onready var agent: GoapAgent = $GoapAgent
 @onready var figure: Figure = $Figure
-@onready var _bubble: ThoughtBubble = $ThoughtBubble
+@onready var _bubble: GoapThoughts = $Thoughts
 @onready var _last_position := position
 
 
@@ -73,4 +73,4 @@ func _describe(step: GoapStep) -> String:
 			return "Cook %s" % agent.facts_of(agent.facts.order).dish
 		&"Serve" when agent.facts.order:
 			return "Serve %s" % agent.facts.order.name
-	return ThoughtBubble.words(step.action)
+	return GoapThoughts.name_in_words(step.action)

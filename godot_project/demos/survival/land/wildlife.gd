@@ -1,6 +1,8 @@
 extends Node2D
 ## What moves without a mind: the river's ripples and the wolf's snores.
 
+const DemoLook := preload("../../common/demo_look.gd")
+
 const RIPPLES := 9
 
 var _time := 0.0

@@ -1,6 +1,8 @@
 extends Control
 ## Ari's needs and what is in her pack.
 
+const DemoLook := preload("../../common/demo_look.gd")
+
 const PACK: Dictionary[String, Texture2D] = {
 	"water": preload("../art/water.svg"),
 	"berries": preload("../art/berry.svg"),

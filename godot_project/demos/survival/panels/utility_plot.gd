@@ -2,6 +2,7 @@ extends Control
 ## Plots each goal's utility from dawn to midnight, over a band that shows which goal she pursued.
 
 const Clock := preload("../land/clock.gd")
+const DemoLook := preload("../../common/demo_look.gd")
 
 const COLORS: Dictionary[StringName, Color] = {
 	&"Eat": DemoLook.RED,

@@ -68,9 +68,10 @@ impl Scene for Runtime {
             } else if is_owner(&node) && id_of(&node) != root {
                 continue;
             }
-            open.extend(
-                (0..node.get_child_count()).rev().filter_map(|index| node.get_child(index)),
-            );
+            // A goal may bring its own actions, as internal children.
+            let count = node.get_child_count_ex().include_internal(true).done();
+            let child = |index| node.get_child_ex(index).include_internal(true).done();
+            open.extend((0..count).rev().filter_map(child));
         }
         found
     }
