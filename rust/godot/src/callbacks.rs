@@ -34,6 +34,7 @@ impl GoapCallbacks {
         runtime.neighbors.borrow_mut().set_in_frame(true);
         runtime.request(move |session| session.frame(delta, time_scale));
         runtime.neighbors.borrow_mut().set_in_frame(false);
+        runtime.animate_frame();
     }
 
     #[func]

@@ -4,6 +4,7 @@
 //! state is borrowed, and never from a notification. Nodes are named by instance id, and looked up
 //! again after each call.
 
+mod animation;
 mod arguments;
 mod authoring;
 mod callbacks;

@@ -10,6 +10,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 
+use crate::animation::Animators;
 use crate::callbacks::EngineCallbacks;
 use crate::handles::{FactNames, Views};
 use crate::host::{AgentBinding, Awaits, Bodies, MemberNames, ScriptErrors, Scripts};
@@ -33,6 +34,7 @@ pub struct Runtime {
     pub maps: RefCell<Maps>,
     pub mirrors: RefCell<Mirrors>,
     pub neighbors: RefCell<Neighbors>,
+    pub animators: RefCell<Animators>,
     pub awaits: RefCell<Awaits>,
     pub lists: RefCell<BehaviorLists>,
     pub views: RefCell<Views>,
@@ -75,7 +77,7 @@ pub fn wind_down() {
     runtime.callbacks.stop();
     runtime.script_errors.stop();
     runtime.awaits.borrow_mut().stop();
-    drop(runtime.lists.take());
+    drop((runtime.lists.take(), runtime.animators.take()));
     runtime.maps.take().free();
     drop((runtime.bindings.take(), runtime.views.take(), runtime.scripts.take()));
 }
@@ -100,6 +102,7 @@ impl Runtime {
             maps: RefCell::default(),
             mirrors: RefCell::default(),
             neighbors: RefCell::default(),
+            animators: RefCell::default(),
             awaits: RefCell::default(),
             lists: RefCell::default(),
             views: RefCell::default(),

@@ -77,7 +77,7 @@ impl Runtime {
     }
 
     /// Reports a fault of a node's script once, however often the script runs.
-    fn complain(&self, node: NodeId, text: &str) {
+    pub(crate) fn complain(&self, node: NodeId, text: &str) {
         if self.scripts.borrow_mut().is_new_complaint(node, text) {
             self.report(&Message { level: Level::Error, node: Some(node), text: text.into() });
         }
@@ -239,6 +239,7 @@ impl Game for Runtime {
     }
 
     fn start(&self, agent: AgentId, step: &Step, hook: bool) {
+        self.animate_start(agent, step);
         let handle = || [self.step_handle(agent, step).to_variant()];
         if hook && self.call_watched(agent, step, (&self.names.start, &handle())).is_none() {
             self.state().conclude(
@@ -273,6 +274,9 @@ impl Game for Runtime {
     }
 
     fn perform(&self, agent: AgentId, step: &Step, delta: f64) -> Performed {
+        if let Some(performed) = self.perform_pass(agent, step, delta) {
+            return performed;
+        }
         let handle = self.step_handle(agent, step);
         let arguments = [handle.to_variant(), delta.to_variant()];
         let (hook, call) =
@@ -296,6 +300,7 @@ impl Game for Runtime {
 
     fn stop(&self, agent: AgentId, step: &Step, ending: &Ending, elapsed: f64, hook: bool) {
         self.awaits.borrow_mut().end_step(step.id, *ending != Ending::Success);
+        self.animate_rest(agent);
         let handle = self.take_step_handle(agent, step.id).or_else(|| {
             let is_heard = hook || self.audience(agent, &self.names.step_stopped).is_some();
             is_heard.then(|| GoapStep::of(self, agent, step))
@@ -331,6 +336,7 @@ impl Game for Runtime {
                 });
             }
             Event::StepArrived(step) => {
+                self.animate_arrival(agent, step);
                 self.signal(agent, &names.step_arrived, || {
                     [self.step_handle(agent, step).to_variant()]
                 });
@@ -356,6 +362,7 @@ impl Game for Runtime {
     }
 
     fn release(&self, agent: AgentId) {
+        self.animators.borrow_mut().forget(agent);
         let _dropped_unborrowed = self.bindings.borrow_mut().remove(agent);
     }
 }

@@ -86,12 +86,22 @@ pub struct GoapAction {
     #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
     #[var(set)]
     timeout: f64,
+    /// What the agent's [member GoapAgent.animator_path] plays while the step performs. With no
+    /// [member duration] and no [method _perform], the step lasts for one pass of it.
+    #[export]
+    #[var(set)]
+    pub(crate) perform_animation: StringName,
 
     pub(crate) lambdas: Vec<Callable>,
     base: Base<Node>,
 }
 
 impl GoapAction {
+    /// Whether its animation says how long it takes, unless it has a `_perform`.
+    pub fn lasts_one_pass(&self) -> bool {
+        self.duration == 0.0 && !self.perform_animation.is_empty()
+    }
+
     /// What it says, but for walking and being offered, which its script and its place decide.
     pub fn spec(&self) -> ActionSpec {
         let has = |hook| self.base().has_method(hook);
@@ -117,7 +127,7 @@ impl GoapAction {
                 timeout: self.timeout,
                 hooks: Hooks {
                     start: has("_start"),
-                    perform: has("_perform"),
+                    perform: has("_perform") || self.lasts_one_pass(),
                     stop: has("_stop"),
                     walk: false,
                 },
@@ -226,4 +236,5 @@ setters! {
     set_interruptible(interruptible: bool),
     set_cooldown(cooldown: f64, 0.0),
     set_timeout(timeout: f64, 0.0),
+    set_perform_animation(perform_animation: StringName),
 }

@@ -110,6 +110,25 @@ pub struct GoapAgent {
     #[var(set, usage_flags = [NONE])]
     pub(super) waypoints: Option<Gd<RefCounted>>,
 
+    /// The [AnimationPlayer], [AnimationTree], [AnimatedSprite2D] or [AnimatedSprite3D] that plays
+    /// its animations. A tree needs a state machine as its root, and the names are then its states.
+    #[export_group(name = "Animation")]
+    #[export]
+    #[var(
+        set,
+        hint = NODE_PATH_VALID_TYPES,
+        hint_string = "AnimationPlayer,AnimationTree,AnimatedSprite2D,AnimatedSprite3D"
+    )]
+    pub(crate) animator_path: NodePath,
+    /// What it plays while it neither walks nor performs a [member GoapAction.perform_animation].
+    #[export]
+    #[var(set)]
+    pub(crate) idle_animation: StringName,
+    /// What it plays while it walks.
+    #[export]
+    #[var(set)]
+    pub(crate) walk_animation: StringName,
+
     /// Its parent.
     #[var(get, no_set, usage_flags = [NONE])]
     actor: PhantomVar<Option<Gd<Node>>>,
@@ -428,4 +447,11 @@ setters! {
     set_max_expansions(max_expansions: i32, 1.0),
     set_priority(priority: i32),
     set_speed(speed: f64, -1.0),
+}
+
+setters! {
+    GoapAgent, __godot_GoapAgent_Funcs, GoapAgent::renew_animation;
+    set_animator_path(animator_path: NodePath),
+    set_idle_animation(idle_animation: StringName),
+    set_walk_animation(walk_animation: StringName),
 }

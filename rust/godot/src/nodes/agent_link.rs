@@ -139,6 +139,7 @@ impl GoapAgent {
         }
         runtime.maps.borrow_mut().doubt();
         self.configure();
+        self.renew_animation();
         let agent = self.to_gd().upcast();
         let awaiting = runtime.scripts.borrow_mut().functions.take_awaiting(&agent);
         awaiting.into_iter().for_each(|node| runtime.state().world_mut().behavior_changed(node));
@@ -199,6 +200,17 @@ impl GoapAgent {
                 runtime.halt_actor(id);
             }
         }
+    }
+
+    pub(super) fn renew_animation(&self) {
+        if let Some((id, _)) = self.link.get().filter(|_| !self.animator_path.is_empty()) {
+            runtime().animators.borrow_mut().renew(id);
+        }
+    }
+
+    /// Whether it takes a turn in each frame.
+    pub fn runs_by_itself(&self) -> bool {
+        self.active && !self.manual
     }
 
     pub(super) fn change_map(&self) {
