@@ -26,6 +26,8 @@ const _NOTICE_SECONDS := 12.0
 ## At a text size of 14: the plan's least width, and the most that a table's text can claim.
 const _LEAST_PLAN := 170.0
 const _MOST_TABLE := 280.0
+## Below this width four panes cannot be read, and the goals and facts become tabs.
+const _LEAST_FOR_FOUR := 960.0
 
 ## What is shown while there is no agent to show.
 var hint := "":
@@ -50,6 +52,9 @@ var _timeline := TimelineList.new()
 var _agents: AgentList
 var _scrubber: Scrubber
 var _chart: ScoreChart
+## These two are of the side-by-side layout alone.
+var _scores: Control
+var _bar: Control
 ## Each divides one pane from all those to its right.
 var _splits: Array[HSplitContainer] = []
 
@@ -105,13 +110,14 @@ func _spread() -> void:
 	_fill(_tabs, [_agents, _timeline])
 	_tabs.clip_tabs = false
 	_chart.size_flags_vertical = SIZE_EXPAND_FILL
-	var scores := _fill(VSplitContainer.new(), [_goals, _chart])
+	_scores = _fill(VSplitContainer.new(), [_goals, _chart])
+	_scores.name = "Goals"
 	_goals.size_flags_stretch_ratio = 1.5
-	var details := _split(scores, _split(_goal_view, _facts))
-	var bar := _fill(HBoxContainer.new(), [_headline, _scrubber, _buttons])
+	var details := _split(_scores, _split(_goal_view, _facts))
+	_bar = _fill(HBoxContainer.new(), [_headline, _scrubber, _buttons])
 	_headline.size_flags_stretch_ratio = 2.6
-	add_child(_split(_tabs, _fill(VBoxContainer.new(), [bar, _notice, details])))
-	resized.connect(_fit_panes)
+	add_child(_split(_tabs, _fill(VBoxContainer.new(), [_bar, _notice, details])))
+	resized.connect(_fit_panes, CONNECT_DEFERRED)
 	for table: ColumnTable in [_agents.table, _goals, _facts]:
 		table.needs_changed.connect(_fit_panes, CONNECT_DEFERRED)
 
@@ -148,6 +154,11 @@ func _share_out(room: float) -> Array[float]:
 
 ## It sets ratios, so the panel demands no width, and a divider keeps the offset of a drag.
 func _fit_panes() -> void:
+	_fold(size.x < _LEAST_FOR_FOUR * Palette.scale_of(self))
+	if _scores.get_parent() == _tabs:
+		_tabs.size_flags_stretch_ratio = 0.42
+		_splits[0].get_child(1).size_flags_stretch_ratio = 0.58
+		return
 	var gap := _splits[0].get_combined_minimum_size().x
 	for side: Control in _splits[0].get_children():
 		gap -= side.get_combined_minimum_size().x
@@ -158,6 +169,20 @@ func _fit_panes() -> void:
 		for side: int in sides.size():
 			var pane: Control = _splits[index].get_child(side)
 			pane.size_flags_stretch_ratio = maxf(sides[side] + gap / 2.0, 1.0)
+
+
+## A folded panel has two panes, tabs and the plan, and its headline has a row to itself.
+func _fold(is_folded: bool) -> void:
+	if is_folded == (_scores.get_parent() == _tabs):
+		return
+	_scores.reparent(_tabs if is_folded else _splits[1], false)
+	_facts.reparent(_tabs if is_folded else _splits[2], false)
+	_headline.reparent(_bar.get_parent() if is_folded else _bar, false)
+	_headline.get_parent().move_child(_headline, int(is_folded))
+	if not is_folded:
+		_splits[1].move_child(_scores, 0)
+		_scores.show()
+		_facts.show()
 
 
 static func _fill(parent: Control, parts: Array[Control]) -> Control:

@@ -17,7 +17,8 @@ func _init() -> void:
 
 ## Each cause is a Dictionary, and comes before those beneath it: [code]depth[/code] (0 for the
 ## goal), [code]kind[/code] ("goal", "condition" or "action"), [code]label[/code], [code]note[/code]
-## (what is wrong there, or empty) and [code]blocked[/code].
+## (what is wrong there, or empty) and [code]blocked[/code]. One with [code]is_excused[/code] is
+## never red.
 func show_causes(causes: Array) -> void:
 	if causes != _causes:
 		_causes = causes
@@ -47,13 +48,15 @@ func _fill(row: TreeItem, cause: Dictionary, is_culprit: bool) -> void:
 	var text: String = ("needs %s" if cause.kind == "condition" else "%s") % cause.label
 	if cause.note != "":
 		text += ": " + cause.note
+	var blame := Palette.Tone.ACCENT if cause.has("is_excused") else Palette.Tone.BAD
 	var tone := Palette.Tone.PLAIN if cause.blocked else Palette.Tone.FAINT
-	_write(row, 0, text, Palette.Tone.BAD if is_culprit else tone)
+	_write(row, 0, text, blame if is_culprit else tone)
 	row.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
 	if not cause.blocked:
 		_mark(row, Palette.Icon.CHECK, Palette.color(self, Palette.Tone.GOOD))
 	elif cause.kind == "condition" or is_culprit:
-		_mark(row, Palette.Icon.CROSS, Palette.color(self, Palette.Tone.BAD))
+		var icon := Palette.Icon.CROSS if blame == Palette.Tone.BAD else Palette.Icon.DOT
+		_mark(row, icon, Palette.color(self, blame))
 	else:
 		_mark(row, Palette.Icon.PLAY, Palette.color(self, Palette.Tone.FAINT))
 

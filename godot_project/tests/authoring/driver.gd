@@ -5,7 +5,7 @@ extends EditorPlugin
 ## GOAP_PARTS may name some parts. If GOAP_SCREENSHOTS names a folder, it saves a picture of each
 ## view there. GOAP_THEME may name one of the editor's colour presets, such as Light.
 
-const PARTS := ["warnings", "fields", "preview", "extras", "reload", "demos"]
+const PARTS := ["warnings", "fields", "preview", "renaming", "project", "extras", "reload", "demos"]
 
 
 func _enter_tree():

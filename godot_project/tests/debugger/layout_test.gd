@@ -32,17 +32,27 @@ func _resize(width):
 	await frames(4)
 
 
+## On a narrow screen the tables are tabs.
+func _bring_up(table):
+	var pane = _view(table)
+	while pane != _panel:
+		pane.show()
+		pane = pane.get_parent()
+	await frames(4)
+	return _view(table)
+
+
 func test_ordinary_names_are_whole_on_each_common_screen():
 	await _open(false, TAB_WIDTHS[0])
 	await _watch("Quartermaster", "RestockShelves", "is_restocked")
-	for width in TAB_WIDTHS:
+	for width in TAB_WIDTHS + [TAB_WIDTHS[0]]:
 		await _resize(width)
 		check_eq(_panel.size.x, float(width))
-		check_eq(Cast.cut_texts(_view("agent_table"), 0), [], "at %d" % width)
+		check_eq(Cast.cut_texts(await _bring_up("agent_table"), 0), [], "at %d" % width)
 		for table in ["goals_table", "facts_table"]:
-			check_eq(Cast.cut_texts(_view(table), 0), [], "at %d" % width)
+			check_eq(Cast.cut_texts(await _bring_up(table), 0), [], "at %d" % width)
 			check_eq(Cast.cut_texts(_view(table), 1), [], "at %d" % width)
-		check(_view("goal_view").size.x >= 165, "the plan keeps its room at %d" % width)
+		check(_view("goal_view").size.x >= 290, "the plan keeps its room at %d" % width)
 
 
 func test_names_are_whole_in_the_overlays_layout():
@@ -61,7 +71,8 @@ func test_endless_names_get_an_ellipsis_and_neither_widen_the_panel_nor_hide_val
 	var least = _panel.get_combined_minimum_size().x
 	await _watch("Ann".repeat(40), "Dine".repeat(40), "fed".repeat(40))
 	check_eq(_panel.get_combined_minimum_size().x, least)
-	for table in TABLES.map(_view):
+	for title in TABLES:
+		var table = await _bring_up(title)
 		var row = Cast.rows(table).values().back()
 		check_contains(Cast.cut_texts(table, 0), row.get_text(0))
 		check_eq(row.get_text_overrun_behavior(0), TextServer.OVERRUN_TRIM_ELLIPSIS_FORCE)

@@ -1,16 +1,22 @@
 @tool
 extends Node
-## Adds the tools for editing goals and actions: warnings, fields, the preview and templates.
+## Adds the tools for editing goals and actions: warnings, fields, the preview, templates,
+## renaming and the check of the whole project.
 
+const CheckDialog := preload("../check/check_dialog.gd")
 const InspectorPlugin := preload("inspector_plugin.gd")
 const PreviewPanel := preload("preview_panel.gd")
+const RenameWatcher := preload("../renaming/rename_watcher.gd")
 const Reviewer := preload("reviewer.gd")
 const Templates := preload("templates.gd")
+
+const _CHECK := "Check GOAP Scenes..."
 
 var _plugin: EditorPlugin
 var _reviewer: Reviewer
 var _inspector: InspectorPlugin
 var _panel: PreviewPanel
+var _check := CheckDialog.new()
 
 ## Whether selecting an agent opens the panel. It stops once the user has closed the panel on one.
 var _opens_panel := true
@@ -21,9 +27,12 @@ func _init(plugin: EditorPlugin) -> void:
 	_reviewer = Reviewer.new(plugin)
 	add_child(_reviewer)
 	add_child(Templates.new())
+	add_child(RenameWatcher.new(_reviewer))
+	add_child(_check)
 
 
 func _enter_tree() -> void:
+	_plugin.add_tool_menu_item(_CHECK, _check.check)
 	_inspector = InspectorPlugin.new(_reviewer)
 	_plugin.add_inspector_plugin(_inspector)
 	# After a reload of the library, the fields on show belong to the plugin that has gone.
@@ -37,6 +46,7 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
+	_plugin.remove_tool_menu_item(_CHECK)
 	_plugin.remove_inspector_plugin(_inspector)
 	_inspector = null
 	_plugin.remove_control_from_bottom_panel(_panel)

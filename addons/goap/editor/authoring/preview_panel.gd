@@ -16,6 +16,7 @@ const Palette := preload("../../debug/palette.gd")
 const Reviewer := preload("reviewer.gd")
 
 const _HINT := "Select a GoapAgent, or one of its goals or actions, to see what it would plan."
+const _NEEDS_LEVEL := "%s needs things that are not in this scene (%s). Select this agent in a level for its plan."
 const _MOST_GOAL_ROWS := 4
 
 ## Whether the selection is an agent, or a node that one uses.
@@ -125,6 +126,15 @@ func _refresh() -> void:
 
 
 func _show(answer: Dictionary) -> void:
+	var walking := PackedStringArray()
+	for node: Node in _agent.get_goals():
+		if node.has_method("_choose_place"):
+			walking.append(node.name)
+	for each: Dictionary in answer.goals:
+		_excuse(each, answer.left_to_level)
+		if each.standing == "met" and each.name in walking:
+			each.standing = "ready-made"
+			each.reason = "%s chooses where to go as the game runs." % each.name
 	var goal: Dictionary = {} if answer.shown == null else answer.goals[int(answer.shown)]
 	var plan: Dictionary = {} if answer.plan == null else answer.plan
 	var caption := _describe(goal, plan)
@@ -137,17 +147,32 @@ func _show(answer: Dictionary) -> void:
 	_facts.show_facts(answer.facts, answer.declared)
 	_plan.show_goal("", plan, goal.get("why_not", []))
 	var selected := str(_selected.get_instance_id()) if is_instance_valid(_selected) else ""
-	_graph.show_cards(answer.cards, plan, selected)
+	_graph.show_cards(answer.cards, {} if goal and _is_excused(goal) else plan, selected)
 	_notes.say(_refusal if _refusal != "" else " ".join(answer.caveats))
 	var tone := Palette.Tone.BAD if _refusal != "" else Palette.Tone.FAINT
 	_notes.add_theme_color_override(&"font_color", Palette.color(self, tone))
 	_refusal = ""
 
 
+## A goal that lacks what only a level can bring is not at fault.
+func _excuse(goal: Dictionary, left_to_level: Array) -> void:
+	var lacking := PackedStringArray()
+	for line: Dictionary in goal.why_not:
+		if line.blocked and line.kind != "goal" and line.label in left_to_level:
+			lacking.append(("a target for %s" if line.kind == "action" else "%s") % line.label)
+	if lacking.is_empty():
+		return
+	for line: Dictionary in goal.why_not:
+		line.is_excused = true
+	if goal.standing == "no_plan":
+		goal.standing = "needs_level"
+	goal.reason = _NEEDS_LEVEL % [goal.name, lacking[-1]]
+
+
 func _describe(goal: Dictionary, plan: Dictionary) -> String:
 	if goal.is_empty():
 		return "It has no goal in this scene. Add a GoapGoal beneath it, or fill in its behaviors."
-	if plan.is_empty() or goal.standing in ["no_plan", "met"]:
+	if plan.is_empty() or goal.standing in ["no_plan", "met", "ready-made"] or _is_excused(goal):
 		return goal.reason
 	if not plan.steps.is_empty():
 		var kind := "plan" if plan.status == "found" else "partial plan"
@@ -158,6 +183,10 @@ func _describe(goal: Dictionary, plan: Dictionary) -> String:
 	if plan.status == "found":
 		return goal.reason
 	return "%s It has no plan: %s." % [goal.reason, plan.reason.trim_suffix(".")]
+
+
+func _is_excused(goal: Dictionary) -> bool:
+	return not goal.why_not.is_empty() and goal.why_not[0].has("is_excused")
 
 
 func _pick_goal(goal: String) -> void:

@@ -44,7 +44,9 @@ func _process(_delta: float) -> void:
 	if _due_msec >= 0 and Time.get_ticks_msec() >= _due_msec and _index.is_complete():
 		_due_msec = -1
 		var root := EditorInterface.get_edited_scene_root()
-		library.review(root, _index.get_names_apart_from(root.scene_file_path if root else ""))
+		library.review(
+			root, _index.names.get_names_apart_from(root.scene_file_path if root else "")
+		)
 		reviewed.emit()
 
 

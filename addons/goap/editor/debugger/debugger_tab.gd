@@ -21,6 +21,7 @@ var _awaited := ""
 func _init(session: EditorDebuggerSession) -> void:
 	name = "GOAP"
 	_session = session
+	custom_minimum_size.y = 330 * EditorInterface.get_editor_scale()
 	add_child(_panel)
 	_panel.hint = _NO_AGENT if session.is_active() else _NO_GAME
 	_panel.add_button("Open", "Open a trace file.", _ask_to_open)

@@ -47,7 +47,7 @@ func _play():
 	await _expect("the game connects", _tab._session.is_active)
 
 
-## Opens the debugger at the GOAP tab, and gives it room. Each run, stop and break leaves it.
+## Opens the debugger at the GOAP tab. Each run, stop and break leaves it.
 func _reveal():
 	var node = _tab
 	while node != EditorInterface.get_base_control():
@@ -58,7 +58,6 @@ func _reveal():
 		elif node.get_parent() is TabContainer:
 			node.show()
 		node = node.get_parent()
-	_tab.custom_minimum_size.y = 380
 
 
 func _watch_a_goblin():
@@ -92,12 +91,18 @@ func _read_on_each_screen():
 	var dock_width = dock.size.x
 	var cut = func(table): return Cast.cut_texts(_view(table), 0)
 	var tables = ["agent_table", "goals_table", "facts_table"]
-	var are_whole = func(): return tables.all(func(table): return cut.call(table).is_empty())
 	for width in [1366, 1600, before.x]:
-		window.size = Vector2i(width, before.y)
+		window.size = Vector2i(width, 768 if width == 1366 else before.y)
 		var base = EditorInterface.get_base_control()
 		await _expect("the editor is %d wide" % width, func(): return base.size.x == width)
-		await _expect("names are whole", are_whole)
+		await _expect("the plan has room", func(): return _view("goal_view").size.x >= 290)
+		for table in tables:
+			var pane = _view(table)
+			while pane != _tab:
+				pane.show()
+				pane = pane.get_parent()
+			await _expect("the %s's names are whole" % table, func(): return cut.call(table) == [])
+			await _shoot("screen-%d-%s" % [width, table], base)
 		var is_in_place = func(): return dock.get_global_rect().end.x <= width
 		await _expect(
 			"the docks stay", func(): return is_in_place.call() and dock.size.x == dock_width

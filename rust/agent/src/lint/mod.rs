@@ -3,6 +3,7 @@
 //! The binding reads the scene into a [`SceneData`], which becomes a [`Survey`]. Each other file
 //! here answers one question from that.
 
+mod absent;
 mod behavior;
 mod caveats;
 mod completion;
@@ -13,6 +14,7 @@ mod scene;
 mod spelling;
 mod survey;
 
+pub use absent::left_to_level;
 pub use caveats::caveats;
 pub use completion::{Completion, complete};
 pub use faults::{Fault, faults};

@@ -37,6 +37,17 @@ impl GoapAuthoring {
         warnings::replace(texts);
     }
 
+    /// Returns the `node` and the `sentence` of each fault of a scene that need not be open.
+    #[func]
+    fn find_faults(root: Gd<Node>, project: VarDictionary) -> Array<VarDictionary> {
+        let survey = Survey::new(scene::read(&runtime(), &root, &project));
+        let entry = |fault: Fault| {
+            let node = find::<Node>(fault.node)?;
+            Some(vdict! { "node" => &node, "sentence" => fault.sentence.as_str() })
+        };
+        lint::faults(&survey, &*runtime()).into_iter().filter_map(entry).collect()
+    }
+
     /// Returns the faults in one property of a node.
     #[func]
     fn get_faults(&self, node: Gd<Node>, property: String) -> Array<VarDictionary> {
@@ -89,6 +100,7 @@ impl GoapAuthoring {
             let mut answer = json!(preview::preview(survey, &runtime(), agent, question)?);
             answer["cards"] = json!(lint::cards(survey, agent, &self.faults));
             answer["caveats"] = lint::caveats(survey, &*runtime(), agent).into();
+            answer["left_to_level"] = json!(lint::left_to_level(survey, agent));
             Some(answer)
         });
         answer.unwrap_or_else(|| json!({})).to_string()
