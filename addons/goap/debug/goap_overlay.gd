@@ -73,7 +73,7 @@ func _process(_delta: float) -> void:
 	_polled_at = now
 	if _feed.agent != "":
 		_feed.request_sketch()
-	_marks.show_sketch(null if agent == null else agent.get_parent(), _feed.sketch)
+	_marks.show_sketch(null if agent == null else agent.actor, _feed.sketch)
 
 
 func _input(event: InputEvent) -> void:

@@ -37,7 +37,7 @@ func agent_at(point: Vector2) -> GoapAgent:
 	var least := _PICK_RADIUS
 	var projectors: Dictionary[Array, Projector] = {}
 	for agent: GoapAgent in _GoapTrace.get_agents():
-		var actor := agent.get_parent()
+		var actor := agent.actor
 		var feet := Projector.position_of(actor)
 		if not feet.is_finite() or not actor.is_visible_in_tree():
 			continue

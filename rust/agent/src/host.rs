@@ -3,11 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Leg, Name, ObjectId, Position, Simulation, Value};
+use goap_planner::embed::{Bulk, Leg, Name, ObjectId, Position, Simulation, Value};
+
+use smallvec::SmallVec;
 
 use crate::behavior::Spec;
 use crate::ids::{AgentId, NodeId};
-use crate::movement::Waypoints;
+use crate::movement::{Path, Portal, Terrain};
 use crate::plan::{Ending, Plan, Step};
 use crate::reason::NoPlan;
 
@@ -24,55 +26,15 @@ pub enum Whereabouts {
     At(Position),
 }
 
-/// Names one version of one map, as one kind of walker sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MapKey {
-    /// The map and its version.
-    pub version: u32,
-    /// The layers that the walker may use.
-    pub layers: u32,
-}
-
-/// What an agent walks on.
-#[derive(Clone, Debug)]
-pub enum Terrain {
-    /// A map that is not ready.
-    Pending,
-    /// No map: every walk is a straight line.
-    Open,
-    /// A map whose answers hold for as long as its key does.
-    Mesh {
-        /// Which map.
-        key: MapKey,
-        /// No path costs less than this times its straight line.
-        least_per_unit: f64,
-        /// Whether the actor has a navigation agent.
-        is_steered: bool,
-    },
-    /// A grid or graph, as it was last read.
-    Waypoints(Arc<Waypoints>),
-}
-
 /// How an actor stands to the navigation mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MeshContact {
-    /// It is on the mesh, or needs none.
+    /// It is on the mesh, can walk straight back to it, or needs none.
     OnMesh,
-    /// It is too far from the mesh for a path to begin.
+    /// It cannot get back to the mesh.
     OffMesh,
     /// The map has regions, and nothing in them.
     NoMesh,
-}
-
-/// A way to a target.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Path {
-    /// The points to pass, at the walker's own height. The last is within reach of the target.
-    pub points: Vec<Position>,
-    /// The indices of the points that a link leads to, and not the ground.
-    pub landings: Vec<usize>,
-    /// Its `distance`.
-    pub cost: f64,
 }
 
 /// What a stretch of a walk goes along.
@@ -87,20 +49,23 @@ pub enum Way {
 }
 
 /// One frame of a walk.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Stride {
     /// Where the actor is.
     pub here: Position,
     /// Where this frame's walking takes it, if nothing is in the way.
     pub to: Position,
+    /// The points of its path that it passes on the way there.
+    pub turns: SmallVec<[Position; 2]>,
     /// The next turn of its path.
     pub corner: Position,
     /// The end of its path.
     pub end: Position,
-    /// Whether the actor's navigation agent has a say.
-    pub may_steer: bool,
+
     /// What leads to the corner.
     pub way: Way,
+    /// For how many seconds it has come no nearer.
+    pub held_for: f64,
     /// How fast it walks.
     pub speed: f64,
     /// The frame's length in seconds.
@@ -161,6 +126,17 @@ pub trait Scene {
     /// Where the object's node is.
     fn locate(&self, object: ObjectId, node: NodeId) -> Whereabouts;
 
+    /// The room that the node takes up, if it is solid.
+    fn bulk(&self, _node: NodeId) -> Option<Bulk> {
+        None
+    }
+
+    /// Has [`WorldStore::doubt`](crate::WorldStore::doubt) called when the node may next be freed,
+    /// and says whether it can.
+    fn watch(&self, _node: NodeId) -> bool {
+        false
+    }
+
     /// Where the agent's actor stands, if it has a position.
     fn position(&self, agent: AgentId) -> Option<Position>;
 
@@ -169,6 +145,13 @@ pub trait Scene {
 
     /// Appends the nodes in a group, in the order of the tree.
     fn members(&self, group: Name, nodes: &mut Vec<NodeId>);
+
+    /// How many there are.
+    fn count_members(&self, group: Name) -> usize {
+        let mut nodes = Vec::new();
+        self.members(group, &mut nodes);
+        nodes.len()
+    }
 
     /// Whether a node, which may be gone, is in a group.
     fn is_member(&self, node: NodeId, group: Name) -> bool;
@@ -213,15 +196,23 @@ pub trait Scene {
 
 /// Calls that may run script. They are made with the state free, and any node may be gone after.
 pub trait Game: Scene {
-    /// What the agent walks on.
-    fn terrain(&self, agent: AgentId) -> Terrain;
+    /// What the agent walks on in a space, or with 0 where it is.
+    fn terrain(&self, agent: AgentId, space: u16) -> Terrain;
+
+    /// The portals; `None` if the game has none, and only one space.
+    fn portals(&self) -> Option<Arc<[Portal]>> {
+        None
+    }
+
+    /// Puts the actor at a portal's exit, and tells the game.
+    fn cross(&self, agent: AgentId, portal: &Portal);
 
     /// Whether paths can begin where the agent's actor stands.
     fn mesh_contact(&self, _agent: AgentId) -> MeshContact {
         MeshContact::OnMesh
     }
 
-    /// The agent's way along a leg, if one comes within reach.
+    /// The agent's way along a leg on a mesh, if one comes within reach.
     fn path(&self, agent: AgentId, leg: &Leg) -> Option<Path>;
 
     /// What a function of the node's script, or else of the agent or its actor, returns, if that is
@@ -256,8 +247,8 @@ pub trait Game: Scene {
     /// whether it did.
     fn glide(&self, agent: AgentId, from: Position, to: Position) -> bool;
 
-    /// Brings the actor to rest.
-    fn stand(&self, agent: AgentId);
+    /// Brings the actor to rest, and lets it face a place.
+    fn stand(&self, agent: AgentId, facing: Option<Position>);
 
     /// Runs the action's `_perform`.
     fn perform(&self, agent: AgentId, step: &Step, delta: f64) -> Performed;

@@ -35,12 +35,12 @@ pub use behavior::{
 };
 pub use explain::{Account, account};
 pub use host::{
-    Event, Game, Level, MapKey, MeshContact, Message, Path, Performed, Scene, Stride, Terrain, Way,
-    Whereabouts,
+    Event, Game, Level, MeshContact, Message, Performed, Scene, Stride, Way, Whereabouts,
 };
 pub use ids::{AgentId, Holder, NodeId, StepId, WorldId};
 pub use movement::{
-    GRID_STEPS, Graph, Grid, GridShape, Waypoint, WaypointMap, Waypoints, is_within_reach,
+    GRID_STEPS, Graph, Grid, GridShape, MapChange, MapKey, Mesh, MeshLink, MeshRegion, MeshSource,
+    Path, Polygons, Portal, Terrain, Toll, Waypoint, WaypointMap, Waypoints, is_within_reach,
     nearest_on_stretch,
 };
 pub use plan::{Ending, Plan, Step};

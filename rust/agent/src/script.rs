@@ -1,10 +1,11 @@
 //! Puts an expression's calls to the game's script.
 
-use goap_planner::embed::{Caller, Host, Later, Leg, Name, Simulation, Value};
+use goap_planner::embed::{Caller, Host, Later, Leg, Name, Simulation, Value, Walked};
 
 use crate::behavior::{BehaviorSet, Source};
 use crate::host::Game;
 use crate::ids::{AgentId, NodeId};
+use crate::movement::in_the_open;
 
 /// The planner's host outside a search, where every walk is a straight line. It holds the game, and
 /// so exists only while the state is free.
@@ -27,8 +28,8 @@ impl ScriptHost<'_> {
 }
 
 impl Host for ScriptHost<'_> {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
-        Ok(Some(leg.from.distance_to(leg.to)))
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        Ok(Some(in_the_open(leg)))
     }
 
     fn call(

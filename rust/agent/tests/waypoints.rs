@@ -22,7 +22,7 @@ fn agrees(map: WaypointMap, points: &[(Position, f32)], links: &[Link]) {
             links.iter().for_each(|&(a, b, cost)| costs[b] = costs[b].min(costs[a] + cost));
         }
         let leg =
-            |to: usize| Leg { from: points[from].0, to: points[to].0, reach: 0.01, is_first: true };
+            |to: usize| Leg { from: points[from].0, to: points[to].0, reach: 0.01, edges: None };
         let found: Vec<_> = open().map(|to| (to, waypoints.cost(&leg(to)))).collect();
         for (to, cost) in found {
             let is_right = cost.map_or(costs[to].is_infinite(), |it| (it - costs[to]).abs() < 1e-3);
@@ -99,7 +99,7 @@ fn a_target_in_a_large_map_that_is_cut_in_two_has_no_path_and_the_rest_still_do(
             from: Position::new_2d(0.0, 0.0),
             to: Position::new_2d(x, 99.0),
             reach,
-            is_first: true,
+            edges: None,
         })
     });
     assert_eq!(costs, [None, Some(158.0), None, Some(159.0)]);

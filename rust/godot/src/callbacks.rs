@@ -11,7 +11,7 @@ use godot::prelude::*;
 use slotmap::{Key, KeyData};
 
 use crate::runtime::{existing, runtime};
-use crate::values::position;
+use crate::values::{position, to_3d};
 
 const MONITORS: [&str; 6] =
     ["agents", "running_steps", "queued_agents", "searches", "think_time_ms", "frame_time_ms"];
@@ -29,6 +29,7 @@ impl GoapCallbacks {
         let delta = root.get_physics_process_delta_time();
         runtime.last_parent.set(None);
         runtime.refresh_maps(true);
+        runtime.squeezes.borrow_mut().end_those_apart();
         runtime.notice_edited_lists();
         let time_scale = Engine::singleton().get_time_scale();
         runtime.neighbors.borrow_mut().set_in_frame(true);
@@ -71,12 +72,22 @@ impl GoapCallbacks {
         }
     }
 
+    /// A node that a fact holds has left the tree.
+    #[func]
+    fn exited(node: i64) {
+        if let Some(runtime) = existing() {
+            runtime.state().world_mut().doubt(NodeId(node as u64));
+        }
+    }
+
     /// A navigation agent has worked out a velocity that avoids the others.
     #[func]
     fn avoided(velocity: Variant, agent: i64) {
         let agent = AgentId::from(KeyData::from_ffi(agent as u64));
-        if let Some(binding) = runtime().bindings.borrow_mut().get_mut(agent) {
-            binding.safe_velocity = position(&velocity);
+        if let Some(gait) =
+            runtime().bindings.borrow_mut().get_mut(agent).and_then(|it| it.gait.as_mut())
+        {
+            gait.passing.safe = position(&velocity).map(to_3d);
         }
     }
 
@@ -136,6 +147,10 @@ impl EngineCallbacks {
 
     pub fn on_script_changed(&self, node: NodeId) -> Callable {
         self.object().callable("script_changed").bindv(&varray![node.0 as i64])
+    }
+
+    pub fn on_exited(&self, node: NodeId) -> Callable {
+        self.object().callable("exited").bindv(&varray![node.0 as i64])
     }
 
     pub fn on_avoided(&self, agent: AgentId) -> Callable {

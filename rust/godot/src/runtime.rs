@@ -8,13 +8,13 @@ use goap_agent::trace::Debugger;
 use goap_agent::{AgentId, Minds, NodeId, Session, State};
 use godot::classes::Engine;
 use godot::prelude::*;
-use slotmap::SecondaryMap;
+use slotmap::{SecondaryMap, SparseSecondaryMap};
 
 use crate::animation::Animators;
 use crate::callbacks::EngineCallbacks;
 use crate::handles::{FactNames, Views};
-use crate::host::{AgentBinding, Awaits, Bodies, MemberNames, ScriptErrors, Scripts};
-use crate::navigation::{Maps, Mirror, Mirrors};
+use crate::host::{AgentBinding, Awaits, Bodies, MemberNames, ScriptErrors, Scripts, Squeezes};
+use crate::navigation::{Maps, Mirrors, Portals, Spaces};
 use crate::neighbors::Neighbors;
 use crate::nodes::BehaviorLists;
 use crate::{project_settings, report};
@@ -33,6 +33,11 @@ pub struct Runtime {
     pub bodies: RefCell<Bodies>,
     pub maps: RefCell<Maps>,
     pub mirrors: RefCell<Mirrors>,
+    pub spaces: RefCell<Spaces>,
+    pub portals: RefCell<Portals>,
+    /// The agents whose actors have a navigation agent, each with the map that they have planned on.
+    pub steered: RefCell<SparseSecondaryMap<AgentId, Rid>>,
+    pub squeezes: RefCell<Squeezes>,
     pub neighbors: RefCell<Neighbors>,
     pub animators: RefCell<Animators>,
     pub awaits: RefCell<Awaits>,
@@ -101,6 +106,10 @@ impl Runtime {
             bodies: RefCell::default(),
             maps: RefCell::default(),
             mirrors: RefCell::default(),
+            spaces: RefCell::default(),
+            portals: RefCell::default(),
+            steered: RefCell::default(),
+            squeezes: RefCell::default(),
             neighbors: RefCell::default(),
             animators: RefCell::default(),
             awaits: RefCell::default(),
@@ -154,29 +163,5 @@ impl Runtime {
     pub fn consult<T>(&self, work: impl FnOnce(&mut Session<'_>) -> T) -> Option<T> {
         self.refresh_maps(false);
         self.minds.consult(self, work)
-    }
-
-    /// Tells the rules if a map in use has changed.
-    pub fn refresh_maps(&self, is_new_frame: bool) {
-        let has_changed = self.maps.borrow_mut().refresh(is_new_frame);
-        self.note_map(has_changed);
-        if is_new_frame {
-            let mirrors = self.mirrors.borrow_mut().in_use();
-            let delta = || 1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second());
-            mirrors.iter().for_each(|mirror| _ = self.note_map(mirror.poll(delta())));
-        }
-    }
-
-    /// Makes the agent's next search see every change of its waypoints so far.
-    pub fn doubt_waypoints(&self, agent: AgentId) -> Option<Rc<Mirror>> {
-        self.bindings.borrow().get(agent)?.waypoints.clone().inspect(|mirror| mirror.doubt())
-    }
-
-    /// Tells the rules if a map has changed, and passes that on.
-    pub fn note_map(&self, has_changed: bool) -> bool {
-        if has_changed {
-            self.state().world_mut().map_changed();
-        }
-        has_changed
     }
 }

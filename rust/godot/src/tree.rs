@@ -1,5 +1,8 @@
 //! Finding nodes: by the ids that the rules keep, and by their place in the tree.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use goap_agent::NodeId;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
@@ -30,11 +33,36 @@ pub fn find<T: GodotClass>(node: NodeId) -> Option<Gd<T>> {
     Gd::try_from_instance_id(id).ok()
 }
 
-/// The node that script means: the parent of a `GoapObject` or `GoapAgent`, and any other itself.
+/// The `actor_path` of each agent that has one, kept apart so that it can be read while the agent is bound.
+static ACTOR_PATHS: Mutex<BTreeMap<u64, String>> = Mutex::new(BTreeMap::new());
+
+fn actor_paths() -> MutexGuard<'static, BTreeMap<u64, String>> {
+    ACTOR_PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn note_actor_path(agent: NodeId, path: &NodePath) {
+    _ = if path.is_empty() {
+        actor_paths().remove(&agent.0)
+    } else {
+        actor_paths().insert(agent.0, path.to_string())
+    };
+}
+
+/// An agent's actor. Where its `actor_path` leads nowhere, that is its parent too.
+pub fn actor_of(agent: &Gd<Node>) -> Option<Gd<Node>> {
+    let path = actor_paths().get(&id_of(agent).0).cloned();
+    let path = path.filter(|it| agent.is_inside_tree() || !it.starts_with('/'));
+    path.and_then(|it| agent.get_node_or_null(it.as_str())).or_else(|| agent.get_parent())
+}
+
+/// The node that script means: a `GoapObject`'s parent, a `GoapAgent`'s actor, and any other itself.
 pub fn subject(node: Gd<Node>) -> Gd<Node> {
-    let is_part =
-        node.is_dynamic_class_of::<GoapObject>() || node.is_dynamic_class_of::<GoapAgent>();
-    is_part.then(|| node.get_parent()).flatten().unwrap_or(node)
+    let owner = if node.is_dynamic_class_of::<GoapObject>() {
+        node.get_parent()
+    } else {
+        node.is_dynamic_class_of::<GoapAgent>().then(|| actor_of(&node)).flatten()
+    };
+    owner.unwrap_or(node)
 }
 
 /// The nearest first.

@@ -1,24 +1,11 @@
 //! What a search cannot know, and so asks: the cost of a path, and what script says.
 
-use crate::model::{Name, Position, Value};
+use crate::model::{Leg, Name, Value, Walked};
 use crate::simulation::Simulation;
 
 /// The host has no answer yet. The search pauses, and asks again when it is next stepped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Later;
-
-/// A walk from one place to a target.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Leg {
-    /// Where it starts.
-    pub from: Position,
-    /// Where the target is. It is farther than `reach` in a straight line.
-    pub to: Position,
-    /// How near the path must come.
-    pub reach: f64,
-    /// Whether `from` is where the agent stands, and not an earlier step's target.
-    pub is_first: bool,
-}
 
 /// Whose expression calls a script function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,8 +18,18 @@ pub enum Caller {
 
 /// Answers a search's questions. Within one search, a question must always get the same answer.
 pub trait Host {
-    /// The cost of the path, or `None` if no path comes within reach.
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later>;
+    /// What the leg costs and where it ends, or `None` if no path comes within reach.
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later>;
+
+    /// The same, where a close guess will do: to rank targets by.
+    fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        self.walk(leg)
+    }
+
+    /// The leg costs no less than this, which may say more than its straight line does.
+    fn least(&mut self, _leg: &Leg) -> f64 {
+        0.0
+    }
 
     /// What a script function returns, or `None` if it has no answer.
     fn call(
@@ -57,8 +54,8 @@ pub trait Host {
 pub struct NoHost;
 
 impl Host for NoHost {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
-        Ok(Some(leg.from.distance_to(leg.to)))
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        Ok(Some(leg.straight()))
     }
 
     fn call(&mut self, _: Caller, _: Name, _: &[Value]) -> Result<Option<Value>, Later> {

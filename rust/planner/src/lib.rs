@@ -31,10 +31,11 @@ pub mod embed {
         Assign, BuiltIn, Dependency, Effect, Expr, FactKey, KnownFacts, NoAnswer, Node, Operator,
         Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes,
     };
-    pub use crate::host::{Caller, Host, Later, Leg, NoHost};
+    pub use crate::host::{Caller, Host, Later, NoHost};
     pub use crate::model::{
-        Action, Bar, Facts, Goal, Groups, LARGEST_EXACT, Name, Object, ObjectId, Objects, Owner,
-        Position, Snapshot, TOLERANCE, Targeting, Text, Travel, Unavailable, Value,
+        Action, Bar, Bulk, Facts, Goal, Groups, LARGEST_EXACT, Leg, Name, Object, ObjectId,
+        Objects, Owner, Position, Snapshot, TOLERANCE, Targeting, Text, Travel, Unavailable, Value,
+        Walked,
     };
     pub use crate::options::{ALGORITHMS, Algorithm, Options};
     pub use crate::outcome::{Obstacle, Outcome, Progress, Status, Step, WhyNot, WhyNotKind};

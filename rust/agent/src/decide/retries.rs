@@ -85,6 +85,11 @@ impl GoalRetry {
         self.this_round || !(self.haste == Haste::Due || has_come(self.retry_at, now))
     }
 
+    /// Whether only its time has come, and nothing says that it will now have a plan.
+    pub fn is_routine(&self) -> bool {
+        self.haste != Haste::Due
+    }
+
     fn awaits(&self, object: ObjectId) -> bool {
         match &self.awaited {
             Awaited::These(objects) => objects.contains(&object),

@@ -71,6 +71,8 @@ pub(crate) struct FirstStep {
     pub is_performing: bool,
     /// The requirements that it has itself made false.
     pub waived: SmallVec<[usize; 2]>,
+    /// What remains of its `distance`, while it walks.
+    pub remaining: Option<f64>,
 }
 
 /// The planner's index for each remaining step's action, with its target located. `None` if the
@@ -102,7 +104,7 @@ pub(crate) fn find_actions(
             && !is_performing
         {
             store.refresh_group(group, scene);
-            if !store.members(world, group).contains(target) {
+            if !store.is_member(world, group, *target) {
                 return Err(Fault::new(
                     at == 0,
                     Reason::LeftGroup { action: action.name.clone(), group },
@@ -161,8 +163,12 @@ impl PlanValidator<'_> {
             reliance.note(&slot.rules.reads, &state, Context::step(index, target, distance), host);
             let fault = |refusal| self.fault(at == 0, (index, action), target, refusal);
             if !is_performing {
-                reliance.cost +=
-                    state.permits(index, action, target, distance, host).map_err(fault)?;
+                // Coming nearer breaks no condition that held when it set out.
+                let left = self.first.remaining.filter(|_| at == 0).unwrap_or(distance);
+                let mut permits = |distance| state.permits(index, action, target, distance, host);
+                let cost = permits(left)
+                    .or_else(|why| if left < distance { permits(distance) } else { Err(why) });
+                reliance.cost += cost.map_err(fault)?;
             }
             match state.apply(index, action, target, distance, host) {
                 // Only the step's end can tell what it will come to.

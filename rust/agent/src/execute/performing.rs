@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use goap_planner::embed::{Assign, Position};
+use goap_planner::embed::{Assign, Leg};
 
 use super::{FrameTime, RunningStep, Stage, StepRunner};
 use crate::host::Performed;
-use crate::movement::is_within_reach;
+use crate::movement::gap;
 use crate::plan::Ending;
 use crate::reason::Reason;
 use crate::time::has_come;
@@ -34,16 +34,10 @@ impl RunningStep {
 
     /// Whether it is over twice its reach from its target. The first call is on arrival, and allows
     /// more where the walk has ended farther off than its reach.
-    pub fn has_strayed(&mut self, here: Position, target: Position, reach: f64) -> bool {
-        let leeway = *self.leeway.get_or_insert_with(|| {
-            reach
-                + if is_within_reach(here, target, reach) {
-                    reach
-                } else {
-                    here.distance_to(target)
-                }
-        });
-        !is_within_reach(here, target, leeway)
+    pub fn has_strayed(&mut self, leg: &Leg) -> bool {
+        let leeway =
+            *self.leeway.get_or_insert_with(|| leg.reach + leg.reach.max(gap(leg, leg.from)));
+        gap(&Leg { reach: leeway, ..*leg }, leg.from) > leeway
     }
 }
 

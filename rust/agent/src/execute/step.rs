@@ -141,6 +141,10 @@ impl RunningStep {
         if let Stage::Walking(walk) = &self.stage { Some(walk) } else { None }
     }
 
+    pub fn walk_mut(&mut self) -> Option<&mut Walk> {
+        if let Stage::Walking(walk) = &mut self.stage { Some(walk) } else { None }
+    }
+
     pub fn is_walking(&self) -> bool {
         self.walk().is_some()
     }

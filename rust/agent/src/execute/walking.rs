@@ -47,7 +47,7 @@ impl StepRunner {
         let extra =
             (custom.is_none() && time.delta > time.least).then(|| spare.take_beyond(time.least));
         let speed = speed * extra.map_or(1.0, |extra| 1.0 + extra / time.delta);
-        if let Some(stride) = walk.stride((here, target), (speed, time.delta), custom.is_none()) {
+        if let Some(stride) = walk.stride((here, target), (speed, time.delta)) {
             return Some(WalkEvent::Strides(NextStride { stride, custom, target, extra }));
         }
         if walk.has_arrived(here, target) {
@@ -66,7 +66,7 @@ impl StepRunner {
         let Some((step, spare)) = self.parts() else { return false };
         let (deadline, object) = (step.deadline(), step.step().target.as_object());
         let Stage::Walking(walk) = &mut step.stage else { return false };
-        let is_stuck = walk.is_stuck(there, stride);
+        let is_stuck = walk.is_stuck(there, *target, stride);
         if walk.has_arrived(there, *target) && !is_decided {
             if let Some(extra) = extra {
                 let unused = 1.0 - stride.here.distance_to(there) / (stride.speed * time.delta);

@@ -1,54 +1,90 @@
-//! The costs of paths that have been asked for, shared by all agents and threads.
+//! What the legs that have been asked for came to, shared by all agents and threads.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use goap_planner::embed::Leg;
+use goap_planner::embed::{Leg, Walked};
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
-use crate::host::MapKey;
+use super::{MapKey, Terrain};
 
-/// The most paths in each of the two generations: about 2 MB.
+/// The most legs in each of the two generations: about 3 MB.
 const GENERATION: usize = 28_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Key {
+pub(super) struct LegKey {
     map: MapKey,
     ends: [[u32; 3]; 2],
     reach: u32,
-    is_first: bool,
+    /// Stands for the target's edges, which two targets in one place need not share.
+    edges: u32,
 }
 
-impl Key {
-    fn new(map: MapKey, leg: &Leg) -> Self {
-        let (ends, reach) = ([leg.from.bits(), leg.to.bits()], (leg.reach as f32).to_bits());
-        Self { map, ends, reach, is_first: leg.is_first }
+impl LegKey {
+    pub fn new(map: MapKey, leg: &Leg) -> Self {
+        let edges =
+            leg.edges.map_or(u32::MAX, |it| (it.radius() as f32 + it.spine[0][0] / 4.0).to_bits());
+        Self {
+            map,
+            ends: [leg.from.bits(), leg.to.bits()],
+            reach: (leg.reach as f32).to_bits(),
+            edges,
+        }
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    walked: Option<Walked>,
+    /// The state of the waypoints that it was worked out on.
+    version: u32,
+    /// Whether it is what the walk itself will come to, and no estimate.
+    is_exact: bool,
 }
 
 /// When the young generation is full it replaces the old, so answers for past maps die out.
 #[derive(Debug, Default)]
 pub(crate) struct PathCostCache {
-    generations: RwLock<[FxHashMap<Key, Option<f64>>; 2]>,
+    generations: RwLock<[FxHashMap<LegKey, Entry>; 2]>,
     queries: AtomicU64,
 }
 
 impl PathCostCache {
-    pub fn get(&self, map: MapKey, leg: &Leg) -> Option<Option<f64>> {
-        let key = Key::new(map, leg);
-        self.generations.read().iter().find_map(|generation| generation.get(&key).copied())
+    pub(super) fn get(
+        &self,
+        terrain: &Terrain,
+        leg: &Leg,
+        is_exact: bool,
+    ) -> Option<Option<Walked>> {
+        let key = LegKey::new(terrain.key()?, leg);
+        let entry =
+            self.generations.read().iter().find_map(|generation| generation.get(&key).copied())?;
+        let cost = entry.walked.map(|it| it.cost);
+        let holds = terrain.waypoints().is_none_or(|it| it.still_holds(entry.version, leg, cost));
+        (holds && (entry.is_exact || !is_exact)).then_some(entry.walked)
     }
 
-    pub fn insert(&self, map: MapKey, leg: &Leg, cost: Option<f64>) {
+    pub(super) fn insert(
+        &self,
+        terrain: &Terrain,
+        leg: &Leg,
+        walked: Option<Walked>,
+        is_exact: bool,
+    ) {
+        let (Some(map), version) =
+            (terrain.key(), terrain.waypoints().map_or(0, |it| it.version()))
+        else {
+            return;
+        };
         let mut generations = self.generations.write();
         if generations[0].len() >= GENERATION {
             generations.swap(0, 1);
             generations[0].clear();
         }
-        generations[0].insert(Key::new(map, leg), cost);
+        generations[0].insert(LegKey::new(map, leg), Entry { walked, version, is_exact });
     }
 
-    pub fn count_query(&self) {
+    pub(super) fn count_query(&self) {
         self.queries.fetch_add(1, Ordering::Relaxed);
     }
 

@@ -1,52 +1,54 @@
 //! The paths that agents have walked from one target to another, for the next that goes that way.
 
-use goap_planner::embed::Leg;
+use goap_planner::embed::{Leg, Position};
 use rustc_hash::FxHashMap;
 
-use crate::host::{MapKey, Path};
+use super::cost_cache::LegKey;
+use super::{Path, Terrain};
 use crate::settings::default_reach;
 
 /// The most points kept, in all: about 2 MB.
 const MOST_POINTS: usize = 100_000;
 
 /// What a path costs beyond its points, counted in points.
-const OVERHEAD: usize = 6;
+const OVERHEAD: usize = 8;
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Key(MapKey, [i32; 3], [u32; 3], u64);
-
-impl Key {
-    /// Walkers who come from the same side stop at nearly the same spot. Starts within an eighth of
-    /// a reach count as one, which is too little to take a walker through a wall.
-    fn new(map: MapKey, Leg { from, to, reach, .. }: &Leg) -> Self {
-        let cell = (reach.min(default_reach(from.is_3d)) / 8.0) as f32;
-        let start = [from.x, from.y, from.z].map(|it| (it / cell).round() as i32);
-        Self(map, start, to.bits(), reach.to_bits())
-    }
+/// Walkers who come from the same side stop at nearly the same spot. Starts within an eighth of a
+/// reach count as one, which is too little to take a walker through a wall.
+fn key(terrain: &Terrain, leg: &Leg) -> Option<LegKey> {
+    let cell = (leg.reach.min(default_reach(leg.from.is_3d)) / 8.0) as f32;
+    let [x, y, z] = [leg.from.x, leg.from.y, leg.from.z].map(|it| (it / cell).round());
+    Some(LegKey::new(terrain.key()?, &Leg { from: Position { x, y, z, ..leg.from }, ..*leg }))
 }
 
 #[derive(Debug, Default)]
 pub(super) struct PathCache {
-    paths: FxHashMap<Key, Path>,
+    /// Each with the state of the waypoints that it was found on.
+    paths: FxHashMap<LegKey, (Path, u32)>,
     points: usize,
 }
 
 impl PathCache {
-    pub fn get(&self, map: MapKey, leg: &Leg) -> Option<Path> {
-        let mut path = self.paths.get(&Key::new(map, leg))?.clone();
+    pub fn get(&self, terrain: &Terrain, leg: &Leg) -> Option<Path> {
+        let (path, version) = self.paths.get(&key(terrain, leg)?)?;
+        terrain
+            .waypoints()
+            .is_none_or(|it| it.still_holds(*version, leg, Some(path.cost)))
+            .then_some(())?;
+        let mut path = path.clone();
         *path.points.first_mut()? = leg.from;
         Some(path)
     }
 
     /// Keeps a path if it begins where its leg does, and not on the nearest edge of the map.
-    pub fn insert(&mut self, map: MapKey, leg: &Leg, path: &Path) {
-        if path.points.first().is_none_or(|it| it.distance_to(leg.from) > leg.reach / 64.0) {
-            return;
-        }
+    pub fn insert(&mut self, terrain: &Terrain, leg: &Leg, path: &Path) {
+        let is_on_map =
+            path.points.first().is_some_and(|it| it.distance_to(leg.from) <= leg.reach / 64.0);
+        let Some(key) = key(terrain, leg).filter(|_| is_on_map) else { return };
         if self.points > MOST_POINTS {
             *self = Self::default();
         }
         self.points += path.points.len() + OVERHEAD;
-        self.paths.insert(Key::new(map, leg), path.clone());
+        self.paths.insert(key, (path.clone(), terrain.waypoints().map_or(0, |it| it.version())));
     }
 }

@@ -9,9 +9,6 @@ use crate::settings::default_reach;
 /// A walker that is this many metres below its path on a mesh has fallen off it.
 const FALL: f32 = 4.0;
 
-/// How many corners in a row a navigation agent is taken to cut at most.
-const MOST_CUT: usize = 8;
-
 #[derive(Debug, Default)]
 pub(super) struct Route {
     pub points: Vec<Position>,
@@ -21,8 +18,11 @@ pub(super) struct Route {
     pub target: Position,
     pub age: f64,
     pub is_on_graph: bool,
-    /// Whether a navigation agent steers the walker, by a path of its own that is much the same.
-    pub is_steered: bool,
+    /// What a unit of it costs, on average.
+    pub rate: f64,
+    pub zigzag: f64,
+    /// How far its end is from the target.
+    pub gap: f64,
 }
 
 impl Route {
@@ -54,9 +54,6 @@ impl Route {
     /// Skips the corners that the walker is at, or has just gone by. On the ground its height does
     /// not count, since that is up to its shape and the floor, which a path only roughly follows.
     pub fn pass_corners(&mut self, here: Position, stride: f64) {
-        if self.is_steered {
-            self.catch_up(here);
-        }
         let near = default_reach(here.is_3d);
         while let Some(&corner) = self.points.get(self.next) {
             let headroom = match self.next {
@@ -69,7 +66,9 @@ impl Route {
             let before = self.next.checked_sub(1).map(|index| self.points[index]);
             let is_past =
                 before.is_some_and(|it| dot(offset(it, corner), offset(corner, here)) > 0.0);
-            if distance > (stride / 2.0).min(near / 16.0) && !(is_past && distance <= near) {
+            if distance > (stride / 2.0).min(near / 16.0)
+                && !(is_past && distance <= near.max(stride))
+            {
                 break;
             }
             self.next += 1;
@@ -102,33 +101,31 @@ impl Route {
         is_near
     }
 
-    /// Goes on to the nearest stretch, for a walker that cuts corners.
-    fn catch_up(&mut self, here: Position) {
-        let stretches = self.points.windows(2).zip(1..).skip(self.next.saturating_sub(1));
-        let gaps = stretches
-            .take(MOST_CUT)
-            .map(|(ends, end)| (nearest_on_stretch(here, ends[0], ends[1]).distance_to(here), end));
-        if let Some((_, end)) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            self.next = end;
-        }
+    pub fn rest(&self) -> &[Position] {
+        self.points.get(self.next..).unwrap_or_default()
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    /// Passes the next corner for a walker that others have pushed nearer to the stretch after it.
+    pub fn catch_up(&mut self, here: Position) {
+        let gap = |end: usize| {
+            let ends = self.points.get(end.checked_sub(1)?..=end).filter(|_| !self.is_leap(end))?;
+            Some(nearest_on_stretch(here, ends[0], ends[1]).distance_to(here))
+        };
+        let is_near = |next: f64| {
+            next < 2.0 * default_reach(here.is_3d)
+                && self.points[self.next].distance_to(here) < 3.0 * default_reach(here.is_3d)
+        };
+        let is_past = gap(self.next)
+            .zip(gap(self.next + 1))
+            .is_some_and(|(own, next)| next < own && is_near(next));
+        self.next += usize::from(is_past);
+    }
 
-    #[test]
-    fn only_a_steered_walker_passes_a_corner_that_it_has_cut() {
-        let points =
-            [(0.0, 0.0), (200.0, 0.0), (200.0, 200.0)].map(|(x, y)| Position::new_2d(x, y));
-        for (is_steered, (x, y), next) in
-            [(true, (160.0, 20.0), 1), (true, (180.0, 40.0), 2), (false, (180.0, 40.0), 1)]
-        {
-            let mut route =
-                Route { points: points.into(), next: 1, is_steered, ..Route::default() };
-            route.pass_corners(Position::new_2d(x, y), 2.0);
-            assert_eq!(route.next, next, "at {x}, {y}");
-        }
+    /// The index of the first point whose stretch comes within a sphere.
+    pub fn first_near(&self, centre: Position, radius: f64) -> Option<usize> {
+        let start = |end: usize| self.points[end.saturating_sub(1)];
+        (self.next..self.points.len()).find(|&end| {
+            nearest_on_stretch(centre, start(end), self.points[end]).distance_to(centre) <= radius
+        })
     }
 }

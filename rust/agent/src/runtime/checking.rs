@@ -3,20 +3,19 @@
 use goap_planner::embed::Position;
 use smallvec::SmallVec;
 
+use super::routing::remaining_walk;
 use super::session::Flow;
-use super::views::{locate_groups, planning_position, view_for};
+use super::views::{locate_groups, locate_held, planning_position, view_for};
 use super::{Session, State, refresh_behaviors};
 use crate::decide::{ActivePlan, Fault, FirstStep, Initial, PlanValidator, Reliance, find_actions};
-use crate::execute::RunningStep;
 use crate::ids::AgentId;
 use crate::world::Claim;
 
 /// Where a running step began, and how far it has come.
-pub(super) fn start_of(step: &RunningStep) -> (Position, FirstStep) {
-    (
-        step.from(),
-        FirstStep { is_performing: !step.is_walking(), waived: step.guard().waived().clone() },
-    )
+pub(super) fn start_of(session: &mut Session<'_>, id: AgentId) -> Option<(Position, FirstStep)> {
+    let (remaining, step) = (remaining_walk(session, id), session.agent(id).runner.step()?);
+    let waived = step.guard().waived().clone();
+    Some((step.from(), FirstStep { is_performing: !step.is_walking(), waived, remaining }))
 }
 
 /// Checks the plan that the agent follows.
@@ -24,7 +23,7 @@ pub(super) fn check_plan(session: &mut Session<'_>, id: AgentId) -> Flow<Result<
     let Some(plan) = session.agent_mut(id).plan_mut() else { return Ok(Ok(())) };
     plan.set_in_doubt(false);
     let plan = plan.clone();
-    let running = session.agent(id).runner.step().map(start_of);
+    let running = start_of(session, id);
     let start = running.unwrap_or_else(|| (planning_position(session, id).0, FirstStep::default()));
     let verdict = verify(session, id, &plan, &start, None);
     session.still(id)?;
@@ -57,6 +56,9 @@ pub(super) fn verify(
     else {
         return Ok(Reliance::default());
     };
+    if actions.iter().any(|&it| behaviors.actions[it].rules.reads.uses_here) {
+        locate_held(session, id);
+    }
     let mut snapshot = view_for(session, id, goal, *here);
     initial.into_iter().for_each(|initial| snapshot.initial.clone_from(initial));
     let validator = PlanValidator { snapshot: &snapshot, plan, first, actions: &actions };

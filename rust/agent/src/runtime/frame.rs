@@ -69,10 +69,12 @@ fn begin_frame(session: &mut Session<'_>, normal_frame: f64) {
     let postponed = std::mem::take(&mut session.postponed);
     session.requests.extend(postponed);
     settle(session);
-    session.look_again();
-    let State { world, order, agents, settings, frame, steppers, stats, .. } = &mut **session;
+    // Turns depend on the frames before them, which a deterministic game must not.
+    let frame = (!session.settings.deterministic).then_some(session.frame);
+    session.world_mut().look_again(frame, scene);
+    let State { world, order, agents, steppers, stats, .. } = &mut **session;
     world.refresh_all_offers(scene);
-    world.poll_groups((!settings.deterministic).then_some(*frame), scene);
+    world.poll_groups(scene);
     if order.len() != agents.len() {
         order.retain(|id| agents.contains_key(*id));
     }

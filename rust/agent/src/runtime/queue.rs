@@ -19,6 +19,8 @@ pub(super) enum Place {
     Back,
     /// It has waited once already, to start the search that is now over.
     Front,
+    /// Behind all other short work: its search is for a goal that had no plan.
+    Retry,
     /// Behind all short work: its search has turned out long.
     Long,
     /// Its long search has just had a turn.
@@ -27,11 +29,19 @@ pub(super) enum Place {
 
 impl Place {
     pub fn list(self) -> List {
-        if matches!(self, Self::Long | Self::LongAgain) { List::LongQueue } else { List::Queue }
+        if self.rank() > 0 { List::LongQueue } else { List::Queue }
+    }
+
+    fn rank(self) -> u8 {
+        match self {
+            Self::Back | Self::Front => 0,
+            Self::Retry => 1,
+            Self::Long | Self::LongAgain => 2,
+        }
     }
 }
 
-type Lane = (bool, Reverse<i32>);
+type Lane = (u8, Reverse<i32>);
 
 #[derive(Debug, Default)]
 pub(super) struct Queue {
@@ -49,11 +59,10 @@ impl Queue {
     }
 
     pub fn push(&mut self, agent: AgentId, priority: i32, place: Place, frame: u64) {
-        let is_long = matches!(place.list(), List::LongQueue);
-        let lane = self.lanes.entry((is_long, Reverse(priority))).or_default();
+        let lane = self.lanes.entry((place.rank(), Reverse(priority))).or_default();
         let since = lane.front().map_or(frame, |first| first.1);
         match place {
-            Place::Back | Place::Long => lane.push_back((agent, frame)),
+            Place::Back | Place::Retry | Place::Long => lane.push_back((agent, frame)),
             Place::Front => lane.push_front((agent, since)),
             Place::LongAgain => lane.insert(lane.len().min(LONG_SEATS - 1), (agent, frame)),
         }
@@ -70,7 +79,7 @@ impl Queue {
             self.lanes.remove(&key);
         }
         self.len -= 1;
-        Some((agent, if key.0 { List::LongQueue } else { List::Queue }))
+        Some((agent, if key.0 > 0 { List::LongQueue } else { List::Queue }))
     }
 
     /// Moves the cursor on by one lane, and returns that lane if its first has waited too long.

@@ -1,16 +1,16 @@
 //! Finds and measures the paths of an agent's walks.
 
-use goap_planner::embed::{Leg, Position};
+use goap_planner::embed::{Leg, Position, Value};
 
 use super::session::Flow;
-use super::views::{locate, planning_position};
+use super::views::{locate, own_reach, planning_position};
 use super::{Session, State};
 use crate::behavior::ActionDef;
 use crate::decide::{ActivePlan, Fault, Trigger};
 use crate::execute::{ReadyStep, Stage};
 use crate::host::Whereabouts;
 use crate::ids::AgentId;
-use crate::movement::{Lost, RouteQuery, Walk};
+use crate::movement::{Lost, Walk, Walker};
 use crate::plan::Step;
 use crate::reason::Reason;
 use crate::settings::default_reach;
@@ -24,20 +24,47 @@ pub(super) fn no_path(state: &State, id: AgentId, step: &Step) -> Reason {
     Reason::NoPath { action, target: target.map(|object| object.name.clone()) }
 }
 
-/// How near the action walks to its target; `None` if it does not walk.
-pub(super) fn reach_of(state: &State, id: AgentId, action: &ActionDef) -> Option<f64> {
-    let action = &action.rules.as_ref().ok()?.action;
-    action.walks.then(|| action.reach.unwrap_or(default_reach(state.agent(id).settings().is_3d)))
+/// The walk that an action takes to a target; `None` if it takes none, or the target is nowhere.
+pub(super) fn leg_of(
+    session: &mut Session<'_>,
+    id: AgentId,
+    (action, target): (&ActionDef, &Value),
+    from: Position,
+) -> Option<Leg> {
+    let action = &action.rules.as_ref().ok().filter(|it| it.action.walks)?.action;
+    let Whereabouts::At(to) = locate(session, target) else { return None };
+    let bulk =
+        || target.as_object().and_then(|it| session.world.object(it)?.bulk.as_deref().copied());
+    // Positions are 32-bit, so no walker can be relied on to land on an exact spot.
+    let reach = action
+        .reach
+        .unwrap_or_else(|| own_reach(session, id))
+        .max(default_reach(to.is_3d) / 4000.0);
+    Some(Leg { from, to, reach, edges: action.reach.is_none().then(|| bulk().unwrap_or_default()) })
 }
 
-fn route(session: &mut Session<'_>, walk: &mut Walk, query: RouteQuery) -> Result<f64, Lost> {
-    let paths = session.paths.clone();
-    session.outside(|game| paths.route(game, walk, query))
+/// All that the agent can walk on. `here` is given if a path is to begin where its actor stands.
+pub(super) fn walker(
+    session: &mut Session<'_>,
+    id: AgentId,
+    here: Option<Position>,
+) -> Result<Walker, Lost> {
+    let (actor, scene) = (session.agent(id).actor(), session.scene());
+    session.world.measure_once(actor, scene);
+    let reach = own_reach(session, id);
+    session.outside(|game| {
+        let mut walker = Walker::new(game, id, reach).ok_or(Lost::ForNow)?;
+        here.into_iter().for_each(|here| walker.stand_at(game, here));
+        Ok(walker)
+    })
 }
 
-fn measure(session: &mut Session<'_>, id: AgentId, leg: &Leg) -> Result<f64, Lost> {
-    let paths = session.paths.clone();
-    session.outside(|game| paths.measure(game, id, leg))
+/// What is left of the running step's `distance`, if it walks.
+pub(super) fn remaining_walk(session: &mut Session<'_>, id: AgentId) -> Option<f64> {
+    let step = session.agent(id).runner.step().filter(|it| it.is_walking())?;
+    step.def().usable().filter(|it| it.reads.uses_distance)?;
+    let Whereabouts::At(target) = locate(session, &step.step().target.clone()) else { return None };
+    session.agent(id).runner.step()?.walk()?.remaining(session.scene().position(id)?, target)
 }
 
 /// Fills in where a step starts from, its walk and its `distance`.
@@ -46,20 +73,31 @@ pub(super) fn survey(
     id: AgentId,
     ready: &mut ReadyStep,
 ) -> Result<(), Lost> {
-    let (from, is_at_target) = planning_position(session, id);
+    let ((from, stands_at), scene) = (planning_position(session, id), session.scene());
     ready.from = from;
     let Whereabouts::At(to) = locate(session, &ready.step.target) else { return Ok(()) };
-    let Some(reach) = reach_of(session, id, &ready.action) else {
+    if !ready.action.usable().is_some_and(|it| it.action.walks) {
         ready.distance = from.distance_to(to);
         return Ok(());
+    }
+    for object in ready.step.target.as_object().into_iter().chain([session.agent(id).actor()]) {
+        session.world.measure_again(object, scene);
+    }
+    let walker = walker(session, id, stands_at.is_none().then_some(from))?;
+    let Some(leg) =
+        leg_of(session, id, (&ready.action, &ready.step.target), stands_at.unwrap_or(from))
+    else {
+        return Ok(());
     };
-    let here = if is_at_target { session.scene().position(id).unwrap_or(from) } else { from };
     // What earlier games have left in the cache must not sway a deterministic one.
-    let may_share = is_at_target && !session.settings.deterministic;
-    let mut walk = Walk::new(here, reach);
-    let cost = route(session, &mut walk, RouteQuery { agent: id, from: here, to, may_share })?;
-    let leg = Leg { from, to, reach, is_first: false };
-    ready.distance = if is_at_target { measure(session, id, &leg).unwrap_or(cost) } else { cost };
+    let may_share = stands_at.is_some() && !session.settings.deterministic;
+    let (mut walk, paths) = (Walk::new(leg), session.paths.clone());
+    ready.distance = session.outside(|game| {
+        let cost = paths.route((game, &walker), &mut walk, &leg, may_share)?;
+        let planned = (stands_at.is_some() && cost > 0.0)
+            .then(|| paths.measure(game, &walker, &Leg { from, ..leg }));
+        Ok(planned.and_then(Result::ok).map_or(cost, |it| it.cost))
+    })?;
     ready.walk = Some(walk);
     Ok(())
 }
@@ -70,7 +108,7 @@ pub(super) fn review_walks(session: &mut Session<'_>, id: AgentId) -> Flow<Optio
     let Some(plan) = session.agent_mut(id).plan_mut() else { return Ok(None) };
     let (has_new_map, next) = (plan.is_unmeasured(), plan.next_index());
     plan.set_unmeasured(false);
-    let mut result = reroute(session, id, has_new_map).map_err(|lost| (lost, next));
+    let mut result = reroute(session, id).map_err(|lost| (lost, next));
     if let Some(mut plan) =
         session.agent(id).plan().filter(|_| has_new_map && result.is_ok()).cloned()
     {
@@ -93,18 +131,18 @@ pub(super) fn review_walks(session: &mut Session<'_>, id: AgentId) -> Flow<Optio
     })
 }
 
-fn reroute(session: &mut Session<'_>, id: AgentId, has_new_map: bool) -> Result<(), Lost> {
+fn reroute(session: &mut Session<'_>, id: AgentId) -> Result<(), Lost> {
     let Some(step) = session.agent(id).runner.step() else { return Ok(()) };
-    let Some(walk) = step.walk().filter(|walk| walk.wants_route() || has_new_map) else {
-        return Ok(());
-    };
-    let (mut walk, target) = (walk.resumed(), step.step().target.clone());
-    let (Some(from), Whereabouts::At(to)) =
-        (session.scene().position(id), locate(session, &target))
+    let Some((walk, from)) =
+        step.walk().filter(|it| it.wants_route()).zip(session.scene().position(id))
     else {
         return Ok(());
     };
-    route(session, &mut walk, RouteQuery { agent: id, from, to, may_share: false })?;
+    let (mut walk, action, target) =
+        (walk.resumed(), step.def().clone(), step.step().target.clone());
+    let (walker, paths) = (walker(session, id, Some(from))?, session.paths.clone());
+    let Some(leg) = leg_of(session, id, (&action, &target), from) else { return Ok(()) };
+    session.outside(|game| paths.route((game, &walker), &mut walk, &leg, false))?;
     if let Some(step) = session.agent_mut(id).runner.step_mut() {
         step.set_stage(Stage::Walking(walk));
     }
@@ -118,21 +156,36 @@ pub(super) fn measure_walks(
     plan: &mut ActivePlan,
     first: usize,
 ) -> Result<(), Stranded> {
-    let (mut from, is_at_target): (Position, _) = planning_position(session, id);
     let (steps, next) = (plan.plan().clone(), plan.next_index());
+    if first >= steps.steps.len() {
+        return Ok(());
+    }
+    let (mut from, paths, mut known) =
+        (planning_position(session, id).0, session.paths.clone(), None);
     for (at, step) in steps.steps.iter().enumerate().skip(next) {
-        let Some((_, action)) = session.action_of(id, step) else { break };
-        let reach = reach_of(session, id, action);
-        let (Some(reach), Whereabouts::At(to)) = (reach, locate(session, &step.target)) else {
+        let Some(action) = session.action_of(id, step).map(|it| it.1.clone()) else { break };
+        let Some(leg) = leg_of(session, id, (&action, &step.target), from) else { continue };
+        let running =
+            session.agent(id).runner.step().and_then(|it| it.walk()).filter(|_| at < first);
+        if let Some(end) = running.and_then(Walk::end) {
+            from = end;
             continue;
+        }
+        let walker = match &known {
+            Some(walker) => walker,
+            None => known.insert(walker(session, id, None).map_err(|lost| (lost, at))?),
+        };
+        let walked = session.outside(|game| paths.measure(game, walker, &leg));
+        // The step at hand is judged when it gets its path.
+        let walked = if at < first {
+            walked.unwrap_or(leg.straight())
+        } else {
+            walked.map_err(|lost| (lost, at))?
         };
         if at >= first {
-            let leg = Leg { from, to, reach, is_first: at == next && !is_at_target };
-            plan.set_distance(at, measure(session, id, &leg).map_err(|lost| (lost, at))?);
+            plan.set_distance(at, walked.cost);
         }
-        if from.distance_to(to) > reach {
-            from = to;
-        }
+        from = walked.end;
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use goap_planner::embed::Snapshot;
 
 use super::Session;
 use super::session::Flow;
-use super::views::{locate_groups, planning_position, view};
+use super::views::{locate_groups, locate_held, planning_position, view};
 use crate::behavior::{BehaviorSet, GoalDef};
 use crate::decide::{Judge, Rating, Score, Scores, Utility, is_met};
 use crate::ids::AgentId;
@@ -104,7 +104,10 @@ fn weigh(
 
 fn scoring_view(session: &mut Session<'_>, id: AgentId, behaviors: &BehaviorSet) -> Snapshot {
     locate_groups(session, id, &behaviors.scoring);
-    let here = behaviors.scoring_uses_here.then(|| planning_position(session, id).0);
+    let here = behaviors.scoring_uses_here.then(|| {
+        locate_held(session, id);
+        planning_position(session, id).0
+    });
     view(session, id, here.unwrap_or_default())
 }
 

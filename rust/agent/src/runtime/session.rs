@@ -94,7 +94,7 @@ impl<'a> Session<'a> {
     /// Takes it that the scene has moved on since it was last read.
     pub(crate) fn look_again(&mut self) {
         let scene = self.scene();
-        self.world_mut().look_again(scene);
+        self.world_mut().look_again(None, scene);
     }
 }
 

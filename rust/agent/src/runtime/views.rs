@@ -23,8 +23,9 @@ pub(crate) fn view(state: &State, id: AgentId, here: Position) -> Snapshot {
         actor: agent.actor(),
         here,
         speed: settings.speed,
-        default_reach: default_reach(settings.is_3d),
-        travel: Travel::Straight,
+        stands_at: None,
+        default_reach: own_reach(state, id),
+        travel: Travel::Paths { least_per_unit: 0.0 },
         known: (!settings.knows_all_objects).then(|| agent.knowledge.shared()),
         claims: SmallVec::from_slice(state.claims.held(id)),
         bars: Vec::new(),
@@ -41,12 +42,36 @@ pub(crate) fn view_for(state: &State, id: AgentId, goal: NodeId, here: Position)
     snapshot
 }
 
-/// Where the agent plans from, and whether that is the target that it last walked to.
-pub(crate) fn planning_position(session: &Session<'_>, id: AgentId) -> (Position, bool) {
+/// The agent's default reach, which counts from the edge of its actor's body.
+pub(super) fn own_reach(state: &State, id: AgentId) -> f64 {
+    let (agent, world) = (state.agent(id), &state.world);
+    let bulk = world.object(agent.actor()).and_then(|it| it.bulk.as_deref());
+    default_reach(agent.settings().is_3d) + bulk.map_or(0.0, |it| it.radius())
+}
+
+/// Where the agent plans from. If that is where its last walk was planned to end, it also returns
+/// where it stands.
+pub(crate) fn planning_position(
+    session: &Session<'_>,
+    id: AgentId,
+) -> (Position, Option<Position>) {
     let agent = session.agent(id);
     let nowhere = Position { is_3d: agent.settings().is_3d, ..Position::default() };
     let here = session.scene().position(id).unwrap_or(nowhere);
-    agent.arrival.and_then(|it| it.target_near(here)).map_or((here, false), |target| (target, true))
+    let end = agent.arrival.and_then(|it| it.target_near(here));
+    end.map_or((here, None), |end| (Position { space: here.space, ..end }, Some(here)))
+}
+
+/// Locates the objects that the agent's and the world's facts lead to, which `here` may be compared with.
+pub(super) fn locate_held(session: &mut Session<'_>, id: AgentId) {
+    let (scene, roots) = (session.scene(), fact_roots(session, id));
+    session.world.locate_reachable(roots, scene);
+}
+
+fn fact_roots(state: &State, id: AgentId) -> Vec<ObjectId> {
+    let facts =
+        state.world.facts(Holder::World(state.world_of(id))).into_iter().flat_map(|it| it.iter());
+    facts.filter_map(|fact| fact.1.as_object()).chain([state.agent(id).actor()]).collect()
 }
 
 #[inline]
@@ -71,7 +96,11 @@ pub(super) fn search_snapshot(
     here: Position,
 ) -> Snapshot {
     locate_groups(session, id, &compiled.depends_on);
-    if compiled.has_single_targets {
+    let uses_here = |&index: &usize| behaviors.actions[index].rules.reads.uses_here;
+    if compiled.has_single_targets
+        || behaviors.scoring_uses_here
+        || compiled.task.relevant_actions().iter().any(uses_here)
+    {
         let (scene, roots) = (session.scene(), single_targets(session, id, behaviors, compiled));
         session.world.locate_reachable(roots, scene);
     }
@@ -103,9 +132,7 @@ fn single_targets(
     behaviors: &BehaviorSet,
     compiled: &CompiledGoal,
 ) -> Vec<ObjectId> {
-    let (mut roots, world) = (vec![state.agent(id).actor()], state.world_of(id));
-    let facts = state.world.facts(Holder::World(world)).into_iter().flat_map(|it| it.iter());
-    roots.extend(facts.filter_map(|fact| fact.1.as_object()));
+    let (mut roots, world) = (fact_roots(state, id), state.world_of(id));
     roots.extend(behaviors.actions.iter().filter_map(Slot::sole_target));
     if compiled.follows_objects {
         roots.extend(compiled.depends_on.groups().flat_map(|it| state.world.members(world, it)));

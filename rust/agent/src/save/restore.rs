@@ -65,7 +65,7 @@ fn restore_facts(session: &mut Session<'_>, save: &Save, finder: &mut Finder<'_>
     }
     // A plain node that is not in the save had no facts then.
     let saved: FxHashSet<_> = holders.iter().map(|it| it.1).collect();
-    for id in session.world().plain_objects().to_vec() {
+    for id in session.world().plain_objects() {
         let path = session.world().node_of(id).and_then(|node| tree.path_to(node)).map(Path);
         if path.is_some_and(|it| it.is_within_root()) && !saved.contains(&Holder::Object(id)) {
             session.world_mut().clear_facts(Holder::Object(id));

@@ -1,37 +1,26 @@
 //! Puts a search's questions to the game, or on a worker to what is known of paths.
 
-use goap_planner::embed::{Caller, Host, Later, Leg, Name, Simulation, Value};
+use goap_planner::embed::{Caller, Host, Later, Leg, Name, Simulation, Value, Walked};
 
-use crate::movement::{PathCostCache, Walker};
+use crate::movement::{PathCostCache, Pricer, Walker};
 use crate::pace::Pace;
 use crate::script::ScriptHost;
 
-/// The host for one turn on the main thread.
-pub(crate) struct MainThreadHost<'a> {
-    script: ScriptHost<'a>,
-    walker: Walker,
-    costs: &'a PathCostCache,
+/// The host for one turn.
+pub(crate) struct SearchHost<'a> {
+    pricer: Pricer<'a>,
+    /// `None` on a worker, which leaves to the main thread whatever it does not know.
+    script: Option<ScriptHost<'a>>,
+    clock: TurnClock,
+}
+
+struct TurnClock {
     pace: Pace,
-    has_asked: bool,
     /// Whether any question has taken time.
     has_worked: bool,
 }
 
-impl<'a> MainThreadHost<'a> {
-    pub fn new(
-        script: ScriptHost<'a>,
-        walker: Walker,
-        costs: &'a PathCostCache,
-        pace: Pace,
-    ) -> Self {
-        Self { script, walker, costs, pace, has_asked: false, has_worked: false }
-    }
-
-    /// Whether any question has gone to the game.
-    pub fn has_asked(&self) -> bool {
-        self.has_asked
-    }
-
+impl TurnClock {
     /// One question is always allowed, so that every turn gets somewhere.
     fn admit(&mut self) -> Result<(), Later> {
         if std::mem::replace(&mut self.has_worked, true) && self.pace.is_over() {
@@ -42,16 +31,44 @@ impl<'a> MainThreadHost<'a> {
     }
 }
 
-impl Host for MainThreadHost<'_> {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
-        if let Some(cost) = self.walker.recall(self.costs, leg) {
-            return Ok(cost);
-        }
-        self.admit()?;
-        Ok(self.walker.work_out(self.costs, leg).unwrap_or_else(|| {
-            self.has_asked = true;
-            self.walker.ask(self.script.game, self.costs, leg).map(|path| path.cost)
-        }))
+impl<'a> SearchHost<'a> {
+    /// Where time does not count, each path's cost is the navigation server's own.
+    pub fn on_main_thread(
+        script: ScriptHost<'a>,
+        walker: &'a Walker,
+        costs: &'a PathCostCache,
+        pace: Pace,
+    ) -> Self {
+        let pricer = Pricer::new(walker, costs, Some(script.game), pace == Pace::Wait);
+        Self { pricer, script: Some(script), clock: TurnClock { pace, has_worked: false } }
+    }
+
+    pub(super) fn on_worker(walker: &'a Walker, costs: &'a PathCostCache) -> Self {
+        let clock = TurnClock { pace: Pace::Wait, has_worked: false };
+        Self { pricer: Pricer::new(walker, costs, None, false), script: None, clock }
+    }
+
+    /// Whether any question has gone to the game.
+    pub fn has_asked(&self) -> bool {
+        self.pricer.has_asked
+    }
+
+    fn price(&mut self, leg: &Leg, is_exact: bool) -> Result<Option<Walked>, Later> {
+        Ok(self.pricer.price(leg, is_exact, &mut || self.clock.admit())?.map(|it| it.0))
+    }
+}
+
+impl Host for SearchHost<'_> {
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        self.price(leg, true)
+    }
+
+    fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        self.price(leg, false)
+    }
+
+    fn least(&mut self, leg: &Leg) -> f64 {
+        self.pricer.least(leg)
     }
 
     fn call(
@@ -60,9 +77,9 @@ impl Host for MainThreadHost<'_> {
         function: Name,
         arguments: &[Value],
     ) -> Result<Option<Value>, Later> {
-        self.has_asked = true;
-        self.admit()?;
-        self.script.call(caller, function, arguments)
+        self.pricer.has_asked = true;
+        self.clock.admit()?;
+        self.script.as_mut().ok_or(Later)?.call(caller, function, arguments)
     }
 
     fn allows(
@@ -72,29 +89,6 @@ impl Host for MainThreadHost<'_> {
         state: &Simulation<'_>,
         target: &Value,
     ) -> Result<bool, Later> {
-        self.script.allows(action, lambda, state, target)
-    }
-}
-
-/// The host on a worker, which leaves to the main thread whatever it does not know.
-pub(super) struct WorkerHost<'a> {
-    pub walker: Walker,
-    pub costs: &'a PathCostCache,
-}
-
-impl Host for WorkerHost<'_> {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
-        self.walker
-            .recall(self.costs, leg)
-            .or_else(|| self.walker.work_out(self.costs, leg))
-            .ok_or(Later)
-    }
-
-    fn call(&mut self, _: Caller, _: Name, _: &[Value]) -> Result<Option<Value>, Later> {
-        Err(Later)
-    }
-
-    fn allows(&mut self, _: usize, _: u32, _: &Simulation<'_>, _: &Value) -> Result<bool, Later> {
-        Err(Later)
+        self.script.as_mut().ok_or(Later)?.allows(action, lambda, state, target)
     }
 }

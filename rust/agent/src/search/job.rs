@@ -67,6 +67,8 @@ pub(crate) struct Problem {
     pub options: Options,
     pub walker: Walker,
     pub seed: Option<Box<Seed>>,
+    /// Whether it has had no plan before, and so waits behind other searches.
+    pub is_retry: bool,
 }
 
 /// How a turn ended.

@@ -11,7 +11,7 @@ mod recording;
 mod request;
 mod scheduler;
 
-pub(crate) use hosts::MainThreadHost;
+pub(crate) use hosts::SearchHost;
 pub(crate) use job::{Job, Problem, SearchResult, Seed};
 pub(crate) use pool::Report;
 pub(crate) use recording::SearchRecording;

@@ -1,6 +1,6 @@
 //! The worker threads.
 //!
-//! Each new job gets one turn at once. One that needs more is parked, and parked jobs share the
+//! Each new job gets one turn at once, or if it is a retry once no other waits. One that needs more is parked, and parked jobs share the
 //! time between new ones, so a hopeless search holds up no other. Those that only improve a plan are
 //! parked apart, and have a turn when nothing else wants one.
 
@@ -12,7 +12,7 @@ use std::thread::JoinHandle;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use goap_planner::embed::Search;
 
-use super::hosts::WorkerHost;
+use super::hosts::SearchHost;
 use super::job::{Job, SearchResult, TURN, Ticket, Turn, guard};
 use crate::ids::AgentId;
 use crate::movement::PathCostCache;
@@ -48,12 +48,8 @@ pub(crate) struct Report {
 type Work = fn(&mut Job, &mut Option<Box<Search>>, &PathCostCache) -> Turn;
 
 fn search(job: &mut Job, spare: &mut Option<Box<Search>>, costs: &PathCostCache) -> Turn {
-    job.take_turn(
-        spare,
-        &mut WorkerHost { walker: job.problem().walker.clone(), costs },
-        TURN,
-        || false,
-    )
+    let walker = job.problem().walker.clone();
+    job.take_turn(spare, &mut SearchHost::on_worker(&walker, costs), TURN, || false)
 }
 
 fn is_awaited(job: &Job) -> bool {
@@ -90,6 +86,7 @@ impl WorkerPool {
                 flags: flags.clone(),
                 costs: costs.clone(),
                 work,
+                retries: VecDeque::new(),
                 parked: Default::default(),
                 spare: None,
             };
@@ -137,6 +134,8 @@ struct Worker {
     flags: Arc<Flags>,
     costs: Arc<PathCostCache>,
     work: Work,
+    /// The retries that have had no turn.
+    retries: VecDeque<Box<Job>>,
     /// The jobs for first plans, and those that only improve one.
     parked: [VecDeque<Box<Job>>; 2],
     spare: Option<Box<Search>>,
@@ -146,8 +145,15 @@ impl Worker {
     fn run(mut self) {
         while !self.flags.is_stopping.load(Ordering::Relaxed) {
             for _ in 0..FRESH_RUN {
-                let waits = self.parked.iter().all(VecDeque::is_empty);
-                let job = if waits { self.inbox.recv().ok() } else { self.inbox.try_recv().ok() };
+                let waits = self.retries.is_empty() && self.parked.iter().all(VecDeque::is_empty);
+                let job =
+                    match if waits { self.inbox.recv().ok() } else { self.inbox.try_recv().ok() } {
+                        Some(job) if job.problem().is_retry && job.turns() == 0 => {
+                            self.retries.push_back(job);
+                            continue;
+                        }
+                        job => job.or_else(|| self.retries.pop_front()),
+                    };
                 let Some(job) = job else { break };
                 let job = if job.is_spare_work() { Some(job) } else { self.serve(job) };
                 job.into_iter().for_each(|job| self.park(job, usize::MAX));
@@ -157,8 +163,11 @@ impl Worker {
                 .into_iter()
                 .for_each(|job| self.park(job, SEATS - 1));
         }
-        for job in
-            std::mem::take(&mut self.parked).into_iter().flatten().chain(self.inbox.try_iter())
+        for job in std::mem::take(&mut self.parked)
+            .into_iter()
+            .flatten()
+            .chain(std::mem::take(&mut self.retries))
+            .chain(self.inbox.try_iter())
         {
             self.report(job.problem().walker.agent(), job.ticket().clone(), News::Returned(job));
         }
@@ -244,6 +253,7 @@ mod tests {
             options,
             walker: Default::default(),
             seed,
+            is_retry: false,
         }))
     }
 

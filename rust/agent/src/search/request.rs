@@ -71,6 +71,7 @@ pub(crate) struct SearchRequest {
     location: Location,
     result: Option<SearchResult>,
     used_worker: bool,
+    is_retry: bool,
     ticket: Ticket,
     recording: Option<SharedRecording>,
     /// Held so that this thread drops it, and workers do not fight it for the counts of what it shares.
@@ -86,7 +87,7 @@ impl Drop for SearchRequest {
 impl SearchRequest {
     /// A search for a first plan for the goal at `index`; `None` if that is broken.
     pub fn new(behaviors: &Rc<BehaviorSet>, index: usize, problem: Problem) -> Option<Box<Self>> {
-        let _snapshot = problem.snapshot.clone();
+        let (_snapshot, is_retry) = (problem.snapshot.clone(), problem.is_retry);
         let job = Box::new(Job::new(problem));
         Some(Box::new(Self {
             compiled: behaviors.compiled_goal(index)?.clone(),
@@ -97,6 +98,7 @@ impl SearchRequest {
             location: Location::MainThread(job),
             result: None,
             used_worker: false,
+            is_retry,
             recording: None,
             _snapshot,
         }))
@@ -124,6 +126,10 @@ impl SearchRequest {
 
     pub fn is_first(&self) -> bool {
         matches!(self.purpose, Purpose::FirstPlan { .. })
+    }
+
+    pub fn is_retry(&self) -> bool {
+        self.is_retry && self.is_first()
     }
 
     pub fn is_improving(&self) -> bool {

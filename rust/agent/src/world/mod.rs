@@ -9,6 +9,7 @@ mod facts;
 mod groups;
 mod knowledge;
 mod objects;
+mod places;
 mod records;
 mod table;
 mod worlds;
@@ -22,6 +23,7 @@ use slotmap::SlotMap;
 use crate::behavior::Library;
 use crate::host::{Level, Message};
 use crate::ids::{AgentId, NodeId, WorldId};
+use crate::movement::MapChange;
 use crate::topics::Topic;
 pub(crate) use changes::ChangeLog;
 pub(crate) use claims::{Claim, ClaimEvent, Claims};
@@ -64,6 +66,8 @@ pub struct WorldStore {
     undoings: FxHashSet<[Box<str>; 2]>,
     /// Rises whenever the scene may have moved on. What was read in this epoch is not read again.
     epoch: u64,
+    /// The frame, if large groups may be read a part at a time in this epoch.
+    lenient_frame: Option<u64>,
     /// How many passes over objects there have been, so that each can mark those that it has met.
     passes: u64,
 }
@@ -84,15 +88,16 @@ impl Default for WorldStore {
             library: Library::default(),
             undoings: FxHashSet::default(),
             epoch: 1,
+            lenient_frame: None,
             passes: 0,
         }
     }
 }
 
 impl WorldStore {
-    /// A map has changed, so walks are looked at again.
-    pub fn map_changed(&mut self) {
-        self.changes.post(Topic::Map);
+    /// A map has changed in these parts, or anywhere, so walks are looked at again.
+    pub fn map_changed(&mut self, parts: Option<&[MapChange]>) {
+        self.changes.post_map(parts);
     }
 
     /// A goal, action or sensor has changed or is gone.

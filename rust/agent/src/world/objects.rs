@@ -7,7 +7,7 @@ use goap_planner::embed::{Name, Object, ObjectId, Text, Value};
 
 use super::records::Record;
 use super::{Notice, WorldStore};
-use crate::host::{Scene, Whereabouts};
+use crate::host::Scene;
 use crate::ids::{AgentId, Holder, NodeId, WorldId};
 use crate::topics::Topic;
 
@@ -25,7 +25,7 @@ impl WorldStore {
         let id = self.records.insert(Record::new(node, self.default_world));
         self.objects.insert(id, Object { name: name.into(), ..Object::default() });
         self.by_node.insert(node, id);
-        self.records.plain.push(id);
+        self.records.plain.insert(id);
         id
     }
 
@@ -94,13 +94,13 @@ impl WorldStore {
     pub fn enter_object(&mut self, id: ObjectId, marker: NodeId, world: WorldId) {
         let world = self.living_world(world);
         let Some(record) = self.records.get_mut(id) else { return };
-        (record.world, record.located_in) = (world, 0);
+        (record.world, record.located_in, record.is_measured) = (world, 0, false);
         if record.is_used_up.get() {
             record.is_used_up = Default::default();
         }
         self.worlds[world].offers.add(id, marker);
         self.worlds[world].offers_read_at = None;
-        self.groups.note_movers(record.markers.iter().copied().chain([record.node]));
+        self.groups.note_mover(id, record.markers.iter().copied().chain([record.node]));
     }
 
     /// A target has left the game. It keeps its facts and claims, since it may only be moving.
@@ -112,22 +112,28 @@ impl WorldStore {
             world.offers.remove(id);
             world.offers_read_at = None;
         }
-        self.groups.note_movers(record.markers.iter().copied().chain([record.node]));
+        self.groups.note_mover(id, record.markers.iter().copied().chain([record.node]));
     }
 
     /// Removes the objects whose nodes are being freed just now.
     #[inline]
     pub(crate) fn sweep_orphans(&mut self, scene: &dyn Scene) {
         while let Some(id) = self.records.orphans.pop() {
-            if self.keeps_plain(id, scene) && !self.records.plain.contains(&id) {
-                self.records.plain.push(id);
+            if self.keeps_plain(id, scene) {
+                self.records.plain.insert(id);
             }
         }
     }
 
-    /// Takes it that the scene has moved on since it was last read.
-    pub(crate) fn look_again(&mut self, scene: &dyn Scene) {
-        self.epoch += 1;
+    /// A node that is watched may be about to be freed.
+    pub fn doubt(&mut self, node: NodeId) {
+        self.object_of(node).into_iter().for_each(|id| self.watch_if_plain(id));
+    }
+
+    /// Takes it that the scene has moved on since it was last read. With a `frame`, large groups are
+    /// read a part at a time.
+    pub(crate) fn look_again(&mut self, frame: Option<u64>, scene: &dyn Scene) {
+        (self.epoch, self.lenient_frame) = (self.epoch + 1, frame);
         self.sweep(scene);
     }
 
@@ -140,7 +146,9 @@ impl WorldStore {
     pub(crate) fn sweep(&mut self, scene: &dyn Scene) {
         self.sweep_orphans(scene);
         let mut plain = std::mem::take(&mut self.records.plain);
-        plain.retain(|&id| self.keeps_plain(id, scene));
+        plain.retain(|&id| {
+            self.keeps_plain(id, scene) && !self.node_of(id).is_some_and(|it| scene.watch(it))
+        });
         self.records.plain = plain;
     }
 
@@ -174,47 +182,6 @@ impl WorldStore {
         self.changes.post(Topic::Presence);
         self.removed.push(remains);
     }
-
-    /// Where the object is, asking the scene once in an epoch.
-    #[inline]
-    pub(crate) fn locate(&mut self, id: ObjectId, scene: &dyn Scene) -> Whereabouts {
-        let Some(record) = self.records.get_mut(id) else { return Whereabouts::Gone };
-        if record.located_in == self.epoch {
-            return record.whereabouts;
-        }
-        let whereabouts = scene.locate(id, record.node);
-        record.located_in = self.epoch;
-        if std::mem::replace(&mut record.whereabouts, whereabouts) != whereabouts
-            && let Some(object) = self.objects.get_mut(id)
-        {
-            object.absent = matches!(whereabouts, Whereabouts::Gone | Whereabouts::Absent);
-            object.position = if let Whereabouts::At(at) = whereabouts { Some(at) } else { None };
-        }
-        whereabouts
-    }
-
-    /// Where a step's target is.
-    #[inline]
-    pub(crate) fn locate_target(&mut self, target: &Value, scene: &dyn Scene) -> Whereabouts {
-        match target {
-            Value::Object(id) => self.locate(*id, scene),
-            Value::Position(position) => Whereabouts::At(position.as_place()),
-            _ => Whereabouts::Nowhere,
-        }
-    }
-
-    /// Locates these objects, and every one that a chain of facts leads to from them.
-    pub(crate) fn locate_reachable(&mut self, mut open: Vec<ObjectId>, scene: &dyn Scene) {
-        self.passes += 1;
-        while let Some(object) = open.pop() {
-            let Some(record) = self.records.get_mut(object) else { continue };
-            if std::mem::replace(&mut record.met_in, self.passes) != self.passes {
-                self.locate(object, scene);
-                let facts = self.objects.get(object).into_iter().flat_map(|it| it.facts.iter());
-                open.extend(facts.filter_map(|fact| fact.1.as_object()));
-            }
-        }
-    }
 }
 
 /// What is known of objects.
@@ -239,8 +206,9 @@ impl WorldStore {
     }
 
     /// The nodes that are no targets and no actors, and that facts hold or script has written to.
-    pub(crate) fn plain_objects(&self) -> &[ObjectId] {
-        &self.records.plain
+    pub(crate) fn plain_objects(&self) -> Vec<ObjectId> {
+        let all = self.objects.iter().map(|it| it.0);
+        all.filter(|&id| self.records.get(id).is_some_and(Record::is_plain)).collect()
     }
 
     pub(crate) fn removed(&self) -> &[RemovedObject] {

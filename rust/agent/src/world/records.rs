@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use goap_planner::embed::{Name, ObjectId};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::host::Whereabouts;
@@ -27,6 +29,8 @@ pub(super) struct Record {
     /// Where it was in the epoch `located_in`.
     pub whereabouts: Whereabouts,
     pub located_in: u64,
+    /// Whether its bulk has been read.
+    pub is_measured: bool,
     /// The last pass that met it, so that a pass meets it once.
     pub met_in: u64,
     /// Whether a step has succeeded as it went.
@@ -46,6 +50,7 @@ impl Record {
             changed_at: 0,
             whereabouts: Whereabouts::Nowhere,
             located_in: 0,
+            is_measured: false,
             met_in: 0,
             is_used_up: Rc::default(),
         }
@@ -62,8 +67,8 @@ pub(super) struct Records {
     slots: Vec<(u32, Option<Record>)>,
     free: Vec<u32>,
     /// The objects that nothing will report the end of, so that they must be polled.
-    pub plain: Vec<ObjectId>,
-    /// Those of them that have only just become so, and are likely being freed.
+    pub plain: IndexSet<ObjectId, FxBuildHasher>,
+    /// The plain objects that are likely being freed just now.
     pub orphans: Vec<ObjectId>,
 }
 

@@ -8,6 +8,7 @@ use godot::classes::CanvasItem;
 use godot::prelude::*;
 
 use super::Body;
+use super::passing::Passing;
 use super::slide::Slide;
 use crate::handles::{GoapPlan, GoapStep};
 use crate::navigation::{Mirror, Steering};
@@ -22,15 +23,22 @@ pub struct AgentBinding {
     pub in_tree: bool,
     /// What it walks with. It is looked up afresh for each walk.
     pub rig: Option<Rig>,
-    pub safe_velocity: Option<Position>,
-    pub last_slide: Option<Slide>,
+    /// The number of its actor's `World2D` or `World3D`.
+    pub space: u16,
+    pub faces_travel: bool,
+    /// Whether it has yet to face the way that it walks.
+    pub is_turning: bool,
+    /// What is kept during a walk of anything but a plain node.
+    pub gait: Option<Box<Gait>>,
+    /// Whether the actor's own script follows its navigation agent, which is then given no target.
+    pub follows_steering: bool,
     /// What the stride that is being taken goes along.
     pub way: Way,
     pub node: Gd<GoapAgent>,
     pub layers: u32,
     pub waypoints: Option<Rc<Mirror>>,
-    /// The last of its waypoints that was looked at before it was walked to.
-    pub checked_corner: Option<Position>,
+    /// The last of its waypoints that was looked at before it was walked to, and that one's index.
+    pub checked_corner: Option<(Position, Option<u32>)>,
     plan: Option<(Rc<Plan>, Gd<GoapPlan>)>,
     /// The handles of the steps that have not yet stopped.
     steps: Vec<(StepId, Gd<GoapStep>)>,
@@ -39,8 +47,22 @@ pub struct AgentBinding {
 pub struct Rig {
     /// The parent that a 2D actor's position is relative to.
     pub frame: Option<Gd<CanvasItem>>,
-    pub map: Option<Rid>,
     pub steering: Option<Steering>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Gait {
+    /// Where the last stride left the actor.
+    pub at: Option<Vector3>,
+    /// The velocity that it left, and whether that set the body's height too.
+    pub left: Option<(Vector3, bool)>,
+    pub slide: Option<Slide>,
+    pub passing: Passing,
+    /// For how many strides in a row the game has given it another velocity, has moved it on by
+    /// more than its walk, and has undone its walk.
+    pub knocked: u8,
+    pub hurried: u8,
+    pub undone: u8,
 }
 
 impl AgentBinding {
@@ -49,8 +71,11 @@ impl AgentBinding {
             body,
             in_tree: false,
             rig: None,
-            safe_velocity: None,
-            last_slide: None,
+            space: 0,
+            faces_travel: false,
+            is_turning: false,
+            gait: None,
+            follows_steering: false,
             way: Way::Line,
             node,
             layers: 1,
@@ -75,16 +100,24 @@ impl AgentBinding {
         Some(self.rig.get_or_insert_with(|| {
             let steering = Steering::beneath(self.body.node(), self.body.is_3d());
             let frame = self.body.node().get_parent().and_then(|parent| parent.try_cast().ok());
-            Rig {
-                frame,
-                map: steering.as_ref().map(Steering::map).or_else(|| self.body.map()),
-                steering,
-            }
+            Rig { frame, steering }
         }))
+    }
+
+    /// The navigation map that it walks on.
+    pub fn map(&mut self) -> Option<Rid> {
+        self.rig()?.steering.as_ref().and_then(Steering::map).or_else(|| self.body.map())
     }
 }
 
 impl Runtime {
+    /// The agent or its actor is leaving the tree.
+    pub fn take_out_of_play(&self, agent: AgentId) {
+        self.bindings.borrow_mut().get_mut(agent).into_iter().for_each(AgentBinding::leave);
+        self.state().leave(agent);
+        self.settle_soon();
+    }
+
     /// The agent's node, unless it has been freed.
     pub fn agent_node(&self, agent: AgentId) -> Option<Gd<GoapAgent>> {
         let bindings = self.bindings.borrow();

@@ -2,7 +2,7 @@
 
 use goap_agent::NodeId;
 use goap_planner::embed::{ObjectId, Position};
-use godot::classes::{CharacterBody2D, CharacterBody3D, Control};
+use godot::classes::{CharacterBody2D, CharacterBody3D, Control, RigidBody2D, RigidBody3D};
 use godot::prelude::*;
 
 use crate::tree::{find, id_of};
@@ -14,6 +14,8 @@ pub enum Body {
     Solid(Gd<Node3D>),
     FlatCharacter(Gd<CharacterBody2D>),
     SolidCharacter(Gd<CharacterBody3D>),
+    FlatRigid(Gd<RigidBody2D>),
+    SolidRigid(Gd<RigidBody3D>),
     Control(Gd<Control>),
     Placeless(Gd<Node>),
 }
@@ -26,6 +28,8 @@ macro_rules! any_kind {
             Body::Solid($node) => $work,
             Body::FlatCharacter($node) => $work,
             Body::SolidCharacter($node) => $work,
+            Body::FlatRigid($node) => $work,
+            Body::SolidRigid($node) => $work,
             Body::Control($node) => $work,
             Body::Placeless($node) => $work,
         }
@@ -36,6 +40,8 @@ impl Body {
     pub fn of(node: Gd<Node>) -> Self {
         (node.try_cast().map(Self::FlatCharacter))
             .or_else(|node| node.try_cast().map(Self::SolidCharacter))
+            .or_else(|node| node.try_cast().map(Self::FlatRigid))
+            .or_else(|node| node.try_cast().map(Self::SolidRigid))
             .or_else(|node| node.try_cast().map(Self::Flat))
             .or_else(|node| node.try_cast().map(Self::Solid))
             .or_else(|node| node.try_cast().map(Self::Control))
@@ -61,7 +67,7 @@ impl Body {
     }
 
     pub fn is_3d(&self) -> bool {
-        matches!(self, Self::Solid(_) | Self::SolidCharacter(_))
+        matches!(self, Self::Solid(_) | Self::SolidCharacter(_) | Self::SolidRigid(_))
     }
 
     /// Its global position. It must be in the tree.
@@ -72,6 +78,8 @@ impl Body {
             Self::Solid(node) => Some(from_3d(node.get_global_position())),
             Self::FlatCharacter(node) => Some(from_2d(node.get_global_position())),
             Self::SolidCharacter(node) => Some(from_3d(node.get_global_position())),
+            Self::FlatRigid(node) => Some(from_2d(node.get_global_position())),
+            Self::SolidRigid(node) => Some(from_3d(node.get_global_position())),
             Self::Control(node) => Some(from_2d(node.get_global_position())),
             Self::Placeless(_) => None,
         }
@@ -84,6 +92,8 @@ impl Body {
             Self::Solid(node) => node.set_global_position(to_3d(position)),
             Self::FlatCharacter(node) => node.set_global_position(to_2d(position)),
             Self::SolidCharacter(node) => node.set_global_position(to_3d(position)),
+            Self::FlatRigid(node) => node.set_global_position(to_2d(position)),
+            Self::SolidRigid(node) => node.set_global_position(to_3d(position)),
             Self::Control(node) => node.set_global_position(to_2d(position)),
             Self::Placeless(_) => {}
         }
@@ -93,10 +103,48 @@ impl Body {
         matches!(self, Self::FlatCharacter(_) | Self::SolidCharacter(_))
     }
 
+    /// Whether it is moved by its velocity, and not by its position.
+    #[inline]
+    pub fn has_velocity(&self) -> bool {
+        self.is_character() || matches!(self, Self::FlatRigid(_) | Self::SolidRigid(_))
+    }
+
+    pub fn handle(&self) -> Gd<Node> {
+        any_kind!(self, node => node.clone().upcast())
+    }
+
+    /// The velocity of what a character body stands on.
+    pub fn platform_velocity(&self) -> Vector3 {
+        match self {
+            Self::FlatCharacter(node) => to_3d(from_2d(node.get_platform_velocity())),
+            Self::SolidCharacter(node) => node.get_platform_velocity(),
+            _ => Vector3::ZERO,
+        }
+    }
+
+    pub fn is_on_wall(&self) -> bool {
+        match self {
+            Self::FlatCharacter(node) => node.get_slide_collision_count() > 0,
+            Self::SolidCharacter(node) => node.is_on_wall(),
+            _ => false,
+        }
+    }
+
+    /// Moves a character body until it meets something.
+    pub fn shove(&mut self, way: Vector3) {
+        match self {
+            Self::FlatCharacter(node) => _ = node.move_and_collide(Vector2::new(way.x, way.y)),
+            Self::SolidCharacter(node) => _ = node.move_and_collide(way),
+            _ => {}
+        }
+    }
+
     pub fn velocity(&self) -> Vector3 {
         match self {
             Self::FlatCharacter(node) => to_3d(from_2d(node.get_velocity())),
             Self::SolidCharacter(node) => node.get_velocity(),
+            Self::FlatRigid(node) => to_3d(from_2d(node.get_linear_velocity())),
+            Self::SolidRigid(node) => node.get_linear_velocity(),
             _ => Vector3::ZERO,
         }
     }
@@ -116,6 +164,8 @@ impl Body {
         match self {
             Self::FlatCharacter(node) => node.set_velocity(Vector2::new(velocity.x, velocity.y)),
             Self::SolidCharacter(node) => node.set_velocity(velocity),
+            Self::FlatRigid(node) => node.set_linear_velocity(Vector2::new(velocity.x, velocity.y)),
+            Self::SolidRigid(node) => node.set_linear_velocity(velocity),
             _ => {}
         }
     }
@@ -139,20 +189,26 @@ impl Body {
     }
 }
 
+/// A vector as a position of the same kind, and in the same space, as another.
+pub fn at(vector: Vector3, like: Position) -> Position {
+    Position { x: vector.x, y: vector.y, z: vector.z, ..like }
+}
+
 /// The bodies of objects, by slot, so that each node's kind is worked out once.
 #[derive(Default)]
 pub struct Bodies(Vec<Option<Body>>);
 
 impl Bodies {
-    /// The object's body, unless its node has been freed.
-    pub fn get(&mut self, object: ObjectId, node: NodeId) -> Option<&Body> {
+    /// The object's body, unless its node has been freed, and whether this is the first look at it.
+    pub fn get(&mut self, object: ObjectId, node: NodeId) -> Option<(&Body, bool)> {
         let slot = object.slot as usize;
         if self.0.len() <= slot {
             self.0.resize_with(slot + 1, || None);
         }
-        if self.0[slot].as_ref().is_none_or(|body| body.id() != node) {
+        let is_new = self.0[slot].as_ref().is_none_or(|body| body.id() != node);
+        if is_new {
             self.0[slot] = find(node).map(Body::of);
         }
-        self.0[slot].as_ref().filter(|body| body.exists())
+        self.0[slot].as_ref().filter(|body| body.exists()).map(|body| (body, is_new))
     }
 }

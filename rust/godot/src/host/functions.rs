@@ -14,7 +14,7 @@ use super::scene::is_owner;
 use super::scripts::MOST_KEPT;
 use crate::nodes::GoapAgent;
 use crate::runtime::Runtime;
-use crate::tree::{ancestors, find, id_of};
+use crate::tree::{actor_of, ancestors, find, id_of};
 
 /// How many arguments a method takes.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ impl Functions {
         if self.arity(&agent, function).is_some() {
             return Some(agent);
         }
-        agent.get_parent().filter(|actor| {
+        actor_of(&agent).filter(|actor| {
             self.arity(actor, function).is_some() || actor.has_method(function.as_str())
         })
     }
@@ -172,7 +172,7 @@ impl Runtime {
             }
             functions.awaits(node, function);
         }
-        let actor = agent.as_ref().and_then(|agent| agent.get_parent());
+        let actor = agent.as_ref().and_then(actor_of);
         let nodes = [Some(caller), agent, actor].into_iter().flatten();
         let names: Vec<_> = nodes.flat_map(|node| functions.names(&node)).collect();
         let names = names.iter().map(String::as_str).chain(BuiltIn::names());

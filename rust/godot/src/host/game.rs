@@ -1,8 +1,10 @@
 //! The calls that run script.
 
+use std::sync::Arc;
+
 use goap_agent::{
-    AgentId, Ending, Event, Game, Level, MeshContact, Message, NodeId, Path, Performed, Scene,
-    Step, StepId, Stride, Terrain, Way,
+    AgentId, Ending, Event, Game, Level, MeshContact, Message, NodeId, Path, Performed, Portal,
+    Scene, Step, StepId, Stride, Terrain, Way,
 };
 use goap_planner::embed::{Leg, Name, Position, Simulation, Value};
 use godot::prelude::*;
@@ -13,7 +15,7 @@ use crate::nodes::{GoapAction, GoapGoal};
 use crate::report;
 use crate::runtime::Runtime;
 use crate::tree::find;
-use crate::values::{to_variant, vector};
+use crate::values::{to_3d, to_variant, vector};
 
 impl Runtime {
     /// Calls a method of a node's script. `None` if the node is gone or the call is malformed. A
@@ -112,16 +114,6 @@ impl Runtime {
         }
     }
 
-    /// Looks at the stretch of its waypoints that a walker sets out on, and says if that has changed.
-    fn is_map_ahead_new(&self, agent: AgentId, stride: &Stride) -> bool {
-        let mirror = self.bindings.borrow_mut().get_mut(agent).and_then(|binding| {
-            let mirror = binding.waypoints.as_ref()?;
-            (binding.checked_corner.replace(stride.corner) != Some(stride.corner))
-                .then(|| mirror.clone())
-        });
-        self.note_map(mirror.is_some_and(|it| it.look_ahead([stride.here, stride.corner])))
-    }
-
     fn signal<const N: usize>(
         &self,
         agent: AgentId,
@@ -135,37 +127,28 @@ impl Runtime {
 }
 
 impl Game for Runtime {
-    fn terrain(&self, agent: AgentId) -> Terrain {
-        let mut bindings = self.bindings.borrow_mut();
-        let Some(binding) = bindings.get_mut(agent) else { return Terrain::Open };
-        if let Some(mirror) = binding.waypoints.clone() {
-            drop(bindings);
-            self.note_map(mirror.read_if_doubted());
-            return mirror.copy().map_or(Terrain::Pending, Terrain::Waypoints);
-        }
-        let (is_3d, layers) = (binding.body.is_3d(), binding.layers);
-        let rig = binding.rig().filter(|_| !self.is_editor);
-        match rig.and_then(|rig| Some((rig.map?, rig.steering.is_some()))) {
-            Some((map, is_steered)) => {
-                self.maps.borrow_mut().terrain(map, is_3d, layers, is_steered)
-            }
-            None => Terrain::Open,
+    fn terrain(&self, agent: AgentId, space: u16) -> Terrain {
+        self.terrain_in(agent, space).unwrap_or_default()
+    }
+
+    fn portals(&self) -> Option<Arc<[Portal]>> {
+        self.all_portals()
+    }
+
+    fn cross(&self, agent: AgentId, portal: &Portal) {
+        if let Some(ends) = self.carry_through(agent, portal) {
+            self.signal(agent, &"portal_crossed".into(), || ends.map(|it| it.to_variant()));
         }
     }
 
     fn mesh_contact(&self, agent: AgentId) -> MeshContact {
-        let map = self.bindings.borrow_mut().get_mut(agent).and_then(|binding| binding.rig()?.map);
-        match (self.terrain(agent), map, self.position(agent)) {
-            (Terrain::Mesh { .. }, Some(map), Some(at)) => self.maps.borrow().mesh_contact(map, at),
-            _ => MeshContact::OnMesh,
-        }
+        self.contact(agent).unwrap_or(MeshContact::OnMesh)
     }
 
     fn path(&self, agent: AgentId, leg: &Leg) -> Option<Path> {
-        let mut bindings = self.bindings.borrow_mut();
-        let binding = bindings.get_mut(agent)?;
-        let map = binding.rig()?.map?;
-        self.maps.borrow_mut().path(map, binding.layers, leg)
+        let (map, layers) =
+            (self.map_in(agent, leg.from.space)?, self.bindings.borrow().get(agent)?.layers);
+        self.maps.borrow_mut().path(map, layers, leg)
     }
 
     fn call(
@@ -256,12 +239,16 @@ impl Game for Runtime {
         if stride.way == Way::Line && self.is_map_ahead_new(agent, stride) {
             return Some(stride.here);
         }
+        self.turn_actor(agent, || to_3d(stride.corner) - to_3d(stride.here), stride.delta);
         let Some(step) = custom else { return self.stride_actor(agent, stride) };
-        let next = self.steer(agent, stride).unwrap_or(stride.corner);
-        let arguments =
-            [self.step_handle(agent, step).to_variant(), vector(next), stride.delta.to_variant()];
+        self.begin_stride(agent, stride);
+        let arguments = [
+            self.step_handle(agent, step).to_variant(),
+            vector(stride.corner),
+            stride.delta.to_variant(),
+        ];
         self.call_watched(agent, step, (&self.names.walk, &arguments))?;
-        self.position(agent)
+        self.end_stride(agent)
     }
 
     #[inline]
@@ -269,8 +256,15 @@ impl Game for Runtime {
         self.glide_actor(agent, from, to).is_some()
     }
 
-    fn stand(&self, agent: AgentId) {
+    fn stand(&self, agent: AgentId, facing: Option<Position>) {
         self.stand_actor(agent);
+        if let Some(target) = facing {
+            self.turn_actor(
+                agent,
+                || to_3d(target) - to_3d(self.position(agent).unwrap_or(target)),
+                1.0,
+            );
+        }
     }
 
     fn perform(&self, agent: AgentId, step: &Step, delta: f64) -> Performed {

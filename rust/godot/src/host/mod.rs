@@ -3,18 +3,25 @@
 mod awaits;
 mod binding;
 mod body;
+mod bulk;
+mod facing;
 mod functions;
 mod game;
 mod obstacles;
+mod passing;
+mod places;
+mod push;
 mod scene;
 mod script_errors;
 mod scripts;
 mod slide;
+mod velocity;
 mod walking;
 
 pub use awaits::Awaits;
 pub use binding::AgentBinding;
 pub use body::{Bodies, Body};
 pub use functions::own_agent;
+pub use passing::Squeezes;
 pub use script_errors::ScriptErrors;
 pub use scripts::{MemberNames, Scripts};

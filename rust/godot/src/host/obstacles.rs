@@ -1,6 +1,6 @@
-//! Small obstacles that a path leads a character body into: stairs in 3D, and corners in 2D.
+//! What a path leads a body into: other bodies, stairs in 3D, and corners in 2D.
 
-use godot::classes::{KinematicCollision2D, KinematicCollision3D};
+use godot::classes::{KinematicCollision2D, KinematicCollision3D, PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
 
 use super::Body;
@@ -14,6 +14,39 @@ const TREAD: f32 = 0.15;
 /// How far a 2D body steps aside at most, to get round what blocks it, in pixels.
 const WIDEST_SIDESTEP: f32 = 24.0;
 
+/// What is in a body's way.
+#[derive(Clone, Copy)]
+pub struct Blocker {
+    pub normal: Vector3,
+    /// Whether it is a body that can move, and no part of the level.
+    pub is_moving: bool,
+}
+
+fn moves(body: Gd<Object>) -> bool {
+    ["CharacterBody2D", "CharacterBody3D", "RigidBody2D", "RigidBody3D"]
+        .iter()
+        .any(|it| body.is_class(*it))
+}
+
+/// What a physics body would run into along the ground. A floor that it can walk on is nothing.
+pub fn blocker(body: &Body, way: Vector3) -> Option<Blocker> {
+    let (normal, other) = match_class! { body.handle(),
+        mut node @ PhysicsBody2D => {
+            let (place, contact) = (node.get_global_transform(), KinematicCollision2D::new_gd());
+            node.test_move_ex(place, Vector2::new(way.x, way.y)).collision(&contact).done().then_some(())?;
+            (Vector3::new(contact.get_normal().x, contact.get_normal().y, 0.0), contact.get_collider())
+        },
+        mut node @ PhysicsBody3D => {
+            let (place, contact) = (node.get_global_transform().translated(Vector3::UP * 0.02), KinematicCollision3D::new_gd());
+            (node.test_move_ex(place, way).collision(&contact).done() && contact.get_normal().y < 0.7).then_some(())?;
+            (contact.get_normal(), contact.get_collider())
+        },
+        _ => return None,
+    };
+    (normal.dot(way) < -0.05 * way.length())
+        .then(|| Blocker { normal, is_moving: other.is_some_and(moves) })
+}
+
 /// Whether a 3D body is up against a part of the level that it would clear from a stair's height.
 pub fn is_at_stair(body: &mut Body, ahead: Vector3) -> bool {
     let Body::SolidCharacter(node) = body else { return false };
@@ -22,7 +55,7 @@ pub fn is_at_stair(body: &mut Body, ahead: Vector3) -> bool {
     }
     let (place, probe, contact) =
         (node.get_global_transform(), ahead * TREAD, KinematicCollision3D::new_gd());
-    let moves = |it: Gd<Object>| it.is_class("CharacterBody3D") || it.is_class("RigidBody3D");
+
     node.test_move_ex(place, probe).collision(&contact).done()
         && !contact.get_collider().is_some_and(moves)
         && [STAIR / 2.0, STAIR]

@@ -1,10 +1,11 @@
 //! The answers that run no script.
 
 use goap_agent::{ActionSpec, AgentId, NodeId, Scene, Spec, Whereabouts, guess_slot, prefetch};
-use goap_planner::embed::{Name, ObjectId, Position};
+use goap_planner::embed::{Bulk, Name, ObjectId, Position};
 use godot::prelude::*;
 
 use super::AgentBinding;
+use super::bulk::measure;
 use super::scripts::MoveMode;
 use crate::nodes::{GoapAction, GoapAgent, GoapGoal, GoapObject, GoapSensor};
 use crate::runtime::Runtime;
@@ -22,8 +23,8 @@ impl Scene for Runtime {
     fn locate(&self, object: ObjectId, node: NodeId) -> Whereabouts {
         match self.bodies.borrow_mut().get(object, node) {
             None => Whereabouts::Gone,
-            Some(body) if is_leaving(body.node()) => Whereabouts::Absent,
-            Some(body) => match body.position() {
+            Some((body, _)) if is_leaving(body.node()) => Whereabouts::Absent,
+            Some((body, is_new)) => match self.place_of(body, is_new && !self.is_editor) {
                 Some(at) if is_finite(at) => Whereabouts::At(at),
                 Some(_) => Whereabouts::Absent,
                 None => Whereabouts::Nowhere,
@@ -33,7 +34,35 @@ impl Scene for Runtime {
 
     #[inline]
     fn position(&self, agent: AgentId) -> Option<Position> {
-        self.bindings.borrow().get(agent).filter(|binding| binding.in_tree)?.body.position()
+        let bindings = self.bindings.borrow();
+        let binding = bindings.get(agent).filter(|binding| binding.in_tree)?;
+        let space = if self.spaces.borrow().is_split() { binding.space } else { 0 };
+        Some(Position { space, ..binding.body.position()? })
+    }
+
+    fn bulk(&self, node: NodeId) -> Option<Bulk> {
+        measure(find::<Node>(node).filter(|it| it.is_inside_tree())?)
+    }
+
+    /// A node in the tree leaves it before it is freed.
+    fn watch(&self, id: NodeId) -> bool {
+        let Some(mut node) = find::<Node>(id).filter(|it| it.is_inside_tree() && !self.is_editor)
+        else {
+            return false;
+        };
+        let listener = self.callbacks.on_exited(id);
+        if !node.is_connected("tree_exited", &listener) {
+            node.connect("tree_exited", &listener);
+        }
+        true
+    }
+
+    fn count_members(&self, group: Name) -> usize {
+        let count = |it| {
+            self.tree()
+                .map_or(0, |tree| tree.get_node_count_in_group(&self.scripts.borrow_mut().text(it)))
+        };
+        group.spellings().map(count).sum::<i32>() as usize
     }
 
     #[inline]
@@ -108,7 +137,12 @@ impl Scene for Runtime {
     fn is_blocked(&self, agent: AgentId) -> bool {
         let bindings = self.bindings.borrow();
         let binding = bindings.get(agent).filter(|binding| binding.in_tree);
-        binding.is_some_and(|it| it.last_slide.is_some_and(|slide| slide.was_blocked(&it.body)))
+        binding.is_some_and(|it| {
+            it.gait
+                .as_ref()
+                .and_then(|it| it.slide)
+                .is_some_and(|slide| slide.was_blocked(&it.body))
+        })
     }
 
     fn is_queued(&self, node: NodeId) -> bool {

@@ -1,10 +1,11 @@
 //! Slides a character body, alongside whatever the game's own script does to it.
 //!
-//! The usual script adds gravity and calls `move_and_slide` each frame, and many bodies have no
-//! script. Which it is shows in what has become of the body since its last stride.
+//! The usual script adds gravity and calls `move_and_slide` each frame, some slow the body down first,
+//! and many bodies have none. What has become of the body since its last stride shows how much of the
+//! next the game will take, and the rest is taken here.
 
 use goap_agent::Way;
-use godot::classes::character_body_3d::MotionMode;
+use godot::classes::{character_body_2d, character_body_3d};
 use godot::prelude::*;
 
 use super::Body;
@@ -27,7 +28,13 @@ pub struct Slide {
     /// Whether the path set its height.
     pub is_carried: bool,
     is_sidestep: bool,
+    /// For how many strides a 2D body has fallen by itself, and has been held level to see if it does.
+    falls: u8,
+    probes: u8,
 }
+
+/// After this many strides in a row, a 2D body is taken to have gravity.
+const FALLS: u8 = 2;
 
 impl Slide {
     /// Whether a 2D body has run into something since, and gone less than half of its way.
@@ -46,16 +53,66 @@ pub struct Slider<'a> {
     /// Its upward speed, if its height is up to the floor and the game, and not to the path.
     lift: Option<f32>,
     is_sidestep: bool,
+    falls: u8,
+    probes: u8,
 }
 
-fn flat(vector: Vector3) -> Vector3 {
+pub fn flat(vector: Vector3) -> Vector3 {
     Vector3 { y: 0.0, ..vector }
 }
 
 impl<'a> Slider<'a> {
     pub fn new(body: &'a mut Body, here: Vector3, last: Option<Slide>) -> Self {
-        let lift = own_lift(body, last);
-        Self { body, here, last, lift, is_sidestep: false }
+        let mut slider = Self {
+            lift: own_lift(body, last),
+            body,
+            here,
+            last,
+            is_sidestep: false,
+            falls: 0,
+            probes: 0,
+        };
+        slider.look_for_gravity();
+        slider
+    }
+
+    /// A 2D body is walked as seen from above, unless its script makes it fall. On the way up that
+    /// looks like friction, so it is held level for a moment.
+    fn look_for_gravity(&mut self) {
+        let (Body::FlatCharacter(node), Some(last)) = (&*self.body, self.last) else { return };
+        let (own, is_grounded) = (
+            node.get_velocity().y,
+            node.get_motion_mode() == character_body_2d::MotionMode::GROUNDED,
+        );
+        let is_pulled = is_grounded
+            && own > last.velocity.y + NOISE
+            && !node.is_on_ceiling()
+            && node.is_physics_processing();
+        self.falls = if last.falls >= FALLS {
+            FALLS
+        } else {
+            (last.falls + 1) * u8::from(is_pulled && last.velocity.y >= 0.0)
+        };
+        let probes = last.probes > 0 || is_pulled && last.velocity.y < 0.0;
+        self.probes = last.probes.saturating_add(probes.into());
+        if self.falls >= FALLS {
+            self.lift = Some(own);
+        } else if (1..=FALLS).contains(&self.probes) {
+            self.lift = Some(0.0);
+        }
+    }
+
+    /// Takes it through turns that a straight move would cut.
+    pub fn pass(&mut self, turns: &[Vector3]) {
+        for &turn in turns {
+            let way = turn - self.body.last_slide().0;
+            self.body.shove(if self.lift.is_some() { flat(way) } else { way });
+        }
+        self.here = self.body.last_slide().0;
+    }
+
+    pub fn here(&self) -> Vector3 {
+        self.here
     }
 
     /// Where the stride takes it: `to`, or on the ground `length` further towards `heading`. It
@@ -87,51 +144,69 @@ impl<'a> Slider<'a> {
         }
     }
 
-    /// Sets its velocity, and slides it unless the game does. `None` if that has freed it.
-    pub fn slide(self, velocity: Vector3, delta: f32) -> Option<Slide> {
+    /// Sets its velocity, and slides it as far as the game will not. `None` if that has freed it.
+    pub fn slide(self, velocity: Vector3, game: GameSlide, delta: f32) -> Option<Slide> {
         let velocity = Vector3 { y: self.lift.unwrap_or(velocity.y), ..velocity };
         let length = velocity.length() * delta;
-        if self.is_slid_by_game(delta) {
-            self.body.set_velocity(velocity);
-        } else {
+        if game.share < 1.0 {
             let has_dropped = self.last.is_some_and(|it| it.at.y != self.here.y);
-            let is_level = self.lift.is_some() && has_dropped;
-            self.body.set_velocity(if is_level { flat(velocity) } else { velocity });
+            let is_level = self.lift.is_some() && (has_dropped || game.slides);
+            // Each slide adds the platform's motion, and once is enough.
+            let platform =
+                if game.slides { flat(self.body.platform_velocity()) } else { Vector3::ZERO };
+            self.body.set_velocity(
+                if is_level { flat(velocity) } else { velocity } * (1.0 - game.share) - platform,
+            );
             self.body.slide();
             self.body.exists().then_some(())?;
-            if let (Some(lift), Body::SolidCharacter(node)) = (self.lift, &mut *self.body) {
-                let y = if node.is_on_floor() { lift.max(0.0) } else { lift };
-                let velocity = Vector3 { y, ..node.get_velocity() };
-                node.set_velocity(velocity);
-            }
         }
+        let own = if game.slides { velocity } else { self.body.velocity() };
+        let y = match (self.lift, &*self.body) {
+            (Some(lift), Body::SolidCharacter(node)) if node.is_on_floor() => lift.max(0.0),
+            (lift, _) => lift.unwrap_or(own.y),
+        };
+        self.body.set_velocity(Vector3 { y, ..own });
         let (at, start) = self.body.last_slide();
-        let (velocity, is_carried) = (self.body.velocity(), self.lift.is_none());
-        Some(Slide {
-            from: self.here,
-            length,
-            at,
-            velocity,
-            start,
-            is_carried,
-            is_sidestep: self.is_sidestep,
-        })
+        let Self { here: from, is_sidestep, falls, probes, lift, .. } = self;
+        let (velocity, is_carried) = (Vector3 { y, ..own }, lift.is_none());
+        Some(Slide { from, length, at, velocity, start, is_carried, is_sidestep, falls, probes })
     }
 
-    /// Whether the game has slid it since the last stride, and by most of the velocity that it got.
-    fn is_slid_by_game(&self, delta: f32) -> bool {
-        self.last.is_some_and(|last| {
-            let step = if last.is_carried { last.velocity } else { flat(last.velocity) } * delta;
-            (self.here - last.at).dot(step) > step.length_squared() / 2.0
-                && self.body.last_slide().1.distance_to(last.start) > step.length() / 4.0
-        })
+    /// What the game has done since the last stride, and so is likely to do after this one.
+    pub fn game_slide(&self, delta: f32) -> GameSlide {
+        let (has_script, platform) =
+            (self.body.node().is_physics_processing(), self.body.platform_velocity() * delta);
+        let Some(last) = self.last else {
+            return GameSlide { slides: has_script, share: has_script.into() };
+        };
+        let step = if last.is_carried { last.velocity } else { flat(last.velocity) } * delta;
+        let has_new_start = self.body.last_slide().1.distance_to(last.start) > step.length() / 16.0;
+        let slides = has_new_start || has_script && platform != Vector3::ZERO;
+        let moved = self.here - last.at - if slides { platform } else { Vector3::ZERO };
+        // One that a wall has held back would have gone the whole way.
+        let share = match moved.dot(step) / step.length_squared() {
+            share if !(slides || has_script) || share.is_nan() || share < 0.02 => 0.0,
+            share if share > 0.98 || slides && self.body.is_on_wall() && share > 0.5 => 1.0,
+            share => share,
+        };
+        GameSlide { slides: slides || share > 0.0, share }
     }
+}
+
+/// What the game does with a body's velocity.
+#[derive(Clone, Copy)]
+pub struct GameSlide {
+    /// Whether it moves the body, and by what share of it.
+    pub slides: bool,
+    pub share: f32,
 }
 
 /// The upward speed of a 3D body that stands on a floor, or that the game makes jump or fall.
 fn own_lift(body: &Body, last: Option<Slide>) -> Option<f32> {
     let Body::SolidCharacter(node) = body else { return None };
-    if node.get_motion_mode() != MotionMode::GROUNDED || node.get_up_direction() != Vector3::UP {
+    if node.get_motion_mode() != character_body_3d::MotionMode::GROUNDED
+        || node.get_up_direction() != Vector3::UP
+    {
         return None;
     }
     let (lift, is_on_floor) = (node.get_velocity().y, node.is_on_floor());

@@ -51,6 +51,12 @@ impl PointIds {
         self.ids.len()
     }
 
+    pub fn is_closed(&self, graph: &AStar, index: usize) -> bool {
+        self.ids.get(index).is_none_or(
+            |id| either!(graph, it, _, _ => !it.has_point(id) || it.is_point_disabled(id)),
+        )
+    }
+
     /// `None` if points have come or gone, so that the ids no longer fit.
     pub fn read(&self, graph: &mut AStar, overrides: &Overrides, index: usize) -> Option<Waypoint> {
         let id = self.ids.get(index)?;

@@ -1,6 +1,6 @@
 //! A map's links: which stretches of a path they are, and which one a walker is part of the way along.
 
-use goap_agent::nearest_on_stretch;
+use goap_agent::{MeshLink, nearest_on_stretch};
 use goap_planner::embed::Position;
 use godot::prelude::*;
 
@@ -19,6 +19,14 @@ impl Links {
         self.0.is_empty()
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &MeshLink> {
+        self.0.iter().map(|it| &it.data)
+    }
+
+    pub fn has(&self, rid: Rid) -> bool {
+        self.get(rid).is_some()
+    }
+
     fn get(&self, rid: Rid) -> Option<&Link> {
         self.0
             .binary_search_by_key(&rid.to_u64(), |link| link.rid.to_u64())
@@ -30,7 +38,7 @@ impl Links {
     /// a link with either of its ends or with both, so the stretch that fits it best is taken.
     pub fn crossings(&self, points: &[Position], owners: &[Rid]) -> Vec<(usize, Rid)> {
         let crossing = |(index, &owner): (usize, &Rid)| {
-            let [start, end] = self.get(owner)?.ends;
+            let [start, end] = self.get(owner)?.data.ends;
             let misfit = |&landing: &usize| {
                 let (a, b) = (points[landing - 1], points[landing]);
                 let forwards = a.distance_to(start) + b.distance_to(end);
@@ -43,9 +51,11 @@ impl Links {
     }
 
     /// The link that is nearest to `at`, with its nearest point, if that is within `range`.
-    pub fn nearest(&self, at: Position, range: f64) -> Option<(&Link, Position)> {
-        let spots =
-            self.0.iter().map(|link| (link, nearest_on_stretch(at, link.ends[0], link.ends[1])));
+    pub fn nearest(&self, at: Position, range: f64) -> Option<(&MeshLink, Position)> {
+        let spots = self
+            .all()
+            .filter(|it| it.layers != 0)
+            .map(|link| (link, nearest_on_stretch(at, link.ends[0], link.ends[1])));
         let nearest = spots.min_by(|a, b| a.1.distance_to(at).total_cmp(&b.1.distance_to(at)));
         nearest.filter(|(_, spot)| spot.distance_to(at) <= range)
     }

@@ -3,22 +3,31 @@
 //! The servers build a map on a thread, some frames after its regions come, and meanwhile answer
 //! from an empty map or the last scene's. So a map is ready only once its regions are found in it.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use goap_agent::{MapKey, MeshContact, Path, Terrain, default_reach, is_within_reach};
+use goap_agent::{
+    MapKey, Mesh, MeshSource, Path, Polygons, Terrain, Toll, default_reach, is_within_reach,
+};
 use goap_planner::embed::{Leg, Position};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::links::Links;
 use super::next_version;
-use super::server::{Nav2D, Nav3D, Server, Toll};
+use super::server::{Nav2D, Nav3D, Server};
 
 /// How many regions are looked for in a map. A tile map has one for each cell.
 const SAMPLES: usize = 8;
 
 /// How long regions may stay empty, as while they are baked, before the map counts as ready.
 const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The most polygons of a map that is copied.
+const MOST_POLYGONS: usize = 1 << 18;
+
+/// How far above or below a mesh a walker may keep, in metres.
+const LIFT: f32 = 3.0;
 
 const FREE: Toll = Toll { enter: 0.0, travel: 1.0 };
 
@@ -40,6 +49,10 @@ struct Map {
     tolls: FxHashMap<Rid, Toll>,
     links: Links,
     least_per_unit: f64,
+    /// Its copy, if it has one, once this version has been asked for.
+    copy: Option<Option<Arc<Mesh>>>,
+    /// The shape of each region that has been read, with its iteration.
+    shapes: FxHashMap<Rid, (u32, Arc<Polygons>)>,
 }
 
 #[derive(Default)]
@@ -63,22 +76,24 @@ impl Maps {
     /// Looks at every map, and says whether any has changed.
     pub fn refresh(&mut self, is_new_frame: bool) -> bool {
         let is_doubted = std::mem::take(&mut self.is_doubted);
-        let (servers, mut has_changed) = (&mut self.servers, false);
+        let (servers, mut has_changed, mut living) = (&mut self.servers, false, [None, None]);
         self.maps.retain_mut(|map| {
             let Some(server) = &mut servers[usize::from(map.is_3d)] else { return false };
             if is_doubted || !is_new_frame && map.status == Status::NoRegions {
                 server.flush();
             }
-            let exists = server.exists(map.rid);
+            let exists = living[usize::from(map.is_3d)]
+                .get_or_insert_with(|| server.maps())
+                .contains(&map.rid);
             if exists && map.refresh(&**server, is_doubted) {
-                (map.version, has_changed) = (next_version(), true);
+                (map.version, map.copy, has_changed) = (next_version(), None, true);
             }
             exists
         });
         has_changed
     }
 
-    pub fn terrain(&mut self, rid: Rid, is_3d: bool, layers: u32, is_steered: bool) -> Terrain {
+    pub fn terrain(&mut self, rid: Rid, is_3d: bool, layers: u32) -> Terrain {
         let known = self.maps.iter().position(|map| map.rid == rid && map.is_3d == is_3d);
         let Some(index) = known.or_else(|| self.watch(rid, is_3d)) else { return Terrain::Open };
         let Map { status, version, least_per_unit, .. } = self.maps[index];
@@ -86,7 +101,9 @@ impl Maps {
             Status::NoRegions => Terrain::Open,
             Status::Pending(_) => Terrain::Pending,
             Status::Ready(_) => {
-                Terrain::Mesh { key: MapKey { version, layers }, least_per_unit, is_steered }
+                let server = self.servers[usize::from(is_3d)].as_deref();
+                let copy = server.and_then(|server| self.maps[index].copy(server));
+                Terrain::Mesh { key: MapKey { version, layers }, least_per_unit, copy }
             }
         }
     }
@@ -96,7 +113,7 @@ impl Maps {
             if is_3d { Box::new(Nav3D::new()) } else { Box::new(Nav2D::new()) }
         });
         server.flush();
-        server.exists(rid).then_some(())?;
+        server.maps().contains(&rid).then_some(())?;
 
         let mut map = Map {
             rid,
@@ -107,26 +124,28 @@ impl Maps {
             tolls: FxHashMap::default(),
             links: Links::default(),
             least_per_unit: 1.0,
+            copy: None,
+            shapes: FxHashMap::default(),
         };
         map.refresh(&**server, true);
         self.maps.push(map);
         Some(self.maps.len() - 1)
     }
 
-    /// How a point stands to a map that is ready.
-    pub fn mesh_contact(&self, rid: Rid, at: Position) -> MeshContact {
-        let map = self.maps.iter().find(|map| map.rid == rid && map.iteration > 0);
-        if map.is_some_and(|map| map.links.nearest(at, leeway(at.is_3d)).is_some()) {
-            return MeshContact::OnMesh;
+    /// The nearest point of a map that is ready, or `at` itself on a link. `None` if it is empty.
+    pub fn footing(&self, rid: Rid, layers: u32, at: Position) -> Option<Position> {
+        let map = self
+            .maps
+            .iter()
+            .find(|map| map.rid == rid && map.is_3d == at.is_3d && map.iteration > 0)?;
+        if map.links.nearest(at, leeway(at.is_3d)).is_some() {
+            return Some(at);
         }
-        let server = self.servers[usize::from(at.is_3d)].as_ref().filter(|_| map.is_some());
-        match server.map(|server| server.nearest(rid, at)).filter(|(_, owner)| owner.is_valid()) {
-            Some((nearest, _)) if is_within_reach(nearest, at, leeway(at.is_3d)) => {
-                MeshContact::OnMesh
-            }
-            Some(_) => MeshContact::OffMesh,
-            None => MeshContact::NoMesh,
-        }
+        let copy = map.copy.iter().flatten().find(|it| it.is_built());
+        copy.and_then(|it| it.nearest(at, layers)).or_else(|| {
+            let (nearest, owner) = self.servers[usize::from(at.is_3d)].as_ref()?.nearest(rid, at);
+            owner.is_valid().then_some(nearest)
+        })
     }
 
     /// A walker that was stopped part of the way along a link goes on to its better end.
@@ -168,14 +187,36 @@ impl Map {
         ends.map(|&end| Position { y: end.y + lift, ..end }).collect()
     }
 
-    /// The server snaps both ends to the mesh without a word, so both are checked here.
+    fn copy(&mut self, server: &dyn Server) -> Option<Arc<Mesh>> {
+        let (rid, shapes, links) = (self.rid, &mut self.shapes, &self.links);
+        let read = || {
+            let (mut old, mut count) = (std::mem::take(shapes), 0);
+            let regions = server.regions(rid).into_iter().map(|region| {
+                let iteration = server.region_iteration(region);
+                let known = old.remove(&region).filter(|it| it.0 == iteration).map(|it| it.1);
+                let polygons = known.or_else(|| server.polygons(region).map(Arc::new))?;
+                shapes.insert(region, (iteration, polygons.clone()));
+                count += polygons.corners.len();
+                (count <= MOST_POLYGONS).then(|| server.region(rid, region, polygons))
+            });
+            let (regions, links) =
+                (regions.collect::<Option<_>>()?, links.all().copied().collect());
+            Some(Arc::new(Mesh::new(MeshSource { regions, links, ..server.settings(rid) })))
+        };
+        self.copy.get_or_insert_with(read).clone()
+    }
+
+    /// The server goes as near the target as it can without a word, so the end is checked here.
     fn path(&self, server: &mut dyn Server, layers: u32, leg: &Leg) -> Option<Path> {
         let is_3d = leg.from.is_3d;
-        let (mut points, owners) =
-            server.query(self.rid, layers, [leg.from, leg.to], !self.links.is_empty());
+        let (mut points, owners) = server.query(
+            self.rid,
+            layers,
+            [leg.from, leg.to],
+            !self.links.is_empty() || !self.tolls.is_empty(),
+        );
         let (&first, &last) = (points.first()?, points.last()?);
-        let is_on_mesh = is_within_reach(first, leg.from, leg.reach.max(leeway(is_3d)));
-        if leg.is_first && !is_on_mesh || !is_within_reach(last, leg.to, leg.reach.max(1e-3)) {
+        if !is_within_reach(last, leg.spot(last), leg.reach.max(1e-3)) {
             return None;
         }
         // A baked 3D mesh floats above the floor, and that height is not walked.
@@ -185,11 +226,18 @@ impl Map {
             first.distance_to(level(first, leg.from)) + last.distance_to(level(last, leg.to));
         let least = self.least_per_unit * leg.from.distance_to(leg.to);
         let crossings = self.links.crossings(&points, &owners);
-        let cost = (self.price(server, &points, &crossings) + gaps).max(least);
+        let cost = (self.price(server, (&points, &owners), &crossings) + gaps).max(least);
         if is_3d {
-            points.iter_mut().for_each(|point| point.y += leg.from.y - first.y);
+            // One that is far off the mesh says nothing of how high above it a walker is.
+            let lift = (leg.from.y - first.y).clamp(-LIFT, LIFT);
+            points.iter_mut().for_each(|point| point.y += lift);
         }
-        Some(Path { points, landings: crossings.iter().map(|it| it.0).collect(), cost })
+        Some(Path {
+            points,
+            landings: crossings.iter().map(|it| it.0).collect(),
+            cost,
+            zigzag: 0.0,
+        })
     }
 
     /// Says whether it has changed.
@@ -233,15 +281,23 @@ impl Map {
 
     fn read_tolls(&mut self, server: &dyn Server, regions: &[Rid]) {
         let links = server.links(self.rid);
-        let link_tolls = links.iter().map(|link| (link.rid, link.toll));
-        let regions = regions.iter().map(|&region| (region, server.region_toll(region)));
+        let link_tolls = links.iter().map(|link| (link.rid, link.data.toll));
+        let regions = regions
+            .iter()
+            .filter(|&&it| server.is_enabled(it))
+            .map(|&region| (region, server.region_toll(region)));
         self.tolls = regions.chain(link_tolls).filter(|(_, toll)| *toll != FREE).collect();
         self.links = Links::new(links);
         self.least_per_unit = self.tolls.values().map(|toll| toll.travel).fold(1.0, f64::min);
     }
 
     /// The cost of walking through the points.
-    fn price(&self, server: &dyn Server, points: &[Position], crossings: &[(usize, Rid)]) -> f64 {
+    fn price(
+        &self,
+        server: &dyn Server,
+        (points, owners): (&[Position], &[Rid]),
+        crossings: &[(usize, Rid)],
+    ) -> f64 {
         let mut previous = None;
         let mut cost = 0.0;
         for (index, ends) in points.windows(2).enumerate() {
@@ -250,7 +306,14 @@ impl Map {
                 Some(&(_, link)) => Some(link),
                 // A point on a border may be credited to either side, but a stretch's middle cannot.
                 None if length > 0.0 && !self.tolls.is_empty() => {
-                    Some(server.nearest(self.rid, middle(ends[0], ends[1])).1)
+                    let at = middle(ends[0], ends[1]);
+                    let gap = |&&it: &&Rid| server.nearest_in(it, at).distance_to(at).to_bits();
+                    // The nearest region may be one that the path cannot use.
+                    let regions =
+                        owners.iter().skip(index).take(2).filter(|it| !self.links.has(**it));
+                    Some(server.nearest(self.rid, at).1)
+                        .filter(|it| owners.contains(it))
+                        .or_else(|| regions.min_by_key(gap).copied())
                 }
                 None => previous,
             };
@@ -263,8 +326,8 @@ impl Map {
     }
 }
 
-/// How far from the mesh an actor may stand, whatever its reach.
-fn leeway(is_3d: bool) -> f64 {
+/// How far from the mesh an actor may stand with no more questions asked.
+pub fn leeway(is_3d: bool) -> f64 {
     2.0 * default_reach(is_3d)
 }
 

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use goap_agent::{Graph, Grid, WaypointMap, Waypoints};
+use goap_agent::{Graph, Grid, MapChange, WaypointMap, Waypoints};
 use goap_planner::embed::Position;
 use godot::classes::AStarGrid2D;
 use godot::prelude::*;
@@ -25,6 +25,29 @@ const ROUND: f64 = 0.4;
 
 /// Marks a map whose game reports its changes.
 const REPORTS: &str = "_goap_changes";
+
+/// What reading a map has brought to light.
+#[must_use]
+pub enum MapNews {
+    Same,
+    /// It has changed in these parts, or anywhere.
+    Changed(Option<Vec<MapChange>>),
+}
+
+/// What reading some points has.
+enum Reading {
+    Same,
+    /// With the points that have changed.
+    Changed(WaypointMap, Vec<usize>),
+    /// The copy no longer fits at all.
+    Misfit,
+}
+
+impl Reading {
+    fn of(map: Option<WaypointMap>, changed: Vec<usize>) -> Self {
+        map.map_or(Self::Same, |map| Self::Changed(map, changed))
+    }
+}
 
 enum Source {
     Graph(AStar, PointIds),
@@ -122,31 +145,37 @@ impl Source {
                 let shape;
                 (shape, *first) = read_shape(grid)?;
                 let solid = WaypointMap::Grid(Grid::new(shape));
-                Some(self.read(&solid, overrides, 0..self.count() as usize)?.unwrap_or(solid))
+                match self.read(&solid, overrides, 0..self.count() as usize) {
+                    Reading::Same => Some(solid),
+                    Reading::Changed(map, _) => Some(map),
+                    Reading::Misfit => None,
+                }
             }
         }
     }
 
-    /// The map with these points read again, if any has changed. `None` if it no longer fits at all.
     fn read(
         &mut self,
         map: &WaypointMap,
         overrides: &Overrides,
         points: impl Iterator<Item = usize>,
-    ) -> Option<Option<WaypointMap>> {
-        let count = self.count() as usize;
+    ) -> Reading {
+        let (count, mut changed) = (self.count() as usize, Vec::new());
         match (self, map) {
             (Self::Graph(graph, ids), WaypointMap::Graph(old))
                 if [ids.len(), old.points().len()] == [count; 2] =>
             {
                 let mut new = None;
                 for index in points {
-                    let point = ids.read(graph, overrides, index)?;
+                    let Some(point) = ids.read(graph, overrides, index) else {
+                        return Reading::Misfit;
+                    };
                     if point != old.points()[index] {
                         new.get_or_insert_with(|| old.clone()).set_point(index, point);
+                        changed.push(index);
                     }
                 }
-                Some(new.map(WaypointMap::Graph))
+                Reading::of(new.map(WaypointMap::Graph), changed)
             }
             (Self::Grid(grid, first), WaypointMap::Grid(old))
                 if read_shape(grid) == Some((*old.shape(), *first)) =>
@@ -155,19 +184,19 @@ impl Source {
                 for index in points {
                     let id =
                         *first + Vector2i::new((index % columns) as i32, (index / columns) as i32);
-                    let cell = read_cell(grid, overrides, id)?;
+                    let Some(cell) = read_cell(grid, overrides, id) else { return Reading::Misfit };
                     if cell != old.cell(index) {
                         new.get_or_insert_with(|| old.clone()).set_cell(index, cell);
+                        changed.push(index);
                     }
                 }
-                Some(new.map(WaypointMap::Grid))
+                Reading::of(new.map(WaypointMap::Grid), changed)
             }
-            _ => None,
+            _ => Reading::Misfit,
         }
     }
 }
 
-/// Each method that reads says whether the map has changed.
 impl Mirror {
     /// The next answer must see every change made so far, unless the game reports them.
     pub fn doubt(&self) {
@@ -179,14 +208,18 @@ impl Mirror {
         self.copy.borrow().clone()
     }
 
-    pub fn read_if_doubted(&self) -> bool {
-        self.is_doubted.replace(false) && self.read(|count| (0..count).collect())
+    pub fn read_if_doubted(&self) -> MapNews {
+        if self.is_doubted.replace(false) {
+            self.read(|count| (0..count).collect())
+        } else {
+            MapNews::Same
+        }
     }
 
     /// A frame has passed, which took `delta` seconds at normal speed.
-    pub fn poll(&self, delta: f64) -> bool {
+    pub fn poll(&self, delta: f64) -> MapNews {
         if self.copy.borrow().is_none() {
-            return false;
+            return MapNews::Same;
         } else if self.is_reported.get() {
             return self.read_if_doubted();
         }
@@ -199,20 +232,39 @@ impl Mirror {
         })
     }
 
-    /// Reads the points at the ends of a stretch that is about to be walked.
-    pub fn look_ahead(&self, ends: [Position; 2]) -> bool {
-        let Some(copy) = self.copy().filter(|_| !self.is_reported.get()) else { return false };
-        self.read(|_| {
-            ends.into_iter()
-                .filter_map(|at| copy.points_at(at))
-                .flatten()
-                .map(|it| it as usize)
-                .collect()
-        })
+    /// Reads the points along a way that is about to be walked.
+    pub fn look_ahead(&self, way: impl Iterator<Item = Position>) -> MapNews {
+        let Some(copy) = self.copy().filter(|_| !self.is_reported.get()) else {
+            return self.read_if_doubted();
+        };
+        let mut points: Vec<_> =
+            way.filter_map(|at| copy.points_at(at)).flatten().map(|it| it as usize).collect();
+        points.dedup();
+        self.read(|_| points)
     }
 
-    fn read(&self, choose: impl FnOnce(usize) -> Vec<usize>) -> bool {
-        let Ok(mut source) = self.source.try_borrow_mut() else { return false };
+    /// Whether the point at a place may have closed. This is quick enough for every frame of a walk.
+    pub fn may_have_closed(&self, at: Position, point: &mut Option<u32>) -> bool {
+        let (Ok(source), copy) = (self.source.try_borrow(), self.copy.borrow()) else {
+            return false;
+        };
+        let Some(copy) = copy.as_ref().filter(|_| !self.is_reported.get()) else {
+            return self.is_doubted.get();
+        };
+        *point = point.or_else(|| Some(copy.points_at(at)?[0]));
+        match (&*source, copy.map(), *point) {
+            (Source::Graph(graph, ids), _, Some(point)) => ids.is_closed(graph, point as usize),
+            (Source::Grid(grid, first), WaypointMap::Grid(own), Some(point)) => {
+                let columns = own.shape().size[0];
+                let id = *first + Vector2i::new((point % columns) as i32, (point / columns) as i32);
+                grid.is_dirty() || !grid.is_in_boundsv(id) || grid.is_point_solid(id)
+            }
+            _ => false,
+        }
+    }
+
+    fn read(&self, choose: impl FnOnce(usize) -> Vec<usize>) -> MapNews {
+        let Ok(mut source) = self.source.try_borrow_mut() else { return MapNews::Same };
         let (old, overrides, count) = (self.copy(), Overrides::of(&self.object), source.count());
         let is_too_large = count > MOST_POINTS;
         if !self.is_too_large.replace(is_too_large)
@@ -221,22 +273,26 @@ impl Mirror {
         {
             report::error(&format!("GOAP: {text} No path is found on them."));
         }
-        let old_map = old.as_ref().map(|it| it.map()).filter(|_| !is_too_large);
-        let map = match old_map
-            .and_then(|map| source.read(map, &overrides, choose(count as usize).into_iter()))
-        {
-            Some(None) => return false,
-            Some(changed) => changed,
-            None if is_too_large => None,
-            None => source.read_all(&overrides),
+        let reading = old.as_ref().filter(|_| !is_too_large).map(|old| {
+            (old, source.read(old.map(), &overrides, choose(count as usize).into_iter()))
+        });
+        let new = match reading {
+            Some((_, Reading::Same)) => return MapNews::Same,
+            Some((old, Reading::Changed(map, points))) => old.next(map, next_version(), &points),
+            _ => {
+                let map = (!is_too_large).then(|| source.read_all(&overrides)).flatten();
+                let is_empty = |map: &WaypointMap| matches!(map, WaypointMap::Graph(it) if it.points().is_empty());
+                if map.is_none() && old.as_ref().is_some_and(|it| is_empty(it.map())) {
+                    return MapNews::Same;
+                }
+                Waypoints::new(
+                    map.unwrap_or(WaypointMap::Graph(Graph::new(Vec::new()))),
+                    next_version(),
+                )
+            }
         };
-        let is_empty =
-            |map: &WaypointMap| matches!(map, WaypointMap::Graph(it) if it.points().is_empty());
-        if map.is_none() && old.as_ref().is_some_and(|it| is_empty(it.map())) {
-            return false;
-        }
-        let map = map.unwrap_or(WaypointMap::Graph(Graph::new(Vec::new())));
-        self.copy.replace(Some(Arc::new(Waypoints::new(map, next_version()))));
-        old.is_some()
+        let news = old.map_or(MapNews::Same, |_| MapNews::Changed(new.last_changes()));
+        self.copy.replace(Some(Arc::new(new)));
+        news
     }
 }

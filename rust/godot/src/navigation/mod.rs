@@ -6,13 +6,18 @@ mod grid;
 mod links;
 mod maps;
 mod mirror;
+mod polygons;
+mod portals;
 mod server;
+mod spaces;
 mod steering;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-pub use maps::Maps;
-pub use mirror::{Mirror, Mirrors, check_waypoints};
+pub use maps::{Maps, leeway};
+pub use mirror::{MapNews, Mirror, Mirrors, check_waypoints};
+pub use portals::Portals;
+pub use spaces::Spaces;
 pub use steering::Steering;
 
 /// Names a new state of any map.

@@ -1,5 +1,8 @@
 //! The two navigation servers behind one face.
 
+use std::sync::Arc;
+
+use goap_agent::{MeshLink, MeshRegion, MeshSource, Polygons, Toll};
 use goap_planner::embed::Position;
 use godot::classes::{
     NavigationPathQueryParameters2D, NavigationPathQueryParameters3D, NavigationPathQueryResult2D,
@@ -8,28 +11,20 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::polygons::{read_flat, read_solid};
 use crate::values::{from_2d, from_3d, to_2d, to_3d};
-
-/// What it costs to enter a region or link, and to travel each unit in it.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Toll {
-    pub enter: f64,
-    pub travel: f64,
-}
 
 #[derive(Clone, Copy)]
 pub struct Link {
     pub rid: Rid,
-    pub ends: [Position; 2],
-    pub is_two_way: bool,
-    pub toll: Toll,
+    pub data: MeshLink,
 }
 
 pub trait Server {
     /// Carries out the changes that the server has queued, so that it can be asked about them.
     fn flush(&mut self);
     fn free(&mut self);
-    fn exists(&self, map: Rid) -> bool;
+    fn maps(&self) -> Vec<Rid>;
     fn iteration(&self, map: Rid) -> u32;
     fn regions(&self, map: Rid) -> Vec<Rid>;
     fn is_enabled(&self, region: Rid) -> bool;
@@ -37,7 +32,14 @@ pub trait Server {
     fn sample(&self, region: Rid) -> Option<Position>;
     /// The point of the map nearest to `to`, and its region.
     fn nearest(&self, map: Rid, to: Position) -> (Position, Rid);
+    fn nearest_in(&self, region: Rid, to: Position) -> Position;
     fn region_toll(&self, region: Rid) -> Toll;
+    fn region_iteration(&self, region: Rid) -> u32;
+    /// A region's shape, if it can be read from the node that owns it.
+    fn polygons(&self, region: Rid) -> Option<Polygons>;
+    fn region(&self, map: Rid, region: Rid, polygons: Arc<Polygons>) -> MeshRegion;
+    /// A map with no regions and links, that joins them as this one does.
+    fn settings(&self, map: Rid) -> MeshSource;
     fn links(&self, map: Rid) -> Vec<Link>;
     /// The points of a path, and with `wants_owners` the region or link of each.
     fn query(
@@ -50,7 +52,7 @@ pub trait Server {
 }
 
 macro_rules! server {
-    ($name:ident, $server:ident, $parameters:ident, $result:ident, $module:ident, $from:ident, $to:ident) => {
+    ($name:ident, $server:ident, $parameters:ident, $result:ident, $module:ident, $from:ident, $to:ident, $read:ident, $height:ident) => {
         pub struct $name {
             server: Gd<$server>,
             parameters: Gd<$parameters>,
@@ -83,8 +85,8 @@ macro_rules! server {
                 self.server.free_rid(self.scratch);
             }
 
-            fn exists(&self, map: Rid) -> bool {
-                self.server.get_maps().contains(map)
+            fn maps(&self) -> Vec<Rid> {
+                self.server.get_maps().iter_shared().collect()
             }
 
             fn iteration(&self, map: Rid) -> u32 {
@@ -116,6 +118,47 @@ macro_rules! server {
                 Toll { enter, travel: self.server.region_get_travel_cost(region).into() }
             }
 
+            fn nearest_in(&self, region: Rid, to: Position) -> Position {
+                $from(self.server.region_get_closest_point(region, $to(to)))
+            }
+
+            fn region_iteration(&self, region: Rid) -> u32 {
+                self.server.region_get_iteration_id(region)
+            }
+
+            fn polygons(&self, region: Rid) -> Option<Polygons> {
+                let server = &self.server;
+                let owner = InstanceId::try_from_i64(server.region_get_owner_id(region) as i64)?;
+                let bounds = server.region_get_bounds(region);
+                let bounds = [bounds.position, bounds.end()].map($from);
+                let owner = Gd::try_from_instance_id(owner).ok()?;
+                $read(owner, server.region_get_transform(region), bounds)
+            }
+
+            fn region(&self, map: Rid, region: Rid, polygons: Arc<Polygons>) -> MeshRegion {
+                let server = &self.server;
+                let layers = server.region_get_navigation_layers(region);
+                MeshRegion {
+                    polygons,
+                    layers: if self.is_enabled(region) { layers } else { 0 },
+                    toll: self.region_toll(region),
+                    joins_near_edges: server.map_get_use_edge_connections(map)
+                        && server.region_get_use_edge_connections(region),
+                }
+            }
+
+            fn settings(&self, map: Rid) -> MeshSource {
+                let server = &self.server;
+                let (size, height) = (server.map_get_cell_size(map), server.$height(map));
+                let scale = server.map_get_merge_rasterizer_cell_scale(map);
+                MeshSource {
+                    cell: [size * scale, height * scale, size * scale],
+                    edge_margin: server.map_get_edge_connection_margin(map).into(),
+                    link_radius: server.map_get_link_connection_radius(map).into(),
+                    ..MeshSource::default()
+                }
+            }
+
             fn links(&self, map: Rid) -> Vec<Link> {
                 let server = &self.server;
                 let link = |rid| {
@@ -124,7 +167,9 @@ macro_rules! server {
                     let enter = server.link_get_enter_cost(rid).into();
                     let toll = Toll { enter, travel: server.link_get_travel_cost(rid).into() };
                     let is_two_way = server.link_is_bidirectional(rid);
-                    Link { rid, ends: ends.map($from), is_two_way, toll }
+                    let layers = server.link_get_navigation_layers(rid);
+                    let layers = if server.link_get_enabled(rid) { layers } else { 0 };
+                    Link { rid, data: MeshLink { ends: ends.map($from), is_two_way, layers, toll } }
                 };
                 server.map_get_links(map).iter_shared().map(link).collect()
             }
@@ -163,7 +208,9 @@ server!(
     NavigationPathQueryResult2D,
     navigation_path_query_parameters_2d,
     from_2d,
-    to_2d
+    to_2d,
+    read_flat,
+    map_get_cell_size
 );
 server!(
     Nav3D,
@@ -172,5 +219,7 @@ server!(
     NavigationPathQueryResult3D,
     navigation_path_query_parameters_3d,
     from_3d,
-    to_3d
+    to_3d,
+    read_solid,
+    map_get_cell_height
 );

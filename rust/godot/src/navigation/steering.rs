@@ -1,6 +1,5 @@
 //! An actor's `NavigationAgent2D` or `NavigationAgent3D`.
 
-use goap_agent::Stride;
 use goap_planner::embed::Position;
 use godot::classes::{
     NavigationAgent2D, NavigationAgent3D, NavigationServer2D, NavigationServer3D,
@@ -25,38 +24,43 @@ impl Steering {
         either!(self, node, _, _ => node.is_instance_valid() && node.is_inside_tree())
     }
 
-    pub fn map(&self) -> Rid {
-        either!(self, node, _, _ => node.get_navigation_map())
+    /// It has none until it is ready.
+    pub fn map(&self) -> Option<Rid> {
+        Some(either!(self, node, _, _ => node.get_navigation_map())).filter(Rid::is_valid)
     }
 
     pub fn avoids(&self) -> bool {
         either!(self, node, _, _ => node.get_avoidance_enabled())
     }
 
-    /// Where to head for; `None` leaves it to the agent's own path. The node may count itself as
-    /// arrived while still out of the action's reach, so the last stretch is walked without it.
-    pub fn next_position(mut self, stride: &Stride) -> Option<Position> {
-        let (here, end) = (stride.here, stride.end);
-        let next = either!(&mut self, node, from, to => {
-            if node.get_target_position() != to(end) {
+    pub fn radius(&self) -> f32 {
+        either!(self, node, _, _ => node.get_radius())
+    }
+
+    /// Keeps the node's own path up with the walk, for its signals and for scripts that read it.
+    /// Their handlers may free anything.
+    pub fn accompany(mut self, end: Position, is_new_walk: bool) {
+        either!(&mut self, node, _, to => {
+            if is_new_walk || node.get_target_position() != to(end) {
                 node.set_target_position(to(end));
             }
-            from(node.get_next_path_position())
+            node.get_next_path_position();
         });
-        // It has emitted signals, whose handlers may have freed it.
-        self.is_usable().then_some(())?;
-        let (is_finished, slack) = either!(&mut self, node, _, _ => {
-            let slack = node.get_target_desired_distance().max(node.get_path_desired_distance());
-            (node.is_navigation_finished(), f64::from(slack))
-        });
-        if is_finished {
-            return (here.distance_to(end) <= 2.0 * slack).then_some(end);
+    }
+
+    /// The speed that it allows. Its `max_speed` counts only if the game has set that.
+    pub fn allow(&self, speed: f32) -> f32 {
+        let own = either!(self, node, _, _ => node.get_max_speed());
+        match self {
+            Self::Flat(node) if own == 100.0 => {
+                NavigationServer2D::singleton().agent_set_max_speed(node.get_rid(), speed)
+            }
+            Self::Solid(node) if own == 10.0 => {
+                NavigationServer3D::singleton().agent_set_max_speed(node.get_rid(), speed)
+            }
+            _ => return speed.min(own),
         }
-        let next = if here.is_3d { Position { y: here.y, ..next } } else { next };
-        let share = (here.distance_to(next) / (stride.speed * stride.delta)) as f32;
-        // The height comes from the agent's own path, which keeps the actor's above the mesh.
-        let rise = if here.is_3d { (stride.to.y - here.y) * share } else { 0.0 };
-        (share > 0.01 && share.is_finite()).then_some(Position { y: next.y + rise, ..next })
+        speed
     }
 
     /// Asks for a velocity near this one that avoids the others. The answer goes to `listener`.

@@ -13,10 +13,10 @@ use crate::handles::{GoapFacts, GoapPlan, GoapStep};
 use crate::navigation::check_waypoints;
 use crate::runtime::runtime;
 use crate::setters::{own_getters, own_setters, setters, untyped};
-use crate::tree::{find, id_of, subject};
+use crate::tree::{actor_of, find, id_of, note_actor_path, subject};
 use crate::{arguments, report};
 
-/// The mind of its parent, the actor.
+/// The mind of an actor: its parent, or the node at [member actor_path].
 ///
 /// It pursues the best of the [GoapGoal]s beneath it, with plans made of the [GoapAction]s beneath
 /// it and those that smart objects offer.
@@ -27,6 +27,10 @@ pub struct GoapAgent {
     #[export]
     #[var(set)]
     pub(crate) initial_facts: VarDictionary,
+    /// The path of the node that it moves and whose facts it has, if that is not its parent.
+    #[export]
+    #[var(set)]
+    pub(super) actor_path: NodePath,
     /// More subtrees whose goals, actions and sensors it uses, so that a crowd can share one set.
     #[export]
     #[var(get, set)]
@@ -105,6 +109,11 @@ pub struct GoapAgent {
     #[var(set)]
     #[init(val = 1)]
     pub(super) navigation_layers: u32,
+    /// Turns the actor towards where it walks, and then to its target. Its front is +X in 2D, and
+    /// -Z in 3D.
+    #[export]
+    #[var(set)]
+    pub(super) faces_travel: bool,
     /// An [AStar2D], [AStar3D] or [AStarGrid2D] to walk along, in place of the navigation mesh. A
     /// target can be reached if it is in an open cell, or a point or connection lies within reach.
     #[var(set, usage_flags = [NONE])]
@@ -129,7 +138,7 @@ pub struct GoapAgent {
     #[var(set)]
     pub(crate) walk_animation: StringName,
 
-    /// Its parent.
+    /// Its parent, or the node at [member actor_path].
     #[var(get, no_set, usage_flags = [NONE])]
     actor: PhantomVar<Option<Gd<Node>>>,
     /// Its live facts: `agent.facts.hunger += 1`.
@@ -201,6 +210,10 @@ impl GoapAgent {
     /// [constant GoapAction.FAILURE] or [constant GoapAction.ABORTED].
     #[signal]
     fn step_stopped(step: Gd<GoapStep>, outcome: i64);
+    /// Emitted when its actor has gone through the object [param from], and stands at [param to].
+    /// See [member GoapObject.portal_to].
+    #[signal]
+    fn portal_crossed(from: Gd<Node>, to: Gd<Node>);
 
     /// Searches for a plan for the [GoapGoal] [param goal] at once, whatever its utility, and changes nothing.
     #[func(gd_self)]
@@ -275,7 +288,7 @@ impl GoapAgent {
         let Some(id) = this.bind().current_id() else { return };
         let runtime = runtime();
         runtime.refresh_maps(false);
-        runtime.note_map(runtime.doubt_waypoints(id).is_some_and(|it| it.read_if_doubted()));
+        runtime.doubt_waypoints(id).inspect(|it| _ = runtime.note_map(it.read_if_doubted()));
         runtime.request(move |session| session.advance(id, delta));
     }
 
@@ -335,7 +348,26 @@ impl GoapAgent {
 
     #[func]
     fn get_actor(&self) -> Option<Gd<Node>> {
-        self.base().get_parent()
+        actor_of(&self.to_gd().upcast())
+    }
+
+    #[func]
+    fn set_actor_path(&mut self, path: NodePath) {
+        note_actor_path(id_of(&self.to_gd()), &path);
+        self.actor_path = path;
+        report::holding(self, Self::change_actor);
+    }
+
+    // For the signals of an actor that is not above it.
+    #[func]
+    fn _actor_moved(&self, actor: i64, is_inside: bool) {
+        self.follow_actor(goap_agent::NodeId(actor as u64), is_inside);
+    }
+
+    #[func]
+    fn set_faces_travel(&mut self, value: bool) {
+        self.faces_travel = value;
+        self.send_facing();
     }
 
     #[func(gd_self, rename = get_facts)]

@@ -1,6 +1,6 @@
 //! Keeps a `GoapAgent` node and its mind in step.
 
-use goap_agent::{AgentId, AgentSettings, Holder, State, WorldId, default_speed};
+use goap_agent::{AgentId, AgentSettings, Holder, NodeId, State, WorldId, default_speed};
 use goap_planner::embed::{ALGORITHMS, ObjectId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -10,7 +10,7 @@ use super::{GoapAgent, GoapGoal, GoapObject, GoapWorld, warnings};
 use crate::handles::GoapFacts;
 use crate::host::{AgentBinding, Body};
 use crate::runtime::{Runtime, existing, runtime};
-use crate::tree::{children, find, id_of, ids_in, node_id, subject};
+use crate::tree::{actor_of, children, find, id_of, ids_in, node_id, note_actor_path, subject};
 use crate::{arguments, report};
 
 /// The editor's game view has suspended the game, or lets it go on.
@@ -19,25 +19,21 @@ const SUSPENSION: [i32; 2] = [9003, 9004];
 impl GoapAgent {
     pub(super) fn notified(&mut self, what: NodeNotification) {
         use NodeNotification as N;
+        if what == N::PREDELETE && !self.actor_path.is_empty() {
+            note_actor_path(node_id(self), &NodePath::default());
+        }
         match (what, self.link.get()) {
             (N::ENTER_TREE, _) => self.enter(),
             (N::EXTENSION_RELOADED, _) if self.base().is_inside_tree() => self.enter(),
             (_, None) => {}
             (N::PARENTED, _) => _ = self.attach(&runtime()),
-            (N::PATH_RENAMED, Some((_, actor))) => runtime().name_after_parent(actor, &self.base()),
+            (N::PATH_RENAMED, _) => self.name_actor(&runtime()),
             (N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED, Some((id, _))) => self.pace(id),
             (N::Unknown(code), Some((id, _))) if SUSPENSION.contains(&code) => self.pace(id),
             (N::CHILD_ORDER_CHANGED, _) => {
                 runtime().state().world_mut().subtree_changed(node_id(self))
             }
-            (N::EXIT_TREE, Some((id, _))) => {
-                let runtime = runtime();
-                if let Some(binding) = runtime.bindings.borrow_mut().get_mut(id) {
-                    binding.leave();
-                }
-                runtime.state().leave(id);
-                runtime.settle_soon();
-            }
+            (N::EXIT_TREE, Some((id, _))) => runtime().take_out_of_play(id),
             (N::PREDELETE, Some((id, _))) => {
                 let runtime = runtime();
                 runtime.lists.borrow_mut().forget(node_id(self));
@@ -89,10 +85,10 @@ impl GoapAgent {
         }
     }
 
-    /// Makes its parent its actor. Until it has had one, it stands in itself.
+    /// Joins it to its actor. Until it has had one, it stands in itself.
     fn attach(&self, runtime: &Runtime) -> AgentId {
         let node = self.to_gd();
-        let host = self.base().get_parent().unwrap_or_else(|| node.clone().upcast());
+        let host = self.host().unwrap_or_else(|| node.clone().upcast());
         let actor = runtime.object_for(&host);
         let id = match self.link.get() {
             Some((id, old)) if old == actor => return id,
@@ -118,7 +114,45 @@ impl GoapAgent {
             GoapFacts::redirect(facts, actor);
         }
         self.change_map();
+        self.send_facing();
         id
+    }
+
+    fn host(&self) -> Option<Gd<Node>> {
+        actor_of(&self.to_gd().upcast())
+    }
+
+    fn name_actor(&self, runtime: &Runtime) {
+        if let Some(((_, object), actor)) = self.link.get().zip(self.host()) {
+            runtime.state().world_mut().rename(object, &actor.get_name().to_string());
+        }
+    }
+
+    pub(super) fn send_facing(&self) {
+        if let Some((id, _)) = self.link.get()
+            && let Some(binding) = runtime().bindings.borrow_mut().get_mut(id)
+        {
+            (binding.faces_travel, binding.is_turning) = (self.faces_travel, self.faces_travel);
+        }
+    }
+
+    /// Takes in a new `actor_path`.
+    pub(super) fn change_actor(&mut self) {
+        let Some((id, _)) = self.link.get() else { return };
+        runtime().halt_actor(id);
+        runtime().take_out_of_play(id);
+        if self.base().is_inside_tree() { self.enter() } else { _ = self.attach(&runtime()) }
+    }
+
+    /// An actor that is not above it has come into the tree, or is about to leave it.
+    pub(super) fn follow_actor(&self, actor: NodeId, is_inside: bool) {
+        let runtime = runtime();
+        let is_own = |&(_, object): &_| runtime.state().world().node_of(object) == Some(actor);
+        match self.link.get().filter(is_own) {
+            Some((id, _)) if !is_inside => runtime.take_out_of_play(id),
+            Some((id, _)) if self.base().is_inside_tree() => self.come_into_play(&runtime, id),
+            _ => {}
+        }
     }
 
     fn enter(&mut self) {
@@ -128,14 +162,40 @@ impl GoapAgent {
         if let Some((_, actor)) = early {
             follow_paths(&runtime, &self.base(), &self.initial_facts, Holder::Object(actor));
         }
-        let world = GoapWorld::around(&runtime, &self.base());
         self.has_been_in_tree = true;
-        if let Some((_, actor)) = self.link.get() {
-            runtime.name_after_parent(actor, &self.base());
-        }
         runtime.join(&self.base());
+        let Some(mut actor) = self.host() else { return self.come_into_play(&runtime, id) };
+        if !self.actor_path.is_empty()
+            && !self.base().has_node(&self.actor_path)
+            && !runtime.is_editor
+        {
+            let text = format!(
+                "its actor_path \"{}\" leads to no node, so its parent is its actor.",
+                self.actor_path
+            );
+            report::error_at(&self.base(), &text);
+        }
+        if !self.actor_path.is_empty() && !actor.is_ancestor_of(&self.to_gd()) {
+            for (signal, is_inside) in [("tree_entered", true), ("tree_exiting", false)] {
+                let listener = self
+                    .base()
+                    .callable("_actor_moved")
+                    .bindv(&varray![id_of(&actor).0 as i64, is_inside]);
+                if !actor.is_connected(signal, &listener) {
+                    actor.connect(signal, &listener);
+                }
+            }
+        }
+        if actor.is_inside_tree() {
+            self.come_into_play(&runtime, id);
+        }
+    }
+
+    fn come_into_play(&self, runtime: &Runtime, id: AgentId) {
+        let world = GoapWorld::around(runtime, &self.base());
+        self.name_actor(runtime);
         if let Some(binding) = runtime.bindings.borrow_mut().get_mut(id) {
-            binding.in_tree = true;
+            (binding.in_tree, binding.space) = (true, runtime.note_space(&binding.body));
         }
         runtime.maps.borrow_mut().doubt();
         self.configure();
@@ -158,7 +218,7 @@ impl GoapAgent {
     }
 
     fn is_3d(&self) -> bool {
-        self.base().get_parent().is_some_and(|parent| parent.is_dynamic_class_of::<Node3D>())
+        self.host().is_some_and(|actor| actor.is_dynamic_class_of::<Node3D>())
     }
 
     fn settings(&self) -> AgentSettings {
@@ -249,7 +309,7 @@ impl GoapAgent {
         runtime.state().forget_all(id);
         runtime.state().world_mut().clear_facts(Holder::Object(actor));
         self.declare(&runtime);
-        for marker in self.base().get_parent().iter().flat_map(children::<GoapObject>) {
+        for marker in self.host().iter().flat_map(children::<GoapObject>) {
             marker.bind().declare(&runtime, actor);
         }
     }

@@ -10,6 +10,7 @@ use godot::prelude::*;
 use super::initial_facts::{Existing, apply, follow_paths, replace};
 use super::{GoapAgent, GoapWorld, warnings};
 use crate::handles::GoapFacts;
+use crate::host::Body;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
 use crate::setters::{own_getters, own_setters, untyped};
@@ -34,6 +35,11 @@ pub struct GoapObject {
     #[var(set)]
     #[init(val = 1)]
     capacity: i32,
+    /// The path of another [GoapObject]. Agents that walk up to this one may go on from that one at
+    /// no cost, as through a door, a stair or a teleporter. It leads one way.
+    #[export]
+    #[var(set, hint = NODE_PATH_VALID_TYPES, hint_string = "GoapObject")]
+    pub(crate) portal_to: NodePath,
     /// The object's live facts.
     #[var(get, no_set, usage_flags = [NONE])]
     facts: PhantomVar<Option<Gd<GoapFacts>>>,
@@ -85,6 +91,16 @@ impl GoapObject {
         runtime.join(&self.base());
         runtime.state().world_mut().enter_object(id, node_id(self), world);
         runtime.name_after_parent(id, &self.base());
+        self.base().get_parent().into_iter().for_each(|it| _ = runtime.note_space(&Body::of(it)));
+        self.list_portal(true);
+    }
+
+    fn list_portal(&self, is_inside: bool) {
+        let listed = runtime()
+            .portals
+            .borrow_mut()
+            .set(node_id(self), is_inside && !self.portal_to.is_empty());
+        listed.err().into_iter().for_each(|text| report::error_at(&self.base(), &text));
     }
 }
 
@@ -106,7 +122,10 @@ impl INode for GoapObject {
             }
             (N::PARENTED, Some(_)) => report::holding(self, |this| _ = this.attach(&runtime())),
             (N::PATH_RENAMED, Some(id)) => runtime().name_after_parent(id, &self.base()),
-            (N::EXIT_TREE, Some(id)) => runtime().state().world_mut().leave_object(id),
+            (N::EXIT_TREE, Some(id)) => {
+                runtime().state().world_mut().leave_object(id);
+                self.list_portal(false);
+            }
             (N::PREDELETE, Some(id)) => {
                 runtime().state().world_mut().remove_marker(id, node_id(self))
             }
@@ -133,6 +152,14 @@ impl GoapObject {
             report::holding(self, |this| {
                 replace(&this.base(), &old, &this.initial_facts, Holder::Object(id))
             });
+        }
+    }
+
+    #[func]
+    fn set_portal_to(&mut self, path: NodePath) {
+        self.portal_to = path;
+        if self.base().is_inside_tree() && report::is_on_main_thread() {
+            report::holding(self, |this| this.list_portal(true));
         }
     }
 

@@ -6,19 +6,19 @@
 
 mod costs;
 mod goal;
-mod roster;
+mod ranking;
 mod step;
 mod targets;
 
 use crate::analysis::candidates;
 use crate::expr::NoAnswer;
 use crate::host::{Host, Later};
-use crate::model::Value;
+use crate::model::{Near, Query, Travel, Value};
 use crate::state::{Asker, Cause, Evidence, Frame, Memo, Pending, Scene, Store};
 use crate::task::{Aim, Stage, ones};
 pub use costs::Costs;
 pub use goal::Gap;
-use roster::{Near, Query};
+use ranking::Ranking;
 pub use step::{Arrival, Certainty, Stop, Successor, ask_script, price, require, route};
 pub use targets::Targets;
 
@@ -46,6 +46,7 @@ pub struct Expander {
     pub applicable: Vec<u64>,
     pending: Pending,
     batch: Vec<Near>,
+    ranking: Ranking,
 }
 
 impl Expander {
@@ -197,39 +198,69 @@ impl Expander {
         let reach = op.action.reach.unwrap_or(scene.snapshot.default_reach);
         let radius = ((slack - floor) / slope).max(reach);
         let from = Frame::new(scene, &self.store, state).here();
-        let ranks = op.ranks_by_cost && most < members.len();
-        let count = if ranks { usize::MAX } else { most };
-        let (mut query, mut taken) = (Query { from, count, after: None, radius }, 0);
+        let by_path = op.action.walks && scene.snapshot.travel != Travel::Straight;
+        let mut ranks = (op.ranks_by_cost || by_path) && most < members.len();
+        let mut query =
+            Query { from, count: most.saturating_add(ranks.into()), after: None, radius };
+        let (mut taken, mut next, mut has_more) = (0, 0, true);
+        self.batch.clear();
+        self.ranking.begin(scene, position, (floor, slope));
         // Script, costs and effects may still turn a target down, and then the next in line is tried.
-        loop {
-            self.targets.nearest(
-                &Frame::new(scene, &self.store, state),
-                position,
-                query,
-                true,
-                &mut self.batch,
-            );
-            if ranks {
+        while taken < most {
+            if next == self.batch.len() && has_more {
                 let frame = Frame::new(scene, &self.store, state);
-                targets::sort_by_cost(&frame, position, &mut self.batch);
+                self.targets.nearest(&frame, position, query, true, &mut self.batch);
+                (next, has_more) = (0, self.batch.len() == query.count);
+                // Where all that qualify are kept, no path is needed to choose among them.
+                ranks &= has_more || query.after.is_some();
+                query = Query {
+                    count: query.count.saturating_mul(2),
+                    after: self.batch.last().copied(),
+                    ..query
+                };
             }
-            for index in 0..self.batch.len() {
-                let target = Value::Object(members[self.batch[index].1]);
-                taken += usize::from(self.attempt(scene, state, position, &target, host)?);
-                if taken == most {
-                    self.has_cut_targets |= most < members.len();
-                    return Ok(());
+            let coming = self.batch.get(next).copied();
+            let member = match self.ranking.take_best(coming) {
+                Some(best) if best.is_final => best.near.1,
+                Some(best) => {
+                    let (frame, target) = (
+                        Frame::new(scene, &self.store, state),
+                        Value::Object(members[best.near.1]),
+                    );
+                    if !self.ranking.price(
+                        &frame,
+                        best.near,
+                        &target,
+                        &mut Asker { host, memo: &mut self.memo },
+                    )? {
+                        self.evidence.note(position, Cause::NoPath, &target, None);
+                    }
+                    continue;
                 }
-            }
-            if self.batch.len() < query.count {
-                break;
-            }
-            query = Query {
-                count: query.count.saturating_mul(2),
-                after: self.batch.last().copied(),
-                ..query
+                None => {
+                    let Some(near) = coming else { break };
+                    next += 1;
+                    if ranks {
+                        self.ranking.add(
+                            &Frame::new(scene, &self.store, state),
+                            near,
+                            &Value::Object(members[near.1]),
+                            host,
+                        );
+                        continue;
+                    }
+                    near.1
+                }
             };
+            taken += usize::from(self.attempt(
+                scene,
+                state,
+                position,
+                &Value::Object(members[member]),
+                host,
+            )?);
         }
+        self.has_cut_targets |= taken == most && most < members.len();
         let is_unexplained = !self.evidence.was_used(position)
             && self.evidence.setbacks[position].cause < Cause::Unnoticed;
         if taken == 0 && is_unexplained && slack.is_infinite() {

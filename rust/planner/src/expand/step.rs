@@ -2,8 +2,8 @@
 
 use super::{Expander, Gap};
 use crate::expr::NoAnswer;
-use crate::host::{Host, Later, Leg};
-use crate::model::{Travel, Value};
+use crate::host::{Host, Later};
+use crate::model::{Leg, Travel, Value};
 use crate::state::{Asker, Cause, Frame, Scene, cell};
 use crate::task::{Op, Price, Stage};
 
@@ -79,17 +79,11 @@ pub fn require<'a>(
 #[inline]
 pub fn route(frame: &Frame<'_>, op: &Op, target: &Value) -> (Option<Leg>, f64) {
     let snapshot = frame.scene.snapshot;
-    let Some(to) = snapshot.position_of(target) else { return (None, 0.0) };
-    let walked_to = frame.walked_to();
-    let from = walked_to.unwrap_or(snapshot.here);
-    let (straight, reach) =
-        (from.distance_to(to), op.action.reach.unwrap_or(snapshot.default_reach));
-    match op.action.walks {
-        true if straight > reach => {
-            (Some(Leg { from, to, reach, is_first: walked_to.is_none() }), straight)
-        }
-        true => (None, 0.0),
-        false => (None, straight),
+    if op.action.walks {
+        let leg = snapshot.leg(frame.walked_to(), target, op.action.reach);
+        leg.map_or((None, 0.0), |(leg, straight)| (Some(leg), straight))
+    } else {
+        (None, snapshot.position_of(target).map_or(0.0, |to| frame.here().distance_to(to)))
     }
 }
 
@@ -165,9 +159,12 @@ impl Expander {
         let frame = Frame::new(scene, &self.store, state);
         let (leg, straight) = route(&frame, op, target);
         let host = &mut Asker { host, memo: &mut self.memo };
+        let mut end = leg.as_ref().map(|leg| leg.to).filter(|_| straight > 0.0);
         let distance = match (&leg, snapshot.travel) {
             (Some(leg), Travel::Paths { .. }) if ask || host.memo.known(leg).is_some() => {
-                Some(host.distance(leg)?.ok_or(Stop::Setback(Cause::NoPath, None))?)
+                let walked = host.walk(leg)?.ok_or(Stop::Setback(Cause::NoPath, None))?;
+                end = Some(walked.end).filter(|_| walked.cost > 0.0);
+                Some(walked.cost)
             }
             (Some(_), Travel::Paths { .. }) => None,
             _ => Some(straight),
@@ -184,14 +181,16 @@ impl Expander {
         self.states.extend_from_slice(state);
         let next = &mut self.states[first..];
         let mut certainty = Certainty::Bound;
-        if distance.is_some() || !op.writes_distance {
+        // Until the host has been asked, nobody knows where a walk ends that stops well short.
+        let stops_short = |leg: &Leg| leg.reach > snapshot.default_reach || leg.is_solid();
+        if distance.is_some() || !op.writes_distance && !leg.as_ref().is_some_and(stops_short) {
             if let Err((effect, no_answer)) = self.pending.run(&frame, op, next, host) {
                 self.states.truncate(first);
                 return Err(Stop::no_answer(Cause::Effect(effect), no_answer));
             }
             self.pending.commit(scene, &mut self.store, next);
-            if let Some((leg, word)) = leg.zip(task.layout.walked_to) {
-                next[word] = self.store.pack(&Value::Position(leg.to));
+            if let Some((end, word)) = end.zip(task.layout.walked_to) {
+                next[word] = self.store.pack(&Value::Position(end));
             }
             certainty = Certainty::State;
         }

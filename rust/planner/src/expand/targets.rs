@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::roster::{Near, Query, Roster};
 use crate::analysis::candidates;
-use crate::host::NoHost;
-use crate::model::Value;
+
+use crate::model::{Near, Query, Roster, Value};
 use crate::state::{Cause, Frame, Scene};
-use crate::task::{Aim, Op, Price, Stage};
+use crate::task::{Aim, Op, Stage};
 
 /// What is known of a target whatever the state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,8 +18,8 @@ enum Verdict {
 
 #[derive(Debug, Default)]
 pub struct Targets {
-    /// By group. Each is loaded when first needed.
-    rosters: Vec<Roster>,
+    /// By group, each with whether it has been loaded. A group with an index needs none.
+    rosters: Vec<(Roster, bool)>,
     /// By op, then by member.
     verdicts: Vec<Vec<Verdict>>,
     /// By place and op.
@@ -44,34 +43,23 @@ pub fn obstacle(frame: &Frame<'_>, position: usize, target: &Value) -> Option<Ca
         .or(unavailable)
 }
 
-/// Reorders members by what the op would cost after a straight walk. Ties keep their order.
-pub fn sort_by_cost(frame: &Frame<'_>, position: usize, members: &mut [Near]) {
-    let op = &frame.scene.task.ops[position];
-    let Price::Formula(cost) = &op.price else { return };
-    let reach = op.action.reach.unwrap_or(frame.scene.snapshot.default_reach);
-    frame.store.charge(members.len() * 60);
-    members.sort_by_cached_key(|&(straight, member)| {
-        let target = Value::Object(candidates(frame.scene, op)[member]);
-        let distance = if op.action.walks && straight <= reach { 0.0 } else { straight };
-        let cost = frame.step(position, &target, distance).number(cost, &mut NoHost);
-        // Floats of 0 or more order as their bits do.
-        cost.ok().filter(|cost| *cost >= 0.0).map_or(u64::MAX, |cost| (cost + 0.0).to_bits())
-    });
-}
-
 impl Targets {
     pub fn begin(&mut self, Scene { task, .. }: Scene<'_>) {
         self.least_distances.clear();
         if !task.groups.is_empty() {
-            self.rosters.resize_with(self.rosters.len().max(task.groups.len()), Roster::default);
+            self.rosters.resize_with(self.rosters.len().max(task.groups.len()), Default::default);
             self.verdicts.resize_with(self.verdicts.len().max(task.ops.len()), Vec::new);
-            self.rosters.iter_mut().for_each(|roster| roster.is_loaded = false);
+            self.rosters.iter_mut().for_each(|roster| roster.1 = false);
             self.verdicts.iter_mut().for_each(Vec::clear);
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.rosters.iter().map(Roster::bytes).chain(self.verdicts.iter().map(Vec::capacity)).sum()
+        self.rosters
+            .iter()
+            .map(|it| it.0.bytes())
+            .chain(self.verdicts.iter().map(Vec::capacity))
+            .sum()
     }
 
     /// Finds the nearest members of the op's group that qualify; with `in_state` off, that ever could.
@@ -88,15 +76,18 @@ impl Targets {
         let Aim::Group(group) = op.aim else {
             unreachable!("only a group has members to choose from")
         };
-        let (members, roster) = (candidates(frame.scene, op), &mut self.rosters[group]);
-        if !roster.is_loaded {
-            roster.load(snapshot, members);
-            frame.store.charge(members.len() * 3);
-        }
+        let (members, (own, is_loaded)) = (candidates(frame.scene, op), &mut self.rosters[group]);
+        let roster =
+            snapshot.groups.index(task.groups[group], &snapshot.objects).unwrap_or_else(|| {
+                if !std::mem::replace(is_loaded, true) {
+                    own.load(&snapshot.objects, members);
+                    frame.store.charge(members.len() * 3);
+                }
+                own
+            });
         let verdicts = &mut self.verdicts[position];
         verdicts.resize(members.len(), Verdict::Unknown);
-        frame.store.charge(members.len() / 2);
-        roster.nearest(query, found, |member| {
+        let seen = roster.nearest(query, found, |member| {
             let target = Value::Object(members[member]);
             let frame = frame.step(position, &target, 0.0);
             frame.store.charge(30);
@@ -108,6 +99,7 @@ impl Targets {
             verdicts[member] == Verdict::Fit
                 && (!in_state || first_failure(&frame, op, Stage::TargetInState).is_none())
         });
+        frame.store.charge(seen.min(members.len()) / 2);
     }
 
     /// The straight line to the nearest target that the op could ever use; 0 if it has none.

@@ -4,7 +4,7 @@ use super::{Ground, Operator, OperatorId};
 use crate::expand::{Stop, ask_script, price, require, route};
 use crate::expr::NoAnswer;
 use crate::host::{Host, Later};
-use crate::model::{Position, Travel};
+use crate::model::{Travel, Value};
 use crate::state::{Asker, Cause, Frame, Pending, Scene, Store, cell};
 use crate::task::{Price, Stage};
 
@@ -14,6 +14,8 @@ pub struct Taken {
     pub operator: OperatorId,
     pub cost: f64,
     pub distance: f64,
+    /// Where its walk ends, as a cell of the state.
+    pub end: Option<u64>,
     /// Whether the host has not been asked for its path, so that its cost is a guess.
     pub is_guess: bool,
 }
@@ -144,16 +146,19 @@ impl Executor<'_> {
             frame.store.charge(40 * op.checks.all.len() + 1_000 * op.action.lambdas as usize);
             ask_script(&frame, op, &mut self.host)?;
         }
-        taken.distance = match (&leg, snapshot.travel) {
-            (Some(leg), Travel::Paths { .. }) => match (self.host.memo.known(leg), mode) {
-                (Some(known), _) => known,
-                (None, Mode::Guess(detour)) => {
-                    taken.is_guess = true;
-                    Some(straight * detour)
-                }
-                (None, Mode::Ask | Mode::Verify) => self.host.distance(leg)?,
+        let mut end = leg.as_ref().map(|leg| leg.to).filter(|_| straight > 0.0);
+        taken.distance = match (&leg, snapshot.travel, mode) {
+            (Some(leg), Travel::Paths { .. }, Mode::Guess(detour))
+                if self.host.memo.known(leg).is_none() =>
+            {
+                taken.is_guess = true;
+                straight * detour
             }
-            .ok_or(Refusal::Refused)?,
+            (Some(leg), Travel::Paths { .. }, _) => {
+                let walked = self.host.walk(leg)?.ok_or(Refusal::Refused)?;
+                end = Some(walked.end).filter(|_| walked.cost > 0.0);
+                walked.cost
+            }
             _ => straight,
         };
         let frame = frame.step(operator.op, &operator.target, taken.distance);
@@ -164,8 +169,11 @@ impl Executor<'_> {
             frame.store.charge(50);
         }
         taken.cost = price(&frame, op, &mut self.host)?;
-        self.apply(operator, is_computed, leg.and(operator.place), taken.distance, state)
-            .map(|()| taken)
+        taken.end = end.map(|end| match operator.place {
+            Some((place, cell)) if place == end => cell,
+            _ => self.scratch.store.pack(&Value::Position(end)),
+        });
+        self.apply(operator, is_computed, taken.end, taken.distance, state).map(|()| taken)
     }
 
     /// Takes a step again in the state in which it ran before.
@@ -173,12 +181,8 @@ impl Executor<'_> {
     pub fn repeat(&mut self, taken: &Taken, state: &mut [u64]) {
         self.charge(10);
         let operator = self.ground.operator(taken.operator);
-        let walk = operator.place.filter(|_| {
-            let op = &self.scene.task.ops[operator.op];
-            taken.distance > 0.0 || route(&self.frame(state), op, &operator.target).0.is_some()
-        });
         // The host has answered all that the step asks.
-        let _ = self.apply(operator, operator.is_computed, walk, taken.distance, state);
+        let _ = self.apply(operator, operator.is_computed, taken.end, taken.distance, state);
     }
 
     #[inline]
@@ -186,7 +190,7 @@ impl Executor<'_> {
         &mut self,
         operator: &Operator,
         is_computed: bool,
-        walk: Option<(Position, u64)>,
+        end: Option<u64>,
         distance: f64,
         state: &mut [u64],
     ) -> Result<(), Refusal> {
@@ -206,7 +210,7 @@ impl Executor<'_> {
                 state[it.word] = state[it.word] & !it.mask | it.bits;
             }
         }
-        if let Some((word, (_, cell))) = self.scene.task.layout.walked_to.zip(walk) {
+        if let Some((word, cell)) = self.scene.task.layout.walked_to.zip(end) {
             state[word] = cell;
         }
         Ok(())

@@ -1,17 +1,25 @@
 //! What a problem is made of: values, facts, objects, actions, goals and the snapshot.
 
 mod action;
+mod bulk;
 mod facts;
+mod groups;
+mod leg;
 mod name;
 mod objects;
+mod roster;
 mod snapshot;
 mod totals;
 mod value;
 
 pub use action::{Action, Goal, Targeting};
+pub use bulk::Bulk;
 pub use facts::{Facts, Owner};
+pub use groups::Groups;
+pub use leg::{Leg, Walked};
 pub use name::{Name, Text};
-pub use objects::{Groups, Object, ObjectId, Objects};
+pub use objects::{Object, ObjectId, Objects};
+pub(crate) use roster::{Near, Query, Roster};
 pub use snapshot::{Bar, Snapshot, Travel, Unavailable};
 pub(crate) use value::Exact;
 pub use value::{LARGEST_EXACT, Position, TOLERANCE, Value};

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::totals::Totals;
-use super::{Facts, Name, Position, Text};
+use super::{Bulk, Facts, Position, Text};
 
 const CHUNK: usize = 32;
 
@@ -25,6 +23,8 @@ pub struct Object {
     pub name: Text,
     /// Where it is. One with no position is always within reach.
     pub position: Option<Position>,
+    /// The room that it takes up, if it is solid.
+    pub bulk: Option<Arc<Bulk>>,
     /// Its facts.
     pub facts: Facts,
     /// Who holds it, in words, while every one of its places is taken.
@@ -109,37 +109,5 @@ impl Objects {
             chunks.resize_with(slot / CHUNK + 1, Arc::default);
         }
         &mut Arc::make_mut(&mut chunks[slot / CHUNK])[slot % CHUNK]
-    }
-}
-
-/// The members of each group. Their order breaks ties between targets.
-#[derive(Clone, Debug, Default)]
-pub struct Groups(Arc<FxHashMap<Name, Arc<[ObjectId]>>>);
-
-impl Groups {
-    /// The group's members; none if nobody has set it.
-    #[inline]
-    pub fn members(&self, group: Name) -> &[ObjectId] {
-        self.0.get(&group).map_or(&[], |members| members)
-    }
-
-    /// The same, as a list that is replaced and never changed.
-    pub(crate) fn list(&self, group: Name) -> Option<&Arc<[ObjectId]>> {
-        self.0.get(&group)
-    }
-
-    /// The groups that have members, in no order.
-    pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
-        self.0.keys().copied()
-    }
-
-    /// Replaces the group's members.
-    pub fn set(&mut self, group: Name, members: &[ObjectId]) {
-        let groups = Arc::make_mut(&mut self.0);
-        _ = if members.is_empty() {
-            groups.remove(&group)
-        } else {
-            groups.insert(group, members.into())
-        };
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{
-    Action, Facts, Groups, Name, ObjectId, Objects, Owner, Position, Targeting, Text, Value,
+    Action, Facts, Groups, Leg, Name, ObjectId, Objects, Owner, Position, Targeting, Text, Value,
 };
 
 /// How the cost of a walk is found.
@@ -17,8 +17,8 @@ pub enum Travel {
     Straight,
     /// The host is asked.
     Paths {
-        /// No answer is below this times the straight line. Answers need not be symmetric, nor
-        /// obey the triangle inequality.
+        /// No answer is below this times the straight line, unless it is 0 for a target within
+        /// reach. Answers need not be symmetric, nor obey the triangle inequality.
         least_per_unit: f64,
     },
 }
@@ -58,8 +58,10 @@ pub struct Snapshot {
     pub world: Facts,
     /// The object whose facts are the agent's.
     pub actor: ObjectId,
-    /// Where the agent stands.
+    /// Where the agent plans from.
     pub here: Position,
+    /// Where it stands, if that is only near `here`.
+    pub stands_at: Option<Position>,
     /// The agent's speed.
     pub speed: f64,
     /// The reach of actions that give none.
@@ -107,6 +109,45 @@ impl Snapshot {
             Value::Position(position) => Some(position.as_place()),
             _ => None,
         }
+    }
+
+    /// The way to a target with this reach, or else the default one, if the target is anywhere.
+    #[inline]
+    fn leg_to(&self, from: Position, target: &Value, reach: Option<f64>) -> Option<Leg> {
+        let (to, bulk) = match target {
+            Value::Object(id) => {
+                self.objects.get(*id).and_then(|it| Some((it.position?, it.bulk.as_deref())))?
+            }
+            _ => (self.position_of(target)?, None),
+        };
+        let edges = reach.is_none().then(|| bulk.copied().unwrap_or_default());
+        Some(Leg { from, to, reach: reach.unwrap_or(self.default_reach), edges })
+    }
+
+    /// The walk that a step with this reach needs after a walk to `walked_to`, if it may need one,
+    /// and its length in a straight line. Only the host can tell whether a wall parts the agent
+    /// from a target that is near.
+    #[inline]
+    pub(crate) fn leg(
+        &self,
+        walked_to: Option<Position>,
+        target: &Value,
+        reach: Option<f64>,
+    ) -> Option<(Leg, f64)> {
+        let mut leg = self.leg_to(walked_to.unwrap_or(self.here), target, reach)?;
+        if let Some(at) = self.stands_at.filter(|&at| walked_to.is_none() && leg.is_near(at)) {
+            leg.from = at;
+        }
+        let straight = leg.straight().cost;
+        let may_be_walled_off =
+            reach.is_none() && self.travel != Travel::Straight && leg.from != leg.to;
+        (straight > 0.0 || may_be_walled_off).then_some((leg, straight))
+    }
+
+    /// `here == place`, which holds within the default reach.
+    pub(crate) fn is_at(&self, here: Position, place: &Value) -> bool {
+        self.leg_to(here, place, None)
+            .is_some_and(|leg| Leg { reach: leg.reach + super::TOLERANCE, ..leg }.is_near(here))
     }
 
     /// Says whether the action at `index` may use `target`, which is null if it has none.

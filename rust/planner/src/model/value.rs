@@ -11,6 +11,9 @@ pub const TOLERANCE: f64 = 1e-6;
 /// Whole numbers up to this are exact as floats.
 pub const LARGEST_EXACT: u64 = 1 << 53;
 
+/// What lying in separate worlds adds to a distance. No reach is that long.
+const WORLDS_APART: f64 = 1e9;
+
 /// A point in a 2D or 3D world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
@@ -24,17 +27,19 @@ pub struct Position {
     pub is_3d: bool,
     /// Whether a game wrote it as a vector of integers, and so reads it back as one.
     pub is_cell: bool,
+    /// Which of a game's separate worlds it lies in. One with 0 lies in any.
+    pub space: u16,
 }
 
 impl Position {
     /// A point in 2D.
     pub const fn new_2d(x: f32, y: f32) -> Self {
-        Self { x, y, z: 0.0, is_3d: false, is_cell: false }
+        Self { x, y, z: 0.0, is_3d: false, is_cell: false, space: 0 }
     }
 
     /// A point in 3D.
     pub const fn new_3d(x: f32, y: f32, z: f32) -> Self {
-        Self { x, y, z, is_3d: true, is_cell: false }
+        Self { x, y, z, is_3d: true, is_cell: false, space: 0 }
     }
 
     /// The same point as somewhere to stand, whichever type it was written with.
@@ -47,7 +52,14 @@ impl Position {
     #[inline]
     pub fn distance_to(self, other: Self) -> f64 {
         let along = |a: f32, b: f32| (f64::from(a) - f64::from(b)).powi(2);
-        (along(self.x, other.x) + along(self.y, other.y) + along(self.z, other.z)).sqrt()
+        let square = along(self.x, other.x) + along(self.y, other.y) + along(self.z, other.z);
+        square.sqrt() + if self.shares_space(other) { 0.0 } else { WORLDS_APART }
+    }
+
+    /// Whether a straight line can join the two.
+    #[inline]
+    pub fn shares_space(self, other: Self) -> bool {
+        self.space == other.space || self.space == 0 || other.space == 0
     }
 
     /// The coordinates' bit patterns, for use as a key.

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::host::{Caller, Host, Later, Leg};
-use crate::model::{Exact, Name, Owner, Position, Snapshot, Value};
+use crate::host::{Caller, Host, Later};
+use crate::model::{Exact, Leg, Name, Owner, Position, Snapshot, Value, Walked};
 use crate::simulation::{Change, Simulation};
 
 /// The most script answers that a recorder keeps, and the most lambda answers and walks.
@@ -24,14 +24,19 @@ pub struct Answers {
 /// The cost of one way between two places.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Walk {
-    /// The reach and `is_first` of the one leg that it answers. Without them it answers every leg
-    /// between the two places, in either direction.
-    pub only: Option<(f64, bool)>,
+    /// The reach of the one leg that it answers. Without that it answers every leg between the two
+    /// places, in either direction.
+    pub reach: Option<f64>,
+    /// Whether it answers only a plan's first walk.
+    pub is_first: bool,
     pub distance: Option<f64>,
+    /// Where it ends, if not at its target.
+    pub end: Option<Position>,
 }
 
+/// A file has one space.
 pub(super) fn ends(from: Position, to: Position) -> [Exact; 2] {
-    [from, to].map(|end| Exact(Value::Position(end)))
+    [from, to].map(|end| Exact(Value::Position(Position { space: 0, ..end })))
 }
 
 /// A call to a script function.
@@ -89,19 +94,37 @@ impl<'a> Recorder<'a> {
     pub fn new(host: &'a mut dyn Host, answers: &'a mut Answers) -> Self {
         Self { host, answers }
     }
+
+    fn keep(&mut self, leg: &Leg, walked: Option<Walked>, replaces: bool) {
+        if self.answers.walks.len() < MAX_RECORDED {
+            let walks = self.answers.walks.entry(ends(leg.from, leg.to)).or_default();
+            let end = walked.filter(|it| it.cost > 0.0 && it.end != leg.to).map(|it| it.end);
+            let walk = Walk {
+                reach: Some(leg.reach),
+                is_first: false,
+                distance: walked.map(|it| it.cost),
+                end,
+            };
+            match walks.iter_mut().find(|it| it.reach == walk.reach) {
+                Some(known) if replaces => *known = walk,
+                Some(_) => {}
+                None => walks.push(walk),
+            }
+        }
+    }
 }
 
 impl Host for Recorder<'_> {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
-        let distance = self.host.distance(leg)?;
-        if self.answers.walks.len() < MAX_RECORDED {
-            let walks = self.answers.walks.entry(ends(leg.from, leg.to)).or_default();
-            let only = Some((leg.reach, leg.is_first));
-            if walks.iter().all(|walk| walk.only != only) {
-                walks.push(Walk { only, distance });
-            }
-        }
-        Ok(distance)
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        self.host.walk(leg).inspect(|&walked| self.keep(leg, walked, true))
+    }
+
+    fn least(&mut self, leg: &Leg) -> f64 {
+        self.host.least(leg)
+    }
+
+    fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        self.host.estimate(leg).inspect(|&walked| self.keep(leg, walked, false))
     }
 
     fn call(

@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 
 use super::Decision;
-use super::answers::{Call, Question, ends};
-use crate::host::{Caller, Host, Later, Leg};
-use crate::model::{Name, Travel, Value};
+use super::answers::{Call, Question, Walk, ends};
+use crate::host::{Caller, Host, Later};
+use crate::model::{Leg, Name, Travel, Value, Walked};
 use crate::simulation::Simulation;
 
 /// The host of a problem file.
@@ -47,23 +47,39 @@ impl<'a> Replay<'a> {
 }
 
 impl Host for Replay<'_> {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
         let listed =
             |from, to| self.decision.answers.walks.get(&ends(from, to)).into_iter().flatten();
-        let either_way = || listed(leg.from, leg.to).chain(listed(leg.to, leg.from));
-        let answer = listed(leg.from, leg.to)
-            .find(|walk| walk.only == Some((leg.reach, leg.is_first)))
-            .or_else(|| either_way().find(|walk| walk.only.is_none()));
-        if let Some(walk) = answer {
-            return Ok(walk.distance);
+        let walked = |walk: &Walk| {
+            let end = walk.end.filter(|_| walk.reach == Some(leg.reach)).unwrap_or(leg.to);
+            walk.distance.map(|cost| Walked { cost, end })
+        };
+        let is_first = leg.from == self.decision.snapshot.here;
+        let narrowed = listed(leg.from, leg.to).filter(|walk| walk.reach == Some(leg.reach));
+        if let Some(walk) = narrowed.max_by_key(|walk| walk.is_first == is_first) {
+            return Ok(walked(walk));
+        }
+        let (straight, mut either_way) =
+            (leg.straight(), listed(leg.from, leg.to).chain(listed(leg.to, leg.from)));
+        if straight.cost == 0.0 {
+            return Ok(Some(straight));
+        } else if let Some(walk) = either_way.find(|walk| walk.reach.is_none()) {
+            return Ok(walked(walk));
         }
         self.guessed_a_walk = true;
         let per_unit = match self.decision.snapshot.travel {
             Travel::Paths { least_per_unit } => least_per_unit.max(1.0),
             Travel::Straight => 1.0,
         };
-        let straight = leg.from.distance_to(leg.to) * per_unit;
-        Ok(listed(leg.from, leg.to).next().map_or(Some(straight), |walk| walk.distance))
+        Ok(listed(leg.from, leg.to)
+            .next()
+            .map_or(Some(Walked { cost: straight.cost * per_unit, ..straight }), walked))
+    }
+
+    /// Choosing among targets by straight lines is no guess that needs telling.
+    fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        let had_guessed = self.guessed_a_walk;
+        self.walk(leg).inspect(|_| self.guessed_a_walk = had_guessed)
     }
 
     fn call(

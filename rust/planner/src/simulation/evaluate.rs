@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Change, Changes, Simulation};
-use crate::expr::{Assign, Dependency, Effect, FactKey, NoAnswer, Node};
+use crate::expr::{Assign, Dependency, Effect, FactKey, NoAnswer, Node, Operator};
 use crate::host::{Caller, Host, Later};
 use crate::model::{Name, ObjectId, Owner, Value};
 
@@ -64,6 +64,14 @@ impl Simulation<'_> {
             Node::Delta => Value::Number(context.delta),
             Node::Not(inner) => Value::Bool(!value(inner)?.is_true()),
             Node::Negate(inner) => Value::Number(0.0 - value(inner)?.number()?),
+            Node::Binary(operator @ (Operator::Equal | Operator::NotEqual), sides)
+                if sides.contains(&Node::Here) =>
+            {
+                let place = value(&sides[usize::from(sides[0] == Node::Here)])?;
+                Value::Bool(
+                    self.snapshot.is_at(self.here(), &place) == (*operator == Operator::Equal),
+                )
+            }
             Node::Binary(operator, sides) => {
                 operator.apply(&value(&sides[0])?, &value(&sides[1])?)?
             }

@@ -2,8 +2,8 @@
 
 use super::{Context, Simulation};
 use crate::expr::NoAnswer;
-use crate::host::{Host, Later, Leg};
-use crate::model::{Action, Targeting, Travel, Value};
+use crate::host::{Host, Later};
+use crate::model::{Action, Targeting, Travel, Value, Walked};
 
 /// Why a step cannot be taken in some state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +31,18 @@ impl From<Later> for Refusal {
 }
 
 impl Simulation<'_> {
-    /// Where the action would walk to reach `target`; `None` if it stays where it is.
-    fn leg(&self, action: &Action, target: &Value) -> Option<Leg> {
-        let (from, to) = (self.here(), self.snapshot.position_of(target)?);
-        let reach = action.reach.unwrap_or(self.snapshot.default_reach);
-        let walks = action.walks && from.distance_to(to) > reach;
-        walks.then_some(Leg { from, to, reach, is_first: self.walked_to.is_none() })
+    /// What the action's walk to `target` comes to; `None` if no path comes within reach.
+    fn walk(
+        &self,
+        action: &Action,
+        target: &Value,
+        host: &mut dyn Host,
+    ) -> Result<Option<Walked>, Later> {
+        match (self.snapshot.leg(self.walked_to, target, action.reach), self.snapshot.travel) {
+            (None, _) => Ok(Some(Walked { cost: 0.0, end: self.here() })),
+            (Some((leg, _)), Travel::Straight) => Ok(Some(leg.straight())),
+            (Some((leg, _)), Travel::Paths { .. }) => host.walk(&leg),
+        }
     }
 
     /// The step's `distance`; `None` if no path comes within reach.
@@ -50,11 +56,7 @@ impl Simulation<'_> {
             let to = self.snapshot.position_of(target);
             return Ok(Some(to.map_or(0.0, |to| self.here().distance_to(to))));
         }
-        match (self.leg(action, target), self.snapshot.travel) {
-            (None, _) => Ok(Some(0.0)),
-            (Some(leg), Travel::Straight) => Ok(Some(leg.from.distance_to(leg.to))),
-            (Some(leg), Travel::Paths { .. }) => host.distance(&leg),
-        }
+        Ok(self.walk(action, target, host)?.map(|it| it.cost))
     }
 
     /// Checks everything that a step needs, given its distance, and returns its cost.
@@ -112,8 +114,10 @@ impl Simulation<'_> {
                 Err(NoAnswer::Later) => return Err(Refusal::Later),
                 Err(cause) => return Err(Refusal::Effect(cause)),
             };
-        if let Some(leg) = self.leg(action, target) {
-            self.walked_to = Some(leg.to);
+        if action.walks
+            && let Some(walked) = self.walk(action, target, host)?.filter(|it| it.cost > 0.0)
+        {
+            self.walked_to = Some(walked.end);
         }
         for change in changes {
             self.changes.retain(|old| old.name != change.name || old.owner != change.owner);

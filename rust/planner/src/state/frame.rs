@@ -140,7 +140,12 @@ impl<'a> Frame<'a> {
             Code::Distance => Value::Number(self.context.distance),
             Code::Not(inner) => Value::Bool(!self.truth(inner, host)?),
             Code::Binary(operator @ (Operator::Equal | Operator::NotEqual), sides) => {
-                let are_equal = self.value(&sides[0], host)?.equals(&*self.value(&sides[1], host)?);
+                let are_equal = match &**sides {
+                    [Code::Here, place] | [place, Code::Here] => {
+                        self.scene.snapshot.is_at(self.here(), &*self.value(place, host)?)
+                    }
+                    [left, right] => self.value(left, host)?.equals(&*self.value(right, host)?),
+                };
                 Value::Bool(are_equal == (*operator == Operator::Equal))
             }
             Code::Binary(operator, sides) => {

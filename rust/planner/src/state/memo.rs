@@ -6,28 +6,35 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::host::{Caller, Host, Later, Leg};
-use crate::model::{Exact, Name, Value};
+use crate::host::{Caller, Host, Later};
+use crate::model::{Exact, Leg, Name, Value, Walked};
 use crate::simulation::Simulation;
 
 /// What a path query and a call into script are charged, in nanoseconds.
 const PATH_WORK: u64 = 5_000;
 const SCRIPT_WORK: u64 = 1_000;
 
-type LegKey = ([u32; 3], [u32; 3], u64, bool);
+type LegKey = ([u32; 3], [u32; 3], u64, [u16; 2], bool);
 type CallKey = (Caller, Name, SmallVec<[Exact; 4]>);
 
 fn key(leg: &Leg) -> LegKey {
-    (leg.from.bits(), leg.to.bits(), leg.reach.to_bits(), leg.is_first)
+    (
+        leg.from.bits(),
+        leg.to.bits(),
+        leg.reach.to_bits(),
+        [leg.from.space, leg.to.space],
+        leg.edges.is_some(),
+    )
 }
 
 #[derive(Debug, Default)]
 pub struct Memo {
     /// Each answer, and whether only a guest has asked for it.
-    legs: FxHashMap<LegKey, (Option<f64>, bool)>,
+    legs: FxHashMap<LegKey, (Option<Walked>, bool)>,
     /// Whether the search that asks is not the memo's owner. The owner does not see what a guest has
     /// learnt until it asks for that too, so a guest changes nothing in the order of its work.
     pub is_guest: bool,
+    estimates: FxHashMap<LegKey, Option<Walked>>,
     calls: FxHashMap<CallKey, Option<Value>>,
     /// What lambdas have said in the expansion under way, in the order of asking.
     verdicts: Vec<bool>,
@@ -39,12 +46,13 @@ pub struct Memo {
 impl Memo {
     pub fn clear(&mut self) {
         self.legs.clear();
+        self.estimates.clear();
         self.calls.clear();
         self.verdicts.clear();
     }
 
     /// The leg's cost, if the host has been asked.
-    pub fn known(&self, leg: &Leg) -> Option<Option<f64>> {
+    pub fn known(&self, leg: &Leg) -> Option<Option<Walked>> {
         let &(cost, is_guests) = self.legs.get(&key(leg))?;
         (self.is_guest || !is_guests).then_some(cost)
     }
@@ -58,7 +66,7 @@ impl Memo {
     }
 
     pub fn bytes(&self) -> usize {
-        self.legs.len() * 2 * size_of::<(LegKey, Option<f64>, bool)>()
+        (self.legs.len() + self.estimates.len()) * 2 * size_of::<(LegKey, Option<Walked>, bool)>()
             + self.calls.len() * 2 * size_of::<CallKey>()
     }
 }
@@ -70,12 +78,27 @@ pub struct Asker<'a> {
 }
 
 impl Host for Asker<'_> {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
+    fn least(&mut self, leg: &Leg) -> f64 {
+        self.host.least(leg)
+    }
+
+    fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        let key = key(leg);
+        if let Some(&known) = self.memo.estimates.get(&key) {
+            return Ok(known);
+        }
+        let walked = self.host.estimate(leg)?;
+        self.memo.estimates.insert(key, walked);
+        self.memo.work += PATH_WORK;
+        Ok(walked)
+    }
+
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
         if let Some((known, is_guests)) = self.memo.legs.get_mut(&key(leg)) {
             *is_guests &= self.memo.is_guest;
             return Ok(*known);
         }
-        let distance = self.host.distance(leg)?;
+        let distance = self.host.walk(leg)?;
         self.memo.legs.insert(key(leg), (distance, self.memo.is_guest));
         self.memo.work += PATH_WORK;
         Ok(distance)

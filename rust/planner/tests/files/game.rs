@@ -134,6 +134,7 @@ impl Dice {
             ("speed", self.rng.f64().into()),
         ];
         Object {
+            bulk: None,
             name: self.pick(&["Gem", "Gem#2", "actor", "Épée"]).into(),
             position: (!self.rarely()).then(|| self.position()),
             facts: facts.into_iter().map(|(name, value)| (Name::new(name), value)).collect(),
@@ -182,9 +183,16 @@ fn scramble(question: impl std::fmt::Debug) -> u64 {
 }
 
 impl Host for Engine<'_> {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
-        let detour = 1.0 + (scramble(leg) % 100) as f64 / 37.0;
-        Ok((detour < 3.3).then(|| leg.from.distance_to(leg.to) * detour))
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        let detour = 1.0 + (scramble((leg.from, leg.to, leg.reach)) % 100) as f64 / 37.0;
+        Ok((detour < 3.3).then(|| Walked {
+            cost: leg.straight().cost * detour,
+            end: if detour < 1.5 && !leg.is_near(leg.from) {
+                Position { x: leg.to.x + leg.reach as f32 / 2.0, ..leg.to }
+            } else {
+                leg.straight().end
+            },
+        }))
     }
 
     fn call(

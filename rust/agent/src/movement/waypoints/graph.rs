@@ -6,8 +6,12 @@ use goap_planner::embed::{Leg, Position};
 use smallvec::SmallVec;
 
 use super::layout::{Access, Layout, Ticks, ticks};
-use super::stretches::{Stretch, Stretches};
-use crate::movement::geometry::{HEADROOM, is_within_reach, nearest_on_stretch};
+use crate::movement::box_tree::BoxTree;
+use crate::movement::geometry::{HEADROOM, gap, nearest_on_stretch};
+use crate::settings::default_reach;
+
+/// A link, or with the same point at both ends, that point.
+type Stretch = [u32; 2];
 
 /// One point of a [`Graph`]. No number of it may be NaN, and no cost or weight negative.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +29,7 @@ pub struct Waypoint {
 pub struct Graph {
     points: Vec<Waypoint>,
     /// It outlives changes of cost and of what is open.
-    stretches: Arc<OnceLock<Stretches>>,
+    stretches: Arc<OnceLock<BoxTree<Stretch>>>,
     least_rate: f64,
 }
 
@@ -83,40 +87,65 @@ impl Graph {
         Some(ticks(whole * part / from.at.distance_to(self.position(to))))
     }
 
-    fn stretches(&self) -> &Stretches {
+    fn stretches(&self) -> &BoxTree<Stretch> {
         self.stretches.get_or_init(|| {
             let all = (0..).zip(&self.points).flat_map(|(from, point)| {
                 let is_twin = move |&to: &u32| {
                     to < from && self.points[to as usize].links.iter().any(|it| it.0 == from)
                 };
                 let others = point.links.iter().map(|it| it.0).filter(move |to| !is_twin(to));
-                others.chain([from]).map(move |to| Stretch {
-                    points: [from, to],
-                    ends: [point.at, self.position(to)],
-                })
+                others.chain([from]).map(move |to| ([from, to], [point.at, self.position(to)]))
             });
-            Stretches::new(all)
+            BoxTree::new(all)
         })
+    }
+
+    /// Visits the stretches that come within a radius, each with its nearest place. The visitor may
+    /// shrink that.
+    fn visit(&self, to: Position, radius: f64, mut visit: impl FnMut(Stretch, Position, &mut f64)) {
+        self.stretches().visit(to, radius, |&[a, b], radius| {
+            let at = nearest_on_stretch(to, self.position(a), self.position(b));
+            if at.distance_to(to) <= *radius {
+                visit([a, b], at, radius);
+            }
+        });
+    }
+
+    /// Visits those that may come within reach of a leg's target.
+    fn visit_near_target(&self, leg: &Leg, mut visit: impl FnMut(Stretch, Position)) {
+        let radius = 2.0 * leg.reach + HEADROOM + leg.edges.map_or(0.0, |it| it.radius());
+        self.visit(leg.to, radius, |stretch, at, _| visit(stretch, at));
+    }
+
+    fn is_usable(&self, [a, b]: Stretch) -> bool {
+        let is_joined =
+            || a == b || self.part_cost([a, b], 0.0).or(self.part_cost([b, a], 0.0)).is_some();
+        self.is_open(a) && self.is_open(b) && is_joined()
+    }
+
+    /// The sphere in which a point's change from how it was in `old` counts, and whether it opens a way.
+    pub(super) fn change(&self, old: &Self, index: usize) -> (Position, f64, bool) {
+        let (new, was) = (&self.points[index], &old.points[index]);
+        let others = new.links.iter().chain(&was.links).map(|it| self.position(it.0));
+        let radius = others.chain([was.at]).map(|it| it.distance_to(new.at)).fold(0.0, f64::max);
+        let opens = new.weight < was.weight
+            || new.at != was.at
+            || new.links.iter().any(|it| !was.links.contains(it));
+        (new.at, radius, opens)
     }
 
     /// The nearest place that is open, and the ends of the link that it lies on.
     pub(super) fn nearest(&self, to: Position) -> Option<(Position, [u32; 2])> {
-        let is_usable = |it: &Stretch| {
-            let [a, b] = it.points;
-            self.is_open(a)
-                && self.is_open(b)
-                && (a == b || self.part_cost([a, b], 0.0).or(self.part_cost([b, a], 0.0)).is_some())
-        };
         let mut nearest = None;
-        self.stretches().visit(to, f64::INFINITY, |stretch, distance, radius| {
-            if is_usable(stretch) {
-                (nearest, *radius) = (Some(stretch), distance);
+        self.visit(to, f64::INFINITY, |stretch, at, radius| {
+            if self.is_usable(stretch) {
+                (nearest, *radius) = (Some((at, stretch)), at.distance_to(to));
             }
         });
-        let Stretch { points, ends } = nearest?;
-        let at = nearest_on_stretch(to, ends[0], ends[1]);
+        let (at, points) = nearest?;
+        let ends = points.map(|it| self.position(it));
         let as_near = |&end: &usize| ends[end].distance_to(to) * (1.0 - 1e-4) <= at.distance_to(to);
-        Some((0..2).find(as_near).map_or((at, *points), |end| (ends[end], [points[end]; 2])))
+        Some((0..2).find(as_near).map_or((at, points), |end| (ends[end], [points[end]; 2])))
     }
 
     fn access(&self, near: Position, is_end: bool) -> Option<Access> {
@@ -159,21 +188,38 @@ impl Layout for Graph {
     }
 
     fn end(&self, leg: &Leg) -> Option<Access> {
-        self.access(leg.to, true).filter(|end| is_within_reach(end.at, leg.to, leg.reach))
+        let slack = leg.reach.min(default_reach(leg.to.is_3d) / 16.0);
+        self.access(leg.to, true).filter(|end| gap(&Leg { edges: None, ..*leg }, end.at) <= slack)
+    }
+
+    /// With the default reach, a point that is linked to a closed one at the target will do, however
+    /// long the link is.
+    fn sides(&self, leg: &Leg) -> Vec<Access> {
+        let (mut near, mut beside) = (Vec::new(), Vec::new());
+        let slack = default_reach(leg.to.is_3d) / 4.0;
+        self.visit_near_target(leg, |[a, b], at| {
+            if self.is_usable([a, b]) && gap(leg, at) <= leg.reach {
+                near.push((leg.spot(at).distance_to(at), at));
+            }
+            for [open, closed] in [[a, b], [b, a]] {
+                let is_at_target =
+                    || leg.edges.is_some() && gap(leg, self.position(closed)) <= 2.0 * slack;
+                beside.extend(
+                    (self.is_open(open) && !self.is_open(closed) && is_at_target()).then_some(open),
+                );
+            }
+        });
+        let most = near.iter().map(|it| it.0).fold(f64::INFINITY, f64::min) + slack;
+        let near =
+            near.into_iter().filter(|it| it.0 <= most).filter_map(|it| self.access(it.1, true));
+        near.chain(beside.into_iter().map(|it| Access::at_point(self, it))).collect()
     }
 
     fn points_in_reach(&self, leg: &Leg) -> Vec<u32> {
         let mut near = Vec::new();
-        self.stretches().visit(
-            leg.to,
-            2.0 * leg.reach + HEADROOM,
-            |&Stretch { points: [a, b], ends }, _, _| {
-                near.extend(
-                    (a == b && self.is_open(a) && is_within_reach(ends[0], leg.to, leg.reach))
-                        .then_some(a),
-                );
-            },
-        );
+        self.visit_near_target(leg, |[a, b], at| {
+            near.extend((a == b && self.is_open(a) && gap(leg, at) <= leg.reach).then_some(a))
+        });
         near
     }
 

@@ -2,7 +2,7 @@
 
 use goap_planner::embed::{Leg, Position};
 
-use super::layout::{Access, Layout, Ticks, ticks};
+use super::layout::{Access, Layout, Ticks, ticks, units};
 
 /// The steps to a cell's neighbours: the four sides, then the four corners.
 pub const GRID_STEPS: [[i32; 2]; 8] =
@@ -111,6 +111,22 @@ impl Grid {
         self.point(self.cell_at(at))
     }
 
+    pub(super) fn is_open_at(&self, at: Position) -> bool {
+        self.open_point(self.cell_at(at)).is_some()
+    }
+
+    /// The sphere in which a cell's change from how it was in `old` counts, and whether it opens a way.
+    pub(super) fn change(&self, old: &Self, index: usize) -> (Position, f64, bool) {
+        let ((weight, rates), (old_weight, old_rates)) = (self.cell(index), old.cell(index));
+        let is_cheaper =
+            |(new, old): ([f32; 8], [f32; 8])| new.iter().zip(old).any(|it| *it.0 < it.1);
+        let opens = weight < old_weight
+            || rates.is_some() != old_rates.is_some()
+            || rates.zip(old_rates).is_some_and(is_cheaper);
+        // A diagonal step past its corner may have depended on it.
+        (self.position(index as u32), units(self.lengths[0].max(self.lengths[1])) * 1.01, opens)
+    }
+
     /// The open points in a box that holds a circle.
     fn open_points_around(&self, at: Position, radius: f64) -> impl Iterator<Item = u32> {
         let (centre, across, down) =
@@ -214,8 +230,28 @@ impl Layout for Grid {
         Some(Access { at: leg.to, points: [(point, gap)].into_iter().collect() })
     }
 
+    /// With the default reach, a cell next to the target's own or to its body will do, however
+    /// large the cells are.
+    fn sides(&self, leg: &Leg) -> Vec<Access> {
+        let (own, radius) = (self.cell_at(leg.to), leg.edges.map_or(0.0, |it| it.radius()));
+        let is_beside = |&point: &u32| {
+            let (at, [x, y]) = (self.position(point), self.coordinates(point));
+            let is_next = (x - own[0]).abs() + (y - own[1]).abs() == 1 && self.point(own).is_some();
+            let is_at_edge = leg.is_solid() && leg.spot(at).distance_to(at) <= self.zigzag();
+            leg.edges.is_some() && (is_next || is_at_edge)
+        };
+        let sides = self.open_points_around(leg.to, radius + self.zigzag()).filter(is_beside);
+        sides.map(|it| Access::at_point(self, it)).collect()
+    }
+
     fn points_in_reach(&self, leg: &Leg) -> Vec<u32> {
-        let is_near = |&point: &u32| self.position(point).distance_to(leg.to) <= leg.reach;
-        self.open_points_around(leg.to, leg.reach).filter(is_near).collect()
+        let radius = leg.reach + leg.edges.map_or(0.0, |it| it.radius());
+        self.open_points_around(leg.to, radius)
+            .filter(|&it| leg.is_near(self.position(it)))
+            .collect()
+    }
+
+    fn zigzag(&self) -> f64 {
+        0.99 * units(self.lengths[0].max(self.lengths[1]))
     }
 }

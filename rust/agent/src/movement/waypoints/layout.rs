@@ -42,8 +42,16 @@ pub(super) trait Layout {
     /// The best place to end a leg, if one is where the target is.
     fn end(&self, leg: &Leg) -> Option<Access>;
 
+    /// The places from which a target that is not on the map is reached across no wall.
+    fn sides(&self, leg: &Leg) -> Vec<Access>;
+
     /// The open points within reach of a leg's target.
     fn points_in_reach(&self, leg: &Leg) -> Vec<u32>;
+
+    /// By how much a path may be longer than a straight line that nothing bars, over a short way.
+    fn zigzag(&self) -> f64 {
+        0.0
+    }
 
     /// The cost of a walk that passes no point, if there is one.
     fn shortcut(&self, _start: &Access, _end: &Access) -> Option<Ticks> {

@@ -4,22 +4,25 @@ mod graph;
 mod grid;
 mod layout;
 mod search;
-mod stretches;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use goap_planner::embed::{Leg, Position};
 use parking_lot::Mutex;
 
 use super::geometry::nearest_on_stretch;
-use crate::host::Path;
+use super::parts::connected_parts;
+use super::{MapChange, Path};
 pub use graph::{Graph, Waypoint};
 pub use grid::{GRID_STEPS, Grid, GridShape};
 use layout::{Access, Layout, Ticks, ticks, units};
-use search::{PathSearch, connected_parts};
+use search::PathSearch;
 
 /// After this many points a search makes sure that its target is in the same part of the map.
 const PATIENCE: usize = 1000;
+
+/// How many changed points are remembered. What was worked out before them is worked out again.
+const MOST_CHANGES: usize = 256;
 
 /// A map of either kind.
 #[derive(Clone, Debug)]
@@ -34,23 +37,106 @@ pub enum WaypointMap {
 pub struct Waypoints {
     map: WaypointMap,
     version: u32,
+    /// The version since which every change has been local.
+    lineage: u32,
+    /// The latest changes, each with the version that it made, and the version before them all.
+    changes: Vec<(u32, MapChange)>,
+    changes_since: u32,
     least_per_unit: f64,
-    parts: OnceLock<Vec<u32>>,
+    parts: OnceLock<Arc<[u32]>>,
+    /// The parts of an earlier state, if nothing has opened since. They may have split.
+    old_parts: Option<Arc<[u32]>>,
     /// As many as threads have used at one time. One that is from the right start goes on.
-    searches: Mutex<Vec<PathSearch>>,
+    searches: Arc<Mutex<Vec<PathSearch>>>,
 }
 
 /// The cheapest way that has been found: its cost, the place where it ends, and its last point.
 type Best = Option<(Ticks, Position, Option<u32>)>;
 
 impl Waypoints {
-    /// No other map, and no other state of this one, may have the same `version`.
+    /// Every map, and every state of one, must have a higher `version` than the last.
     pub fn new(mut map: WaypointMap, version: u32) -> Self {
         let least_per_unit = match &mut map {
             WaypointMap::Grid(grid) => grid.finish(),
             WaypointMap::Graph(graph) => graph.finish(),
         };
-        Self { map, version, least_per_unit, parts: OnceLock::new(), searches: Mutex::default() }
+        let (changes, parts, old_parts, searches) = Default::default();
+        Self {
+            map,
+            version,
+            lineage: version,
+            changes,
+            changes_since: version,
+            least_per_unit,
+            parts,
+            old_parts,
+            searches,
+        }
+    }
+
+    /// The next state, in which only these points differ.
+    pub fn next(&self, map: WaypointMap, version: u32, points: &[usize]) -> Self {
+        let new = Self { searches: self.searches.clone(), ..Self::new(map, version) };
+        let change = |&index: &usize| {
+            let (centre, radius, opens) = match (&new.map, &self.map) {
+                (WaypointMap::Grid(new), WaypointMap::Grid(old)) => new.change(old, index),
+                (WaypointMap::Graph(new), WaypointMap::Graph(old)) => new.change(old, index),
+                _ => return None,
+            };
+            Some((
+                version,
+                MapChange {
+                    centre,
+                    radius,
+                    opens,
+                    least_per_unit: new.least_per_unit.min(self.least_per_unit),
+                },
+            ))
+        };
+        let fresh = (points.len() <= MOST_CHANGES)
+            .then(|| points.iter().map(change).collect::<Option<Vec<_>>>());
+        let Some(fresh) = fresh.flatten() else { return new };
+        let (forgotten, kept) =
+            self.changes.split_at((self.changes.len() + fresh.len()).saturating_sub(MOST_CHANGES));
+        let old_parts = self
+            .parts
+            .get()
+            .or(self.old_parts.as_ref())
+            .filter(|_| fresh.iter().all(|it| !it.1.opens));
+        Self {
+            lineage: self.lineage,
+            changes: [kept, &fresh].concat(),
+            changes_since: forgotten.last().map_or(self.changes_since, |it| it.0),
+            old_parts: old_parts.cloned(),
+            ..new
+        }
+    }
+
+    /// How it differs from the state before, if only locally.
+    pub fn last_changes(&self) -> Option<Vec<MapChange>> {
+        let last = self.changes.iter().filter(|it| it.0 == self.version);
+        (self.lineage != self.version).then(|| last.map(|it| it.1).collect())
+    }
+
+    /// Whether a leg still costs what it did in an earlier state, or still has no path.
+    pub(super) fn still_holds(&self, version: u32, leg: &Leg, cost: Option<f64>) -> bool {
+        let concerns = |change: &MapChange| match cost {
+            Some(cost) if cost > 0.0 => change.is_on_a_way([leg.from, leg.to], cost),
+            _ => change.opens || change.is_on_a_way_to(leg.from, leg.reach),
+        };
+        let mut since = self.changes.iter().rev().take_while(|it| it.0 > version);
+        (self.changes_since..=self.version).contains(&version) && !since.any(|it| concerns(&it.1))
+    }
+
+    /// A walker on a graph may stray from its links, and one on a grid into open cells.
+    pub(super) fn confine(&self, from: Position, to: Position) -> Position {
+        let WaypointMap::Grid(grid) = &self.map else { return to };
+        let ways = [to, Position { x: from.x, ..to }, Position { y: from.y, ..to }];
+        ways.into_iter().find(|&it| grid.is_open_at(it) || !grid.is_open_at(from)).unwrap_or(from)
+    }
+
+    pub(super) fn lineage(&self) -> u32 {
+        self.lineage
     }
 
     /// What it is a copy of.
@@ -99,27 +185,34 @@ impl Waypoints {
         let start = layout.start(leg.from)?;
         let mut search = {
             let mut idle = self.searches.lock();
-            let index = idle.iter().position(|it| it.is_from(&start.points));
+            let index = idle.iter().position(|it| it.is_from(self.version, &start.points));
             index.map(|it| idle.swap_remove(it)).or_else(|| idle.pop()).unwrap_or_default()
         };
-        if wants_points || !search.is_from(&start.points) {
-            search.restart(layout, &start.points);
+        if wants_points || !search.is_from(self.version, &start.points) {
+            search.restart(layout, self.version, &start.points);
         }
         let mut try_ends =
             |ends: Vec<Access>| self.cheapest(layout, &mut search, (&start, &ends), leg.to);
         // A target in a solid cell, or a door in a cut link, is within reach from several sides.
-        let best = layout.end(leg).and_then(|end| try_ends(vec![end])).or_else(|| {
-            try_ends(
-                layout
-                    .points_in_reach(leg)
-                    .into_iter()
-                    .map(|it| Access::at_point(layout, it))
-                    .collect(),
-            )
-        });
+        let best = layout
+            .end(leg)
+            .and_then(|end| try_ends(vec![end]))
+            .or_else(|| try_ends(layout.sides(leg)))
+            .or_else(|| {
+                try_ends(
+                    layout
+                        .points_in_reach(leg)
+                        .into_iter()
+                        .map(|it| Access::at_point(layout, it))
+                        .collect(),
+                )
+            });
         let path = best.map(|(cost, end, last)| {
-            let mut path =
-                Path { cost: units(cost) + leg.from.distance_to(start.at), ..Path::default() };
+            let mut path = Path {
+                cost: units(cost) + leg.from.distance_to(start.at),
+                zigzag: layout.zigzag(),
+                ..Path::default()
+            };
             if wants_points {
                 let passed = last
                     .into_iter()
@@ -159,11 +252,18 @@ impl Waypoints {
             if best.is_some_and(|it| it.0 <= bound) {
                 break;
             }
-            let is_hopeless = || {
-                let parts = self.parts.get_or_init(|| connected_parts(layout));
+            let is_apart = |parts: &Arc<[u32]>| {
                 start.points.iter().all(|it| parts[it.0 as usize] != parts[point as usize])
             };
-            let patience = if self.parts.get().is_some() { 0 } else { PATIENCE };
+            let known = self.parts.get().or(self.old_parts.as_ref());
+            if known.is_some_and(is_apart) {
+                continue;
+            }
+            let links =
+                |point, visit: &mut dyn FnMut(u32)| layout.links(point, |next, _| visit(next));
+            let is_hopeless =
+                || is_apart(self.parts.get_or_init(|| connected_parts(layout.len(), links).into()));
+            let patience = if known.is_some() { layout.len() / 2 } else { PATIENCE };
             let cost = search
                 .cost_to(layout, point, patience, is_hopeless)
                 .map(|it| it.saturating_add(rest));

@@ -17,6 +17,7 @@ struct Visit {
 
 #[derive(Debug, Default)]
 pub(super) struct PathSearch {
+    version: u32,
     sources: Vec<(u32, Ticks)>,
     visits: Vec<Visit>,
     /// By estimated total, and of equals the one that has come farthest.
@@ -26,16 +27,18 @@ pub(super) struct PathSearch {
 }
 
 impl PathSearch {
-    pub fn is_from(&self, sources: &[(u32, Ticks)]) -> bool {
-        self.sources == sources
+    /// Whether it began at these points of this state of the map.
+    pub fn is_from(&self, version: u32, sources: &[(u32, Ticks)]) -> bool {
+        self.version == version && self.sources == sources
     }
 
-    pub fn restart(&mut self, layout: &impl Layout, sources: &[(u32, Ticks)]) {
+    pub fn restart(&mut self, layout: &impl Layout, version: u32, sources: &[(u32, Ticks)]) {
         if self.stamp > u32::MAX - 4 {
             *self = Self::default();
         }
         self.visits.resize(layout.len(), Visit::default());
         self.open.clear();
+        self.version = version;
         (self.sources, self.aim, self.stamp) = (sources.into(), None, self.stamp + 2);
         for &(point, cost) in sources {
             self.visits[point as usize] = Visit { cost, parent: NOWHERE, stamp: self.stamp };
@@ -89,24 +92,4 @@ impl PathSearch {
         points.reverse();
         points
     }
-}
-
-/// A number for each point, which differs between two only if no path joins them either way.
-pub(super) fn connected_parts(layout: &impl Layout) -> Vec<u32> {
-    fn root(parts: &mut [u32], mut point: u32) -> u32 {
-        while parts[point as usize] != point {
-            parts[point as usize] = parts[parts[point as usize] as usize];
-            point = parts[point as usize];
-        }
-        point
-    }
-    let points = 0..layout.len() as u32;
-    let mut parts: Vec<_> = points.clone().collect();
-    for point in points.clone() {
-        layout.links(point, |next, _| {
-            let (a, b) = (root(&mut parts, point), root(&mut parts, next));
-            parts[a.max(b) as usize] = a.min(b);
-        });
-    }
-    points.map(|point| root(&mut parts, point)).collect()
 }

@@ -4,6 +4,7 @@ use goap_planner::embed::{Name, ShadowedFacts, Snapshot};
 
 use super::{Agent, List};
 use crate::decide::Trigger;
+use crate::movement::{MapChange, Walk};
 use crate::search::Purpose;
 use crate::topics::{Topic, Topics};
 use crate::world::WorldStore;
@@ -15,8 +16,13 @@ impl Agent {
         self.schedule.mark(trigger);
     }
 
-    /// Makes it measure its plan's walks again when it next thinks.
+    /// Makes it find its path and measure its plan's walks again when it next thinks.
     pub fn invalidate_distances(&mut self) {
+        self.runner
+            .step_mut()
+            .and_then(|it| it.walk_mut())
+            .into_iter()
+            .for_each(Walk::ask_for_route);
         self.plan_mut().into_iter().for_each(|plan| plan.set_unmeasured(true));
     }
 
@@ -84,6 +90,21 @@ impl Agent {
         self.schedule.listen(topics | self.behaviors().map_or(0, |it| it.mask()));
     }
 
+    /// Takes in a change to one part of a map, and says whether it concerns any walk of its plan.
+    fn hear_map_change(&mut self, store: &WorldStore, change: &MapChange) -> bool {
+        let walk = self.runner.step_mut().and_then(|it| it.walk_mut());
+        let (is_on_path, is_running) =
+            (walk.is_some_and(|it| it.hear(change)), self.runner.step().is_some());
+        let Some(plan) = self.plan_mut() else { return false };
+        let mut walks =
+            plan.rest().iter().zip(&plan.distances()[plan.next_index()..]).skip(is_running.into());
+        let is_ahead = walks.any(|(step, &distance)| {
+            store.last_position(&step.target).is_some_and(|it| change.is_on_a_way_to(it, distance))
+        });
+        plan.set_unmeasured(plan.is_unmeasured() || is_ahead);
+        is_on_path || is_ahead
+    }
+
     fn read_changes_since(&mut self, store: &WorldStore, since: u64) {
         let log = store.changes();
         self.update_subscriptions();
@@ -94,15 +115,26 @@ impl Agent {
         if let Some(trigger) = self.behaviors().and_then(|it| first_change(&it.scoring)) {
             self.schedule.mark(trigger);
         }
-        self.retry_failed_goals(first_change);
+        let map_changes = log.local_map_changes(since);
+        let may_help = |topic: &Topic| {
+            *topic != Topic::Map || map_changes.is_none_or(|all| all.iter().any(|it| it.1.opens()))
+        };
+        self.retry_failed_goals(|topics| {
+            log.changes(topics, since).find(may_help).map(Trigger::Changed)
+        });
+        let is_map_news = map_changes.is_none_or(|all| {
+            all.iter().fold(false, |any, it| any | self.hear_map_change(store, &it.1))
+        });
 
         let (Some(goal), Some(plan)) = (self.selector.compiled(), self.selector.plan()) else {
             return;
         };
         let touches_objects = || plan.objects().iter().any(|&id| store.has_changed(id, since));
         let (mut doubt, mut has_new_map) = (None, false);
-        for topic in log.changes(&goal.relies_on, since) {
-            has_new_map |= topic == Topic::Map;
+        for topic in
+            log.changes(&goal.relies_on, since).filter(|it| *it != Topic::Map || is_map_news)
+        {
+            has_new_map |= topic == Topic::Map && map_changes.is_none();
             if !matches!(topic, Topic::ObjectFact(_))
                 || plan.relies_on_any_object()
                 || touches_objects()

@@ -9,7 +9,7 @@ use crate::world::ChangeLog;
 pub(crate) enum List {
     /// Those that wait to think.
     Queue,
-    /// Those whose long search waits for a turn. News puts such an agent in the queue as well.
+    /// Those whose retry or long search waits for a turn. News puts such an agent in the queue as well.
     LongQueue,
     /// Those whose step has run in this frame, or is to.
     Steppers,

@@ -39,7 +39,7 @@ pub(in crate::runtime) fn end_step(session: &mut Session<'_>, id: AgentId, why: 
 fn finish_step(session: &mut Session<'_>, id: AgentId, was_decided: bool) {
     let Some(step) = session.agent(id).runner.step() else { return };
     if step.walk().is_some_and(|walk| walk.has_moved()) {
-        session.outside(|game| game.stand(id));
+        session.outside(|game| game.stand(id, None));
     }
     write_effects(session, id);
     let agent = session.agent_mut(id);

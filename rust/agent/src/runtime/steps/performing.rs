@@ -2,14 +2,13 @@
 
 use super::ending::{guard_spending, turn_back};
 use super::guarding::{after_hook, before_hook, lost_object, shortage, with_step};
-use crate::host::{Event, Whereabouts};
+use crate::host::Event;
 use crate::ids::AgentId;
 use crate::plan::Ending;
 use crate::reason::Reason;
 use crate::runtime::Session;
-use crate::runtime::routing::reach_of;
+use crate::runtime::routing::leg_of;
 use crate::runtime::session::Flow;
-use crate::runtime::views::locate;
 
 /// Tells the game that the step is about to perform, unless it has been told how it ends.
 pub(super) fn announce_arrival(session: &mut Session<'_>, id: AgentId) -> Flow {
@@ -66,14 +65,9 @@ fn has_strayed(session: &mut Session<'_>, id: AgentId, is_over: bool) -> bool {
     let Some(step) = session.agent(id).runner.step().filter(|it| it.minds_distance(is_over)) else {
         return false;
     };
-    let (Some(reach), target) = (reach_of(session, id, step.def()), step.step().target.clone())
-    else {
-        return false;
-    };
-    let (Some(here), Whereabouts::At(target)) =
-        (session.scene().position(id), locate(session, &target))
-    else {
-        return false;
-    };
-    session.agent_mut(id).runner.step_mut().is_some_and(|it| it.has_strayed(here, target, reach))
+    let (action, target) = (step.def().clone(), step.step().target.clone());
+    let leg =
+        session.scene().position(id).and_then(|here| leg_of(session, id, (&action, &target), here));
+    leg.zip(session.agent_mut(id).runner.step_mut())
+        .is_some_and(|(leg, step)| step.has_strayed(&leg))
 }

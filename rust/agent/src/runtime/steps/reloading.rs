@@ -8,13 +8,12 @@ use super::guarding::{after_hook, before_hook, list_needs};
 use super::performing::announce_arrival;
 use crate::behavior::ActionDef;
 use crate::execute::{Progress, ReadyStep, RunningStep};
-use crate::host::Whereabouts;
+
 use crate::ids::AgentId;
-use crate::movement::{Walk, is_within_reach};
+use crate::movement::{Walk, gap};
 use crate::plan::{Ending, Step};
 use crate::runtime::Session;
-use crate::runtime::routing::reach_of;
-use crate::runtime::views::locate;
+use crate::runtime::routing::leg_of;
 
 pub(crate) struct SavedStep {
     pub step: Step,
@@ -29,18 +28,11 @@ pub(crate) struct SavedStep {
 /// Makes it the running step. [`restart_step`] must follow before it can be stopped.
 pub(crate) fn resume_step(session: &mut Session<'_>, id: AgentId, saved: SavedStep) {
     let SavedStep { step, action, from, has_arrived, progress, verdict, has_had_effects } = saved;
-    let walk = match (
-        reach_of(session, id, &action),
-        session.scene().position(id),
-        locate(session, &step.target),
-    ) {
-        (Some(reach), Some(here), Whereabouts::At(to))
-            if !(has_arrived && is_within_reach(here, to, reach)) =>
-        {
-            Some(Walk::waiting(here, to, reach))
-        }
-        _ => None,
-    };
+    let leg = session
+        .scene()
+        .position(id)
+        .and_then(|here| leg_of(session, id, (&action, &step.target), here));
+    let walk = leg.filter(|it| !(has_arrived && gap(it, it.from) <= it.reach)).map(Walk::new);
     let (ready, agent) =
         (ReadyStep { distance: step.distance, step, action, from, walk }, session.agent_mut(id));
     agent.runner.begin(RunningStep::resumed(ready, agent.schedule.now(), progress));

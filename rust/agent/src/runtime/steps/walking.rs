@@ -9,12 +9,13 @@ use crate::decide::Trigger;
 use crate::execute::{Stage, WalkEvent};
 use crate::host::{Level, Whereabouts};
 use crate::ids::AgentId;
+use crate::movement::{Portal, Walk};
 use crate::plan::Ending;
 use crate::reason::Reason;
-use crate::runtime::Session;
 use crate::runtime::checking::check_plan;
 use crate::runtime::session::Flow;
 use crate::runtime::views::locate;
+use crate::runtime::{Agent, Session};
 
 /// Walks the agent for a frame if it is on a straight stretch, and says whether it did.
 #[inline]
@@ -52,6 +53,7 @@ pub(super) fn walk(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
     let (scene, time) = (session.scene(), session.frame_time(id, delta));
     let Some(here) = scene.position(id) else { return refuse_to_walk(session, id) };
     let agent = session.agent_mut(id);
+    let target = portal_ahead(agent).map_or(target, |it| it.entry);
     let speed = agent.settings().speed;
     let event = agent.runner.next_stride((here, target), (speed, time), || scene.is_blocked(id));
     let wants_route =
@@ -63,7 +65,7 @@ pub(super) fn walk(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
         None => Ok(()),
         Some(WalkEvent::Arrived) => arrive(session, id, Some((here, target)), (delta, delta)),
         Some(WalkEvent::Stands) => {
-            session.outside(|game| game.stand(id));
+            session.outside(|game| game.stand(id, None));
             session.still(id)
         }
         Some(WalkEvent::Strides(next)) => {
@@ -82,12 +84,26 @@ pub(super) fn walk(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
     }
 }
 
+#[inline]
+fn portal_ahead(agent: &Agent) -> Option<&Portal> {
+    agent.runner.step()?.walk()?.portal()
+}
+
+#[cold]
+fn cross(session: &mut Session<'_>, id: AgentId, portal: &Portal) -> Flow {
+    let agent = session.agent_mut(id);
+    agent.runner.step_mut().and_then(|it| it.walk_mut()).into_iter().for_each(Walk::cross);
+    agent.schedule.mark(Trigger::Route);
+    session.outside(|game| game.cross(id, portal));
+    session.still(id)
+}
+
 #[cold]
 fn refuse_to_walk(session: &mut Session<'_>, id: AgentId) -> Flow {
     let agent = session.agent_mut(id);
     agent.runner.decide(Ending::Failure(Reason::NoPosition));
     if agent.selector().bars().failures().is_empty() {
-        let (node, text) = (agent.node(), "cannot walk: its parent is no Node2D or Node3D.");
+        let (node, text) = (agent.node(), "cannot walk: its actor is no Node2D or Node3D.");
         session.world.say(Level::Error, Some(node), text.into());
     }
     Ok(())
@@ -101,12 +117,15 @@ fn arrive(
     ends: Option<(Position, Position)>,
     (delta, available): (f64, f64),
 ) -> Flow {
+    if let Some(&portal) = portal_ahead(session.agent(id)).filter(|_| ends.is_some()) {
+        return cross(session, id, &portal);
+    }
     let agent = session.agent_mut(id);
     let Some(walk) = agent.runner.step().and_then(|step| step.walk()) else { return Ok(()) };
     let (has_moved, status) = (walk.has_moved(), agent.step_status());
-    if let Some((actor, target)) = ends.filter(|_| has_moved) {
-        agent.arrival = walk.arrival(actor, target);
-        session.outside(|game| game.stand(id));
+    if let Some((actor, target)) = ends {
+        agent.arrival = if has_moved { walk.arrival(actor, target) } else { agent.arrival };
+        session.outside(|game| game.stand(id, Some(target)));
     }
     session.read_changes(id);
     let is_doubted = session.agent(id).plan().is_some_and(|it| it.is_in_doubt() || it.is_broken());

@@ -188,8 +188,9 @@ fn carry_step_over(
     if running.step().action != first.action || !has_same_target {
         return false;
     }
-    let (step, start, mut carried) = (running.step().id, start_of(running), plan.clone());
+    let (step, mut carried) = (running.step().id, plan.clone());
     carried.set_distance(0, running.distance());
+    let Some(start) = start_of(session, id) else { return false };
     let Ok(reliance) = verify(session, id, &carried, &start, Some(initial)) else { return false };
     carried.replace_next(|first| first.id = step);
     carried.confirm(reliance);

@@ -106,7 +106,7 @@ fn search_from_here(session: &mut Session<'_>, id: AgentId) -> Option<()> {
     let mut plan = agent.plan()?.clone();
     let first = plan.next_index();
     measure_walks(session, id, &mut plan, first).ok()?;
-    let start = (planning_position(session, id).0, FirstStep { is_performing: false, waived });
+    let start = (planning_position(session, id).0, FirstStep { waived, ..FirstStep::default() });
     let to_beat = verify(session, id, &plan, &start, None).ok()?.cost();
     let start = draft_for_goal(session, id)?;
     begin(
@@ -150,10 +150,12 @@ fn search_ahead(session: &mut Session<'_>, id: AgentId, steps: &[Step]) -> Optio
             facts.set(change.name, change.value)
         };
     }
-    if let Some(there) =
-        snapshot.position_of(&step.target).filter(|_| rules.walks && distance > 0.0)
-    {
-        (snapshot.here, draft.is_at_target) = (there, true);
+    if rules.walks && distance > 0.0 {
+        let runner = &session.agent(id).runner;
+        let walk =
+            runner.step().and_then(|it| it.walk()).or_else(|| runner.ready_step()?.walk.as_ref());
+        let end = walk.and_then(|it| it.end()).or_else(|| snapshot.position_of(&step.target));
+        (snapshot.here, snapshot.stands_at) = (end.unwrap_or(snapshot.here), None);
     }
     let improvement =
         Improvement { is_ahead: true, done: Vec::new(), to_beat, may_interrupt: false };

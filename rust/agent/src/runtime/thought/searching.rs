@@ -6,16 +6,18 @@ use std::sync::Arc;
 use goap_planner::embed::{self, Algorithm, Snapshot};
 
 use crate::behavior::BehaviorSet;
-use crate::host::Terrain;
+
 use crate::ids::{AgentId, NodeId};
 use crate::movement::Walker;
 use crate::pace::Pace;
 use crate::plan::Step;
+use crate::runtime::agent::List;
 use crate::runtime::queue::Place;
+use crate::runtime::routing::walker;
 use crate::runtime::spelling::check_object_spelling;
 use crate::runtime::views::{planning_position, search_snapshot};
 use crate::runtime::{Session, Sign, State};
-use crate::search::{Job, MainThreadHost, Problem, SearchRequest, SearchResult, Seed};
+use crate::search::{Job, Problem, SearchHost, SearchRequest, SearchResult, Seed};
 
 /// After this many turns a search waits behind all short work.
 const SHORT_TURNS: u32 = 3;
@@ -23,9 +25,7 @@ const SHORT_TURNS: u32 = 3;
 /// A search's problem before it is shared: all but its seed.
 pub(super) struct Draft {
     pub snapshot: Snapshot,
-    terrain: Terrain,
-    /// Whether `here` is a target, and not where the actor stands.
-    pub is_at_target: bool,
+    walker: Walker,
 }
 
 /// `None` if the goal at `index` is broken, or needs a map that is not ready.
@@ -36,31 +36,41 @@ pub(super) fn draft(
     index: usize,
 ) -> Option<Draft> {
     let (goal, compiled) = (behaviors.goals[index].node, behaviors.compiled_goal(index)?);
-    let terrain =
-        if compiled.walks { session.outside(|game| game.terrain(id)) } else { Terrain::Open };
-    (!matches!(terrain, Terrain::Pending)).then_some(())?;
-    let (here, is_at_target) = planning_position(session, id);
-    let snapshot = search_snapshot(session, id, behaviors, (goal, compiled), here);
+    let (here, stands_at) = planning_position(session, id);
+    let walker = match compiled.walks {
+        true => walker(session, id, stands_at.is_none().then_some(here)).ok()?,
+        false => Walker::idle(id),
+    };
+    let mut snapshot = search_snapshot(session, id, behaviors, (goal, compiled), here);
+    let stops_short =
+        |&index: &usize| behaviors.actions[index].action.reach > Some(snapshot.default_reach);
+    snapshot.travel = walker.travel(compiled.task.relevant_actions().iter().any(stops_short));
+    snapshot.stands_at = stands_at;
     check_object_spelling(session, behaviors, index, &snapshot);
-    Some(Draft { snapshot, terrain, is_at_target })
+    Some(Draft { snapshot, walker })
 }
 
 impl Draft {
     pub fn into_request(
-        mut self,
+        self,
         state: &State,
         id: AgentId,
         (behaviors, index): (&Rc<BehaviorSet>, usize),
         seed: Option<Box<Seed>>,
     ) -> Option<Box<SearchRequest>> {
-        let (walker, travel) = Walker::on(id, &self.terrain, self.is_at_target)?;
-        self.snapshot.travel = travel;
+        let Self { snapshot, walker } = self;
+        let is_retry = state
+            .agent(id)
+            .selector()
+            .retries()
+            .get(behaviors.goals[index].node)
+            .is_some_and(|it| it.is_routine());
         let (task, options) =
             (behaviors.compiled_goal(index)?.task.clone(), state.agent(id).settings().options());
         SearchRequest::new(
             behaviors,
             index,
-            Problem { task, snapshot: Arc::new(self.snapshot), options, walker, seed },
+            Problem { task, snapshot: Arc::new(snapshot), options, walker, seed, is_retry },
         )
     }
 }
@@ -127,10 +137,21 @@ pub(super) fn begin_search(
     });
     let has_begun = request.is_some();
     hold(session, id, request);
+    if waits_its_turn(session, id) {
+        session.enqueue(id, Place::Retry);
+    }
     if has_begun {
         session.notify(id, Sign::SearchBegan);
     }
     has_begun
+}
+
+/// Whether its search is a retry that would take the main thread's time from other agents.
+fn waits_its_turn(state: &State, id: AgentId) -> bool {
+    let stays =
+        |it: &SearchRequest| it.compiled().uses_script || state.settings.worker_threads == 0;
+    let is_timed = !state.settings.deterministic && state.agent(id).presence.is_ticking();
+    is_timed && state.agent(id).search().is_some_and(|it| it.is_retry() && stays(it))
 }
 
 /// Makes it the agent's one search.
@@ -149,12 +170,17 @@ pub(super) fn pursue(session: &mut Session<'_>, id: AgentId, pace: Pace) {
     if session.agent(id).search().is_none_or(|it| it.is_improving()) {
         return;
     }
+    let is_retry = pace != Pace::Wait && waits_its_turn(session, id);
+    if is_retry && session.agent(id).schedule.is_in(List::LongQueue) {
+        return;
+    }
     // Nothing improves on an `anytime` plan later where time does not count.
     let wants_last = session.agent(id).settings().algorithm == Algorithm::Anytime;
     while let Some(turns) = advance(session, id, pace) {
         let has_result = session.agent(id).search().is_some_and(|it| it.has_result());
         if pace != Pace::Wait {
             let place = match turns {
+                ..SHORT_TURNS if is_retry => Place::Retry,
                 ..SHORT_TURNS => Place::Front,
                 SHORT_TURNS => Place::Long,
                 _ => Place::LongAgain,
@@ -206,7 +232,8 @@ fn turn(
 ) -> (Option<SearchResult>, bool) {
     let (mut spare, costs) = (session.searches.spare().take(), session.paths.costs().clone());
     let result = session.evaluate(caller, |script| {
-        let mut host = MainThreadHost::new(*script, job.problem().walker.clone(), &costs, pace);
+        let walker = job.problem().walker.clone();
+        let mut host = SearchHost::on_main_thread(*script, &walker, &costs, pace);
         (job.turn_here(&mut spare, &mut host, pace), host.has_asked())
     });
     *session.searches.spare() = spare;

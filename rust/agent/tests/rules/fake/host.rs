@@ -1,8 +1,10 @@
 //! The fake's answers to the rules.
 
+use std::sync::Arc;
+
 use goap_agent::{
-    AgentId, Ending, Event, Game, Message, NodeId, Path, Performed, Scene, Spec, Step, Stride,
-    Terrain, Whereabouts,
+    AgentId, Ending, Event, Game, Message, NodeId, Path, Performed, Portal, Scene, Spec, Step,
+    Stride, Terrain, Whereabouts,
 };
 use goap_planner::embed::{Leg, Name, ObjectId, Position, Simulation, Value};
 
@@ -108,7 +110,15 @@ impl Scene for Fake {
 }
 
 impl Game for Fake {
-    fn terrain(&self, _: AgentId) -> Terrain {
+    fn cross(&self, agent: AgentId, portal: &Portal) {
+        self.actor(agent).at(portal.exit.x, portal.exit.y);
+    }
+
+    fn portals(&self) -> Option<Arc<[Portal]>> {
+        Some(self.map.borrow().portals.clone().into()).filter(|it: &Arc<[_]>| !it.is_empty())
+    }
+
+    fn terrain(&self, _: AgentId, _: u16) -> Terrain {
         self.map.borrow().terrain()
     }
 
@@ -157,7 +167,7 @@ impl Game for Fake {
         glides.then(|| actor.at(to.x, to.y)).is_some()
     }
 
-    fn stand(&self, agent: AgentId) {
+    fn stand(&self, agent: AgentId, _: Option<Position>) {
         self.actor(agent).mind(|mind| mind.is_moving = false);
     }
 

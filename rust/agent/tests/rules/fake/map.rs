@@ -1,6 +1,6 @@
 //! A plane that one wall, with doors in it, may cut in two.
 
-use goap_agent::{Grid, GridShape, MapKey, Path, Terrain, WaypointMap, Waypoints};
+use goap_agent::{Grid, GridShape, MapKey, Path, Portal, Terrain, WaypointMap, Waypoints};
 use goap_planner::embed::{Leg, Position};
 
 use super::{fake, state};
@@ -19,6 +19,7 @@ pub struct Map {
     pub is_graph: bool,
     /// Whether something that is not on the map holds every walker still.
     pub is_jammed: bool,
+    pub portals: Vec<Portal>,
     version: u32,
 }
 
@@ -26,7 +27,7 @@ pub fn change_map(change: impl FnOnce(&mut Map)) {
     let fake = fake();
     change(&mut fake.map.borrow_mut());
     fake.map.borrow_mut().version += 1;
-    state(|state| state.world_mut().map_changed());
+    state(|state| state.world_mut().map_changed(None));
 }
 
 impl Map {
@@ -36,7 +37,7 @@ impl Map {
             _ if self.is_pending => Terrain::Pending,
             None => Terrain::Open,
             Some(wall) if self.is_graph => Terrain::Waypoints(self.grid(wall).into()),
-            Some(_) => Terrain::Mesh { key, least_per_unit: 1.0, is_steered: false },
+            Some(_) => Terrain::Mesh { key, least_per_unit: 1.0, copy: None },
         }
     }
 

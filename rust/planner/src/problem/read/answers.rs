@@ -51,7 +51,10 @@ impl Loader<'_> {
                 return Err(Error::new(path, message));
             }
             let walks = answers.walks.entry(ends(from, to)).or_default();
-            match walks.iter().find(|earlier| earlier.only == walk.only) {
+            match walks
+                .iter()
+                .find(|earlier| (earlier.reach, earlier.is_first) == (walk.reach, walk.is_first))
+            {
                 None => walks.push(walk),
                 Some(earlier) if *earlier == walk => {}
                 Some(_) => return Err(contradiction("pair of positions", path)),
@@ -131,7 +134,7 @@ fn contradiction(question: &str, path: KeyPath<'_>) -> Error {
 /// Why a search would pass over a listed walk. One that a game recorded replays as it ran there.
 fn unheeded(walk: Walk, straight: f64, least_per_unit: Option<f64>) -> Option<&'static str> {
     let least = straight * least_per_unit.unwrap_or(0.0) - TOLERANCE;
-    if walk.only.is_some() {
+    if walk.reach.is_some() {
         None
     } else if straight == 0.0 && walk.distance != Some(0.0) {
         Some("both ends are at one position, so the agent would not walk. Move them apart")
@@ -143,12 +146,19 @@ fn unheeded(walk: Walk, straight: f64, least_per_unit: Option<f64>) -> Option<&'
 }
 
 fn walk(entry: &DistanceEntry, path: KeyPath<'_>) -> Loaded<Walk> {
-    if entry.first.is_some() && entry.reach.is_none() {
-        return Err(Error::new(path, "`first` needs `reach`. Add that, or remove `first`"));
+    for (key, is_given) in [("first", entry.first.is_some()), ("end", entry.end.is_some())] {
+        if is_given && entry.reach.is_none() {
+            return Err(Error::new(
+                path,
+                format!("`{key}` needs `reach`. Add that, or remove `{key}`"),
+            ));
+        }
     }
     let distance = entry.distance.map(|distance| not_negative(distance.0, path.key("distance")));
     Ok(Walk {
-        only: entry.reach.map(|reach| (reach.0, entry.first == Some(true))),
+        reach: entry.reach.map(|reach| reach.0),
+        is_first: entry.first == Some(true),
+        end: entry.end.map(|end| end.0),
         distance: distance.transpose()?,
     })
 }

@@ -42,6 +42,8 @@ pub(crate) struct File {
     pub actor: Option<String>,
     /// Where the agent stands; by default the actor's position, or else the origin.
     pub here: Option<Point>,
+    /// Where it really stands, if it plans from a target that it has just walked up to.
+    pub stands_at: Option<Point>,
     /// The agent's speed; 1 by default.
     pub speed: Option<Number>,
     /// How near a walk must come, for actions that do not say; 0 by default.
@@ -106,6 +108,8 @@ pub(crate) struct ObjectEntry {
     pub name: String,
     /// Where it is. One with no position is always within reach.
     pub position: Option<Point>,
+    /// Its edges, from which the default reach counts.
+    pub bulk: Option<Record<BulkEntry>>,
     /// The groups that it is in.
     pub groups: List<String>,
     /// Its facts.
@@ -149,6 +153,23 @@ pub(crate) struct DistanceEntry {
     pub reach: Option<Number>,
     /// With `reach`: whether it is a plan's first walk, and not a later one.
     pub first: Option<bool>,
+    /// With `reach`: where the walk ends, if not at its target.
+    pub end: Option<Point>,
+}
+
+/// The room that a solid object takes up: an upright box with rounded sides.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Bulk"))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BulkEntry {
+    /// The way from its position to either end of a line along the ground.
+    pub spine: [[f32; 2]; 2],
+    /// How far the box reaches to either side of that line.
+    pub half_width: f32,
+    /// How much is added all round it.
+    pub rounding: f32,
+    /// How far its foot and its top are above its position, in 3D.
+    pub heights: [f32; 2],
 }
 
 /// One answer of a script function.

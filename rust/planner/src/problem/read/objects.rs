@@ -6,9 +6,10 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use super::format::BulkEntry;
 use super::format::{Datum, File, ObjectEntry, Spot, Table};
 use super::{Error, KeyPath, Loaded, Loader, not_negative};
-use crate::model::{Facts, Groups, Name, Object, ObjectId, Snapshot, Value};
+use crate::model::{Bulk, Facts, Groups, Name, Object, ObjectId, Snapshot, Value};
 use crate::wording::{did_you_mean, shorten};
 
 /// Numbers the objects in the file's order. An actor that is not listed comes last.
@@ -38,6 +39,7 @@ impl Loader<'_> {
             world: self.facts(&file.world, KeyPath::top("world"))?,
             groups: self.groups()?,
             speed: file.speed.map_or(1.0, |speed| speed.0),
+            stands_at: file.stands_at.map(|it| it.0),
             default_reach: not_negative(file.reach.map_or(0.0, |it| it.0), KeyPath::top("reach"))?,
             initial: self.initial()?.into(),
             known: self.known().map(Arc::new),
@@ -71,6 +73,17 @@ impl Loader<'_> {
         let object = Object {
             name: entry.name.as_str().into(),
             position: entry.position.map(|point| point.0),
+            bulk: entry.bulk.as_deref().map(
+                |&BulkEntry { spine, half_width, rounding, heights }| {
+                    Bulk {
+                        spine,
+                        half_width: half_width.max(0.0),
+                        rounding: rounding.max(0.0),
+                        heights,
+                    }
+                    .into()
+                },
+            ),
             facts: self.facts(&entry.facts, path.key("facts"))?,
             claimed_by: entry.claimed_by.as_deref().map(Into::into),
             absent: entry.absent == Some(true),

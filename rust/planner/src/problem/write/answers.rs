@@ -39,8 +39,9 @@ impl<'a> Sorted<'a> {
                     from: self.cast.spot(&from.0)?,
                     to: self.cast.spot(&to.0)?,
                     distance: walk.distance.map(|distance| Number(distance.max(0.0))),
-                    reach: walk.only.map(|(reach, _)| Number(reach)),
-                    first: walk.only.and_then(|(_, is_first)| is_first.then_some(true)),
+                    reach: walk.reach.map(Number),
+                    first: walk.is_first.then_some(true),
+                    end: walk.end.map(Point),
                 }))
             })
         });

@@ -8,13 +8,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::format::{
-    ActionEntry, BarEntry, Cost, File, List, Number, ObjectEntry, Point, Record, SearchEntry,
-    Table, Whole,
+    ActionEntry, BarEntry, BulkEntry, Cost, File, List, Number, ObjectEntry, Point, Record,
+    SearchEntry, Table, Whole,
 };
 use super::{Answers, FORMAT};
 use crate::expr::{Dependency, Expr, Node, ShadowedFacts};
 use crate::host::Caller;
-use crate::model::{Action, Goal, Name, ObjectId, Snapshot, Targeting, Text, Travel, Value};
+use crate::model::{Action, Bulk, Goal, Name, ObjectId, Snapshot, Targeting, Text, Travel, Value};
 use crate::options::{ALGORITHMS, Options};
 use answers::Sorted;
 use cast::Cast;
@@ -65,6 +65,7 @@ pub fn export(
         initial: initial.collect(),
         actor: Some(cast.name(snapshot.actor).into()),
         here: Some(Point(snapshot.here)),
+        stands_at: snapshot.stands_at.map(Point),
         speed: Some(Number(snapshot.speed)),
         reach: Some(Number(snapshot.default_reach.max(0.0))),
         objects: cast.ids().map(|id| object(id, &cast)).collect(),
@@ -183,6 +184,9 @@ fn object(id: ObjectId, cast: &Cast<'_>) -> Record<ObjectEntry> {
     Record(ObjectEntry {
         name,
         position: object.position.map(Point),
+        bulk: object.bulk.as_deref().map(|&Bulk { spine, half_width, rounding, heights }| {
+            Record(BulkEntry { spine, half_width, rounding, heights })
+        }),
         groups: List::default(),
         facts: if id == snapshot.actor { Table::default() } else { cast.facts(&object.facts) },
         claimed_by: object.claimed_by.as_deref().map(String::from),

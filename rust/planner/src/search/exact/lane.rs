@@ -183,7 +183,13 @@ impl Lane {
             let inherited =
                 if self.refinement.is_some() { (from.h - arrival.cost).max(0.0) } else { 0.0 };
             let Certainty::Exact(gap) = certainty else {
-                let h = inherited.max(if certainty == Certainty::State { bound() } else { 0.0 });
+                // The walk may end as much as its reach from where the state has it.
+                let leeway = costs.rate * scene.snapshot.default_reach;
+                let h = inherited.max(if certainty == Certainty::State {
+                    bound() - leeway
+                } else {
+                    0.0
+                });
                 if is_cheaper(g + h, best.bound) {
                     graph.open_edge(Edge { parent, arrival, g, h });
                 }

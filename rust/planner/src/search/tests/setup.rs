@@ -178,11 +178,18 @@ impl Game {
 }
 
 impl Host for Game {
-    fn distance(&mut self, leg: &Leg) -> Result<Option<f64>, Later> {
+    fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        Ok(Game::default().walk(leg).unwrap())
+    }
+
+    fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
+        if leg.is_near(leg.from) {
+            return Ok(Some(leg.straight()));
+        }
         self.listen()?;
         self.legs.push(*leg);
         let length = (leg.from.x - leg.to.x).abs() + (leg.from.y - leg.to.y).abs();
-        Ok((leg.to.x >= 0.0).then_some(length.into()))
+        Ok((leg.to.x >= 0.0).then_some(Walked { cost: length.into(), end: leg.to }))
     }
 
     /// Every function says whether its first argument is an even number or an object in an even slot.

@@ -86,7 +86,10 @@ fn paths_are_asked_for_once_and_only_where_they_can_matter() {
     add_loot(&mut setup, "gem", (1..50).map(|y| (10.0, 20.0 * y as f32)).chain([(20.0, 0.0)]));
     let mut game = Game::default();
     assert_eq!(setup.solve_with(&mut game).cost, 12.0);
-    assert_eq!(game.legs.iter().map(|leg| leg.is_first).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(
+        game.legs.iter().map(|leg| leg.from == Default::default()).collect::<Vec<_>>(),
+        [true, false]
+    );
 }
 
 #[test]
