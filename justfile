@@ -16,11 +16,15 @@ demo name="mailroom" *args:
 build:
     @{{ xtask }} build
 
-# Write the addon's zip to dist, with every library that has been built
-package:
-    @{{ xtask }} package
+# Write the addon's zip to dist, with every library that this machine can build, or with "here" only its own
+package scope="":
+    @{{ xtask }} package {{ scope }}
 
-# On Linux x86_64, build and test the libraries for Windows and Linux arm64, or one: windows, arm64
+# Write the manual as a site to dist/manual
+manual:
+    @{{ xtask }} manual
+
+# Build the libraries of other platforms and test those that can be emulated, or one: windows, linux.arm64, macos, android, ios
 cross filter="":
     @{{ xtask }} cross {{ filter }}
 

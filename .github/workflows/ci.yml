@@ -48,7 +48,7 @@ jobs:
     name: Build on ${{ matrix.os }}
     strategy:
       matrix:
-        # The `package` job builds the library for Linux x86_64.
+        # The `package` job builds the libraries for Linux x86_64 and Android.
         os: [ubuntu-24.04-arm, windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
@@ -57,7 +57,9 @@ jobs:
       - run: rustup toolchain install stable --profile default --no-self-update
       - uses: Swatinem/rust-cache@v2
       - run: cargo install just --locked
-      - run: just package
+      - run: just package here
+      - run: just cross ios
+        if: runner.os == 'macOS'
       - uses: actions/upload-artifact@v4
         with:
           name: library-${{ matrix.os }}
@@ -79,7 +81,9 @@ jobs:
           path: addons/goap/bin/
           merge-multiple: true
       - run: cargo install just --locked
-      - run: just package
+      # The runner has an NDK, which ANDROID_NDK_HOME names.
+      - run: just cross android
+      - run: just package here
       # An artifact is itself a zip, so this one is filled with the package's contents.
       - run: unzip dist/*.zip -d unpacked
       - uses: actions/upload-artifact@v4

@@ -10,6 +10,8 @@ extends GoapAction
 ## [br][br]
 ## It moves a [Node2D], a [Node3D] or a character body itself, and steers through the actor's
 ## navigation agent if there is one. It follows a target that moves, and fails when it is stuck.
+## [br][br]
+## In the manual: [url=goap-manual:walking]Walking[/url].
 
 ## How near the actor must come to the target. -1 means 16 pixels in 2D, and 1 metre in 3D.
 @export_range(-1.0, 200.0, 0.01, "or_greater") var reach := -1.0:

@@ -4,6 +4,7 @@ extends Node
 
 const Authoring := preload("authoring/authoring.gd")
 const DebuggerPlugin := preload("debugger/debugger_plugin.gd")
+const ManualLinks := preload("manual_links.gd")
 
 ## Set before this node enters the tree.
 var plugin: EditorPlugin
@@ -13,6 +14,7 @@ var _debugger: DebuggerPlugin
 
 func _enter_tree() -> void:
 	add_child(Authoring.new(plugin))
+	add_child(ManualLinks.new(plugin))
 	_debugger = DebuggerPlugin.new()
 	plugin.add_debugger_plugin(_debugger)
 

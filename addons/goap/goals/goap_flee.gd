@@ -8,6 +8,8 @@ extends GoapWalkingGoal
 ## threat if there is one. When it is cornered, it gets as far off as it can.
 ## [br][br]
 ## Its [member GoapGoal.utility] is 2, so it beats an ordinary goal.
+## [br][br]
+## In the manual: [url=goap-manual:ready-made]Ready-made behaviours[/url].
 
 const _DIRECTIONS := 12
 ## It runs this many times the radius, so that a threat's next step does not start it off again.

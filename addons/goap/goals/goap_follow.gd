@@ -7,6 +7,8 @@ extends GoapWalkingGoal
 ## Put it beneath a [GoapAgent]. It needs no action. The agent sets off when it is farther away than
 ## [member radius], and stops at three quarters of that. While the fact is null, or the agent is
 ## near enough, the goal is met and others may run.
+## [br][br]
+## In the manual: [url=goap-manual:ready-made]Ready-made behaviours[/url].
 
 ## The fact that holds whom to follow, such as [code]leader[/code] or [code]world.player[/code].
 ## That node needs no [GoapObject]. The fact may also hold a position.

@@ -8,6 +8,8 @@ extends GoapWalkingGoal
 ## post that it was heading for. A post that it cannot reach is left out of that round.
 ## [br][br]
 ## Its [member GoapGoal.utility] is 0.1, which beats [GoapWander] and yields to an ordinary goal.
+## [br][br]
+## In the manual: [url=goap-manual:ready-made]Ready-made behaviours[/url].
 
 ## The node whose children are the posts, such as [Marker2D]s or [Marker3D]s.
 @export var route: NodePath

@@ -9,6 +9,8 @@ extends GoapWalkingGoal
 ## [br][br]
 ## The centre is a fact that is named after this node, such as [code]wander_home[/code]. Set it to
 ## another position to move the agent's haunt.
+## [br][br]
+## In the manual: [url=goap-manual:ready-made]Ready-made behaviours[/url].
 
 const _TRIES := 4
 

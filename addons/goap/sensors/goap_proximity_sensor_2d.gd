@@ -2,6 +2,8 @@
 class_name GoapProximitySensor2D
 extends GoapGroupSensor
 ## Senses the members of a group that are near a 2D actor, in any direction and through walls.
+##
+## In the manual: [url=goap-manual:sensors]Sensors[/url].
 
 ## How far it senses, from the actor's origin to the object's.
 @export_range(0.0, 2000.0, 1.0, "or_greater", "suffix:px") var radius := 200.0

@@ -2,6 +2,8 @@
 class_name GoapProximitySensor3D
 extends GoapGroupSensor
 ## Senses the members of a group that are near a 3D actor, in any direction and through walls.
+##
+## In the manual: [url=goap-manual:sensors]Sensors[/url].
 
 ## How far it senses, from the actor's origin to the object's.
 @export_range(0.0, 100.0, 0.1, "or_greater", "suffix:m") var radius := 10.0

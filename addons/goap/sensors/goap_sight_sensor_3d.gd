@@ -2,6 +2,8 @@
 class_name GoapSightSensor3D
 extends GoapProximitySensor3D
 ## Senses the members of a group that a 3D actor sees: near, within a cone and behind no body.
+##
+## In the manual: [url=goap-manual:sensors]Sensors[/url].
 
 ## The whole width of the cone, which points along the -Z axis of the eyes. 360 sees all round.
 @export_range(0.0, 360.0, 1.0, "degrees") var cone_degrees := 120.0

@@ -6,6 +6,8 @@ extends CanvasLayer
 ## Add it to the actor, beside the [GoapAgent]. It is drawn on the screen, so lights and zoom leave
 ## it readable, and it makes way for other bubbles. The words come from the names of the nodes, and
 ## go through the game's translations.
+## [br][br]
+## In the manual: [url=goap-manual:ready-made]Ready-made behaviours[/url].
 
 const _Bubble := preload("bubble.gd")
 const _GROUP := &"_goap_thoughts"

@@ -14,6 +14,8 @@ use crate::{report, save};
 ///
 /// It is an engine singleton, and needs no autoload. Its defaults are the project settings under
 /// `goap/`.
+///
+/// In the manual: [Performance](goap-manual:performance).
 #[derive(GodotClass)]
 #[class(init, singleton)]
 pub struct GoapServer {

@@ -3,8 +3,9 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
-use object::read::macho::{FatArch, MachOFatFile32};
-use object::{Architecture, BinaryFormat, File, ImportFlags, Object};
+use object::macho::{FAT_MAGIC, MachHeader64};
+use object::read::macho::{FatArch, MachHeader, MachOFatFile32};
+use object::{Architecture, BinaryFormat, File, ImportFlags, LittleEndian, Object};
 
 use crate::platform::{self, Platform};
 use crate::{layout, zig};
@@ -12,7 +13,8 @@ use crate::{layout, zig};
 /// How the names of the libraries that every installation has begin, in lower case.
 const LINUX_SYSTEM: &[&str] =
     &["ld-linux-", "libc.so.", "libdl.so.", "libm.so.", "libpthread.so.", "librt.so."];
-const MACOS_SYSTEM: &[&str] = &["/usr/lib/", "/system/library/"];
+const ANDROID_SYSTEM: &[&str] = &["libc.so", "libdl.so", "liblog.so", "libm.so"];
+const APPLE_SYSTEM: &[&str] = &["/usr/lib/", "/system/library/"];
 const WINDOWS_SYSTEM: &[&str] = &[
     "advapi32.dll",
     "api-ms-win-",
@@ -47,6 +49,24 @@ pub fn check(platform: Platform) -> Result<()> {
         println!("{name} exports {symbol} and needs {}{glibc}", part.libraries.join(", "));
     }
     Ok(())
+}
+
+/// Joins Mach-O libraries for different processors, as `lipo` does.
+pub fn make_universal(parts: &[Vec<u8>]) -> Result<Vec<u8>> {
+    /// Each part starts on a page, of 2^14 bytes.
+    const ALIGN: u32 = 14;
+    let mut header = vec![FAT_MAGIC, parts.len().try_into()?];
+    let mut universal = vec![0; 1 << ALIGN];
+    for part in parts {
+        let own = MachHeader64::<LittleEndian>::parse(&**part, 0)?;
+        universal.resize(universal.len().next_multiple_of(1 << ALIGN), 0);
+        header.extend([own.cputype(LittleEndian).0, own.cpusubtype(LittleEndian).0]);
+        header.extend([universal.len().try_into()?, part.len().try_into()?, ALIGN]);
+        universal.extend(part);
+    }
+    let header: Vec<_> = header.into_iter().flat_map(u32::to_be_bytes).collect();
+    universal[..header.len()].copy_from_slice(&header);
+    Ok(universal)
 }
 
 /// A universal macOS library has a part for each processor. Any other is one part.
@@ -87,9 +107,12 @@ fn problems(parts: &[Linkage], platform: Platform, symbol: &str) -> Vec<String> 
         Platform::LinuxX86_64 => (BinaryFormat::Elf, &[X86_64], LINUX_SYSTEM),
         Platform::LinuxArm64 => (BinaryFormat::Elf, &[Aarch64], LINUX_SYSTEM),
         Platform::WindowsX86_64 => (BinaryFormat::Pe, &[X86_64], WINDOWS_SYSTEM),
-        Platform::Macos => (BinaryFormat::MachO, &[Aarch64, X86_64], MACOS_SYSTEM),
+        Platform::Macos => (BinaryFormat::MachO, &[Aarch64, X86_64], APPLE_SYSTEM),
+        Platform::AndroidArm64 => (BinaryFormat::Elf, &[Aarch64], ANDROID_SYSTEM),
+        Platform::Ios => (BinaryFormat::MachO, &[Aarch64], APPLE_SYSTEM),
     };
-    let symbol = if platform == Platform::Macos { format!("_{symbol}") } else { symbol.to_owned() };
+    let symbol =
+        if format == BinaryFormat::MachO { format!("_{symbol}") } else { symbol.to_owned() };
 
     let mut problems = Vec::new();
     for &processor in processors {

@@ -84,6 +84,17 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     written.with_context(|| format!("writing {}", path.display()))
 }
 
+/// Writes a library, unless it is the same. Overwriting it in place would crash a Godot that has it
+/// loaded.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|present| present == bytes) {
+        return Ok(());
+    }
+    let staged = path.with_file_name(format!(".staged-{}", std::process::id()));
+    write(&staged, bytes)?;
+    fs::rename(&staged, path).with_context(|| format!("replacing {}", path.display()))
+}
+
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
     write(to, fs::read(from).with_context(|| format!("reading {}", from.display()))?)
 }

@@ -9,11 +9,13 @@ mod conda;
 mod godot;
 mod layout;
 mod library;
+mod manual;
 mod platform;
 mod process;
 mod python;
 mod recipes;
 mod report;
+mod toolchain;
 mod zig;
 
 use std::process::ExitCode;
@@ -42,8 +44,9 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         "demo" => recipes::demo::run(word(1), from(2)),
         "fmt" => recipes::lint::format(),
         "lint" => recipes::lint::run(word(1)),
+        "manual" => recipes::package::write_manual(),
         "notices" => recipes::notices::write(),
-        "package" => recipes::package::run(),
+        "package" => recipes::package::run(word(1)),
         "soak" => recipes::bench::soak(from(1)),
         "test" => recipes::test::run(word(1), word(2)),
         "test-godot" => recipes::test::run_gdscript(word(1)),

@@ -13,11 +13,19 @@ pub enum Platform {
     LinuxArm64,
     WindowsX86_64,
     Macos,
+    AndroidArm64,
+    Ios,
 }
 
 impl Platform {
-    pub const ALL: [Self; 4] =
-        [Self::LinuxX86_64, Self::LinuxArm64, Self::WindowsX86_64, Self::Macos];
+    pub const ALL: [Self; 6] = [
+        Self::LinuxX86_64,
+        Self::LinuxArm64,
+        Self::WindowsX86_64,
+        Self::Macos,
+        Self::AndroidArm64,
+        Self::Ios,
+    ];
 
     pub fn host() -> Result<Self> {
         Ok(match (OS, ARCH) {
@@ -36,6 +44,8 @@ impl Platform {
             Self::LinuxArm64 => "linux.arm64",
             Self::WindowsX86_64 => "windows.x86_64",
             Self::Macos => "macos",
+            Self::AndroidArm64 => "android.arm64",
+            Self::Ios => "ios.arm64",
         }
     }
 
@@ -46,15 +56,17 @@ impl Platform {
             Self::LinuxArm64 => &["aarch64-unknown-linux-gnu"],
             Self::WindowsX86_64 => &["x86_64-pc-windows-gnu"],
             Self::Macos => &["aarch64-apple-darwin", "x86_64-apple-darwin"],
+            Self::AndroidArm64 => &["aarch64-linux-android"],
+            Self::Ios => &["aarch64-apple-ios"],
         }
     }
 
     /// The name that cargo gives the library.
     pub fn cargo_file(self) -> &'static str {
         match self {
-            Self::LinuxX86_64 | Self::LinuxArm64 => "libgoap_godot.so",
+            Self::LinuxX86_64 | Self::LinuxArm64 | Self::AndroidArm64 => "libgoap_godot.so",
             Self::WindowsX86_64 => "goap_godot.dll",
-            Self::Macos => "libgoap_godot.dylib",
+            Self::Macos | Self::Ios => "libgoap_godot.dylib",
         }
     }
 

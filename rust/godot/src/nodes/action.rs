@@ -17,6 +17,8 @@ use crate::values::position;
 /// beneath a [GoapObject], which offers it to every agent. The planner sees only [member requires],
 /// [member effects], [member cost] and the targets. It needs no script; to make something happen in
 /// the game, override [method _perform]. To walk to the target first, use [SpatialAction].
+///
+/// In the manual: [Actions](goap-manual:actions).
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapAction {

@@ -20,6 +20,8 @@ use crate::{arguments, report};
 ///
 /// It pursues the best of the [GoapGoal]s beneath it, with plans made of the [GoapAction]s beneath
 /// it and those that smart objects offer.
+///
+/// In the manual: [Agents](goap-manual:agents).
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapAgent {

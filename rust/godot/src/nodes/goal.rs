@@ -16,6 +16,8 @@ use crate::{arguments, report};
 ///
 /// Put it beneath a [GoapAgent], or in a subtree among the agent's [member GoapAgent.behaviors].
 /// The agent pursues the valid, unmet goal of highest positive utility that has a plan.
+///
+/// In the manual: [Goals](goap-manual:goals).
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapGoal {

@@ -21,6 +21,8 @@ use crate::tree::{find, node_id};
 /// Its groups are its own and its parent's. Actions beneath it are offered to every agent of its
 /// world, with its parent as their target: a smart object. Beside a [GoapAgent] it shares that
 /// agent's facts. Script always receives the parent, and may pass either.
+///
+/// In the manual: [Objects and claims](goap-manual:objects).
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapObject {

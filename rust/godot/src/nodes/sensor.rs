@@ -12,6 +12,8 @@ use crate::setters::setters;
 /// Put it beneath a [GoapAgent], or in a subtree among the agent's [member GoapAgent.behaviors].
 /// Every [member interval] it applies its [member effects] and calls [method _sense]. The sensors
 /// of many agents are spread over frames.
+///
+/// In the manual: [Sensors](goap-manual:sensors).
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapSensor {

@@ -18,6 +18,8 @@ use crate::tree::ancestors;
 ///
 /// They share its facts, which expressions read as `world.is_night`, and know nothing of objects
 /// elsewhere. Agents and objects with no `GoapWorld` above them share [member GoapServer.world].
+///
+/// In the manual: [Facts and worlds](goap-manual:facts).
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapWorld {

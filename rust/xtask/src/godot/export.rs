@@ -27,6 +27,7 @@ impl Export {
             Platform::LinuxArm64 => ("Linux", "arm64", "game", "game"),
             Platform::WindowsX86_64 => ("Windows Desktop", "x86_64", "game.exe", "game.exe"),
             Platform::Macos => ("macOS", "universal", "game.app", "game.app/Contents/MacOS/game"),
+            Platform::AndroidArm64 | Platform::Ios => unreachable!("no recipe runs on a phone"),
         };
         let template = project.release_template()?.to_string_lossy().replace('\\', "/");
         let preset = format!(

@@ -9,13 +9,27 @@ use anyhow::{Result, ensure};
 use super::notices;
 use crate::library::{self, Build};
 use crate::platform::{self, Platform};
-use crate::{archive, binary, layout};
+use crate::{archive, binary, layout, manual, process, toolchain};
 
-const DOCUMENTS: [&str; 3] = ["README.md", "LICENSE", notices::FILE];
+const DOCUMENTS: [&str; 4] = ["README.md", "LICENSE", "icon.png", notices::FILE];
+/// Where the zip has the demos and the manual.
+pub const DEMOS: &str = "addons/goap/demos";
+pub const MANUAL: &str = "addons/goap/manual";
 
-pub fn run() -> Result<()> {
+/// Builds each library that this machine can, or with `here` only its own.
+pub fn run(scope: &str) -> Result<()> {
+    ensure!(matches!(scope, "" | "here"), "no option \"{scope}\"; there is only: here");
     notices::check()?;
+    manual::build()?;
     library::install(Build::Portable)?;
+    let host = Platform::host()?;
+    let builds_others = scope.is_empty() && process::setting("GOAP_LIBRARY").is_none();
+    for platform in Platform::ALL.into_iter().filter(|&it| builds_others && it != host) {
+        match toolchain::prepare(platform) {
+            Ok(()) => toolchain::install(platform)?,
+            Err(lack) => println!("The library for {} is not built: {lack:#}", platform.key()),
+        }
+    }
     let sources_changed = sources_changed()?;
     let mut built = Vec::new();
     for platform in Platform::ALL {
@@ -24,7 +38,7 @@ pub fn run() -> Result<()> {
             println!("There is no library for {}, so the zip will not work there", platform.key());
             continue;
         }
-        if platform != Platform::host()? && library.metadata()?.modified()? < sources_changed {
+        if platform != host && library.metadata()?.modified()? < sources_changed {
             println!("warning: the library for {} is older than the source", platform.key());
         }
         built.push(platform);
@@ -34,7 +48,19 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-/// Writes a zip of the addon into `folder`, with the libraries of `platforms` if they are fit.
+/// `just manual`: the site alone, to look at.
+pub fn write_manual() -> Result<()> {
+    let folder = layout::root().join("dist/manual");
+    layout::empty_folder(&folder)?;
+    for (name, contents) in manual::build()? {
+        layout::write(&folder.join(name), contents)?;
+    }
+    println!("Wrote {}", folder.join("index.html").display());
+    Ok(())
+}
+
+/// Writes a zip of the addon, its demos and its manual into `folder`,
+/// with the libraries of `platforms` if they are fit.
 pub fn write(platforms: &[Platform], folder: &Path) -> Result<PathBuf> {
     let addon = layout::addon();
     let mut paths = layout::files(&addon)?;
@@ -57,10 +83,26 @@ pub fn write(platforms: &[Platform], folder: &Path) -> Result<PathBuf> {
     paths.dedup();
 
     let entry = |path: &PathBuf| Ok((layout::relative(path, &layout::root()), fs::read(path)?));
-    let files = paths.iter().map(entry).collect::<Result<Vec<_>>>()?;
+    let mut files = paths.iter().map(entry).collect::<Result<Vec<_>>>()?;
+    files.extend(demos()?);
+    let pages = manual::build()?.into_iter().chain([(".gdignore".into(), Vec::new())]);
+    files.extend(pages.map(|(name, contents)| (format!("{MANUAL}/{name}"), contents)));
     let zip = folder.join(format!("goap-{}.zip", platform::manifest_value("version")?));
     layout::write(&zip, archive::pack(&files)?)?;
     Ok(zip)
+}
+
+/// The demos' files, with the paths in them changed to where the zip has them.
+fn demos() -> Result<Vec<(String, Vec<u8>)>> {
+    let folder = layout::project().join("demos");
+    let entry = |path: PathBuf| {
+        let contents = String::from_utf8(fs::read(&path)?).map_or_else(
+            |binary| binary.into_bytes(),
+            |text| text.replace("res://demos", &format!("res://{DEMOS}")).into_bytes(),
+        );
+        Ok((format!("{DEMOS}/{}", layout::relative(&path, &folder)), contents))
+    };
+    layout::files(&folder)?.into_iter().map(entry).collect()
 }
 
 /// When the source of the library last changed.

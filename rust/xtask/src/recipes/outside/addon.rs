@@ -17,23 +17,36 @@ const PLUGIN: &str = "[plugin]\nname=\"Visitor\"\ndescription=\"\"\nauthor=\"\"\
 const SETTINGS: &str = "config_version=5\n[editor_plugins]\n\
                         enabled=PackedStringArray(\"res://addons/visitor/plugin.cfg\")\n";
 
-/// The editor opens, the tutorial runs, and nothing is left once the addon is removed.
+/// The editor opens, the demos run and can be deleted, and nothing is left once the addon is
+/// removed.
 pub fn empty_project(checkout: &Project) -> Result<()> {
-    let project = new_project(checkout, "tutorial", &[], SETTINGS)?;
+    let project = new_project(checkout, "tutorial", SETTINGS)?;
     let folder = project.folder();
     open_editor(&project).context("opening the editor")?;
-    demo::check(&project, "tutorial", &[]).context("running the tutorial")?;
+    // The menu opens all the others.
+    for name in ["tutorial", "menu"] {
+        godot::run(project.headless().arg(scene(name)), demo::LIMIT, Echo::Always)
+            .with_context(|| format!("running the demo {name}"))?;
+    }
+    let classes = layout::read(&folder.join(".godot/global_script_class_cache.cfg"))?;
+    ensure!(classes.contains("GoapWander"), "Godot has not listed the addon's classes");
+    ensure!(!classes.contains(package::DEMOS), "the demos add a global class name");
 
     let settings = layout::read(&folder.join("project.godot"))?;
-    let is_trace = |line: &&str| line.to_lowercase().contains("goap");
+    let is_trace =
+        |line: &&str| line.to_lowercase().contains("goap") && !line.contains("main_scene");
     let traces: Vec<_> = settings.lines().filter(is_trace).collect();
     ensure!(traces.is_empty(), "the addon leaves this in project.godot: {}", traces.join(" "));
-    // The addon as its README says to remove it, and this test's own scenes and plugin.
-    fs::remove_file(folder.join(".godot/extension_list.cfg"))?;
-    fs::remove_dir_all(folder.join("addons"))?;
-    fs::remove_dir_all(folder.join("demos"))?;
     let kept = settings.lines().filter(|line| !line.contains("res://"));
     layout::write(&folder.join("project.godot"), kept.collect::<Vec<_>>().join("\n"))?;
+    // The editor would open the tutorial again.
+    fs::remove_dir_all(folder.join(".godot/editor"))?;
+    fs::remove_dir_all(folder.join(package::DEMOS))?;
+    fs::remove_dir_all(folder.join(package::MANUAL))?;
+    project.import().context("without the demos and the manual")?;
+    // The addon as its README says to remove it, and this test's own plugin.
+    fs::remove_file(folder.join(".godot/extension_list.cfg"))?;
+    fs::remove_dir_all(folder.join("addons"))?;
     godot::run(project.headless().arg("--import"), demo::LIMIT, Echo::OnFailure)
         .context("importing without the addon")
         .map(drop)
@@ -43,7 +56,7 @@ pub fn empty_project(checkout: &Project) -> Result<()> {
 pub fn exported_mailroom(checkout: &Project) -> Result<()> {
     let settings = layout::read(&checkout.folder().join("project.godot"))?
         + "\n[autoload]\nWatchEditorCode=\"res://watch_editor_code.gd\"\n";
-    let project = new_project(checkout, "mailroom", &["demos/common"], &settings)?;
+    let project = new_project(checkout, "mailroom", &settings)?;
     let folder = project.folder();
     // What the settings may name, such as an icon.
     for path in layout::entries(checkout.folder())?.iter().filter(|path| path.is_file()) {
@@ -60,18 +73,17 @@ pub fn exported_mailroom(checkout: &Project) -> Result<()> {
     demo::ensure_all_sorted(&log)
 }
 
-/// A project of the unpacked zip, one demo as its main scene, and `more` folders of the checkout's.
-fn new_project(checkout: &Project, demo: &str, more: &[&str], settings: &str) -> Result<Project> {
-    let scene = Project::scene("demos", demo)?;
+fn scene(demo: &str) -> String {
+    format!("res://{}/{demo}/{demo}.tscn", package::DEMOS)
+}
+
+/// A project of the unpacked zip alone, with one of its demos as the main scene.
+fn new_project(checkout: &Project, demo: &str, settings: &str) -> Result<Project> {
+    let scene = scene(demo);
     let scratch = cache::scratch(demo)?;
     let folder = scratch.join("project");
     archive::unpack(&package::write(&[Platform::host()?], &scratch)?, &folder)?;
 
-    for name in [&[format!("demos/{demo}").as_str()], more].concat() {
-        for path in layout::files(&checkout.folder().join(name))? {
-            layout::copy(&path, &folder.join(path.strip_prefix(checkout.folder())?))?;
-        }
-    }
     let application = format!("[application]\nconfig/name=\"game\"\nrun/main_scene=\"{scene}\"\n");
     layout::write(&folder.join("project.godot"), format!("{settings}\n{application}"))?;
     Ok(checkout.elsewhere(&folder))

@@ -14,9 +14,24 @@ func _enter_tree() -> void:
 	await _settle()
 	var is_open := scene in EditorInterface.get_open_scenes()
 	var is_loaded := GDExtensionManager.is_extension_loaded("res://addons/goap/goap.gdextension")
-	if is_open and is_loaded and ProjectSettings.save() == OK:
+	var leads_on := await _help_leads_to_the_manual()
+	if is_open and is_loaded and leads_on and ProjectSettings.save() == OK:
 		print("the editor is working")
 	get_tree().quit()
+
+
+## Whether the help of a class in Rust and of one in GDScript links to a page that is there.
+func _help_leads_to_the_manual() -> bool:
+	var found := 0
+	var scripts := EditorInterface.get_script_editor()
+	for topic: String in ["GoapGoal", "GoapWander"]:
+		scripts.goto_help("class_name:" + topic)
+		await _settle()
+		for help: Node in scripts.find_children(topic, "EditorHelp", true, false):
+			var text: RichTextLabel = help.find_children("*", "RichTextLabel", true, false)[0]
+			var is_heard := text.meta_clicked.get_connections().size() > 1
+			found += int(is_heard and "In the manual" in text.get_parsed_text())
+	return found == 2 and FileAccess.file_exists("res://addons/goap/manual/goals.html")
 
 
 func _settle() -> void:
