@@ -22,7 +22,7 @@ func test_a_typed_dictionary_serves_as_initial_facts():
 
 func test_a_value_that_no_fact_can_hold_is_refused_and_the_old_one_stays():
 	var mind := agent({"bag": 1})
-	for value in [[1], {}, NAN, INF, Resource.new(), Vector2.INF]:
+	for value in [[[1]], {1: 2}, NAN, INF, Resource.new(), Vector2.INF]:
 		mind.facts.bag = value
 	expect_error('the fact "bag" cannot hold', 6)
 	check_eq(mind.facts.bag, 1)

@@ -1,12 +1,16 @@
 //! Between Godot's values and those of the rules.
 
+pub mod collections;
+
 use goap_agent::{Holder, State};
 use goap_planner::embed::{LARGEST_EXACT, Name, ObjectId, Position, Value};
 use godot::prelude::*;
 
 use crate::arguments::{is_freed, type_name};
+use crate::handles::GoapTable;
 use crate::runtime::Runtime;
 use crate::tree::{find, id_of, subject};
+use collections::{to_array, to_dictionary, to_list, to_table};
 
 pub fn from_2d(vector: Vector2) -> Position {
     Position::new_2d(vector.x, vector.y)
@@ -46,7 +50,7 @@ pub fn vector(position: Position) -> Variant {
     }
 }
 
-/// A value for script. Numbers are floats, and an object that is gone is null.
+/// A value for script. Numbers are floats, a table is a copy, and an object that is gone is null.
 pub fn to_variant(state: &State, value: &Value) -> Variant {
     match value {
         Value::Null | Value::Absent => Variant::nil(),
@@ -55,22 +59,60 @@ pub fn to_variant(state: &State, value: &Value) -> Variant {
         Value::Number(number) => number.to_variant(),
         Value::Text(text) => GString::from(&**text).to_variant(),
         Value::Position(position) => vector(*position),
+        Value::Table(table) => to_dictionary(state, table).to_variant(),
+        Value::List(list) => to_array(state, list).to_variant(),
         Value::Object(id) => state.world().node_of(*id).and_then(find::<Node>).to_variant(),
     }
 }
 
-/// A fact's value for script. A number that was written as an int stays one while it is whole.
+/// A fact's value for script.
 pub fn fact_to_variant(state: &State, holder: Holder, name: Name, value: &Value) -> Variant {
+    number_to_variant(state, value, || state.world().is_real(holder, name))
+}
+
+/// As [`to_variant`], but a number that was written as an int stays one while it is whole.
+pub fn number_to_variant(state: &State, value: &Value, is_real: impl FnOnce() -> bool) -> Variant {
     match *value {
         Value::Number(it)
-            if it.fract() == 0.0
-                && it.abs() <= LARGEST_EXACT as f64
-                && !state.world().is_real(holder, name) =>
+            if it.fract() == 0.0 && it.abs() <= LARGEST_EXACT as f64 && !is_real() =>
         {
             (it as i64).to_variant()
         }
         _ => to_variant(state, value),
     }
+}
+
+/// What script gave, if it is no node, table or list. The error is a phrase.
+pub fn plain_value(variant: &Variant) -> Result<Value, String> {
+    match variant.get_type() {
+        VariantType::NIL => Ok(Value::Null),
+        VariantType::BOOL => Ok(Value::Bool(variant.booleanize())),
+        VariantType::INT => Ok(Value::int(variant.to())),
+        VariantType::VECTOR2I | VariantType::VECTOR3I => position(variant)
+            .map(|it| Position { is_cell: true, ..it })
+            .filter(|&cell| vector(cell) == *variant)
+            .map(Value::Position)
+            .ok_or_else(|| format!("{variant}, which has a coordinate beyond 16,777,216")),
+        VariantType::FLOAT => (variant.try_to_relaxed().ok())
+            .and_then(|number| Value::finite(number).ok())
+            .ok_or_else(|| format!("{variant}, which is not a finite number")),
+        VariantType::STRING | VariantType::STRING_NAME => {
+            Ok(Value::Text(variant.to_string().into()))
+        }
+        _ => match position(variant) {
+            Some(position) if is_finite(position) => Ok(Value::Position(position)),
+            Some(_) => Err(format!("{variant}, which is not a finite position")),
+            None => Err(format!("a value of type {}", type_name(variant))),
+        },
+    }
+}
+
+/// The sentence for a value that a fact cannot take. `what` is a phrase.
+pub fn refusal(name: &str, what: &str) -> String {
+    format!(
+        "the fact \"{name}\" cannot hold {what}, and is unchanged. Facts hold booleans, numbers, \
+        text, positions and null, tables and lists of those, and nodes."
+    )
 }
 
 impl Runtime {
@@ -90,44 +132,31 @@ impl Runtime {
         }
     }
 
-    /// What script gave, as a value. The error is a phrase: "an Array".
+    /// What script gave, as a value. The error is a phrase: "a value of type Color".
     pub fn to_value(&self, variant: &Variant) -> Result<Value, String> {
         match variant.get_type() {
-            VariantType::NIL => Ok(Value::Null),
-            VariantType::BOOL => Ok(Value::Bool(variant.booleanize())),
-            VariantType::INT => Ok(Value::int(variant.to())),
-            VariantType::VECTOR2I | VariantType::VECTOR3I => position(variant)
-                .map(|it| Position { is_cell: true, ..it })
-                .filter(|&cell| vector(cell) == *variant)
-                .map(Value::Position)
-                .ok_or_else(|| format!("{variant}, which has a coordinate beyond 16,777,216")),
-            VariantType::FLOAT => (variant.try_to_relaxed().ok())
-                .and_then(|number| Value::finite(number).ok())
-                .ok_or_else(|| format!("{variant}, which is not a finite number")),
-            VariantType::STRING | VariantType::STRING_NAME => {
-                Ok(Value::Text(variant.to_string().into()))
+            VariantType::DICTIONARY => to_table(&variant.to()).map(Value::Table),
+            VariantType::ARRAY => to_list(&variant.to()).map(Value::List),
+            VariantType::PACKED_STRING_ARRAY => {
+                let texts = variant.to::<PackedStringArray>();
+                to_list(&VarArray::from_iter(texts.as_slice().iter().map(GString::to_variant)))
+                    .map(Value::List)
             }
             VariantType::OBJECT if is_freed(variant) => Ok(Value::Null),
-            VariantType::OBJECT => match variant.try_to::<Gd<Node>>() {
-                Ok(node) => Ok(Value::Object(self.object_for(&subject(node)))),
-                Err(_) => Err("an object that is no node".into()),
-            },
-            _ => match position(variant) {
-                Some(position) if is_finite(position) => Ok(Value::Position(position)),
-                Some(_) => Err(format!("{variant}, which is not a finite position")),
-                None => Err(format!("a value of type {}", type_name(variant))),
-            },
+            VariantType::OBJECT => {
+                match (variant.try_to::<Gd<Node>>(), variant.try_to::<Gd<GoapTable>>()) {
+                    (Ok(node), _) => Ok(Value::Object(self.object_for(&subject(node)))),
+                    (_, Ok(table)) => Ok(Value::Table(GoapTable::read(&table))),
+                    _ => Err("an object that is no node".into()),
+                }
+            }
+            _ => plain_value(variant),
         }
     }
 
     /// Writes a fact from script. The error is a sentence.
     pub fn write_fact(&self, holder: Holder, name: &str, variant: &Variant) -> Result<(), String> {
-        let value = self.to_value(variant).map_err(|what| {
-            format!(
-                "the fact \"{name}\" cannot hold {what}, and is unchanged. Facts hold booleans, \
-                numbers, text, nodes, positions and null."
-            )
-        })?;
+        let value = self.to_value(variant).map_err(|what| refusal(name, &what))?;
         let (mut state, name) = (self.state(), Name::new(name));
         state.world_mut().set_real(holder, name, variant.get_type() == VariantType::FLOAT);
         state.world_mut().set_fact(holder, name, value);

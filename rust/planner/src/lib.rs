@@ -33,9 +33,9 @@ pub mod embed {
     };
     pub use crate::host::{Caller, Host, Later, NoHost};
     pub use crate::model::{
-        Action, Bar, Bulk, Facts, Goal, Groups, LARGEST_EXACT, Leg, Name, Object, ObjectId,
-        Objects, Owner, Position, Snapshot, TOLERANCE, Targeting, Text, Travel, Unavailable, Value,
-        Walked,
+        Action, Bar, Bulk, Facts, Goal, Groups, Item, LARGEST_EXACT, Leg, List, MAX_ENTRIES, Name,
+        Object, ObjectId, Objects, Owner, Position, Snapshot, TOLERANCE, Table, Targeting, Text,
+        Travel, Unavailable, Value, Walked,
     };
     pub use crate::options::{ALGORITHMS, Algorithm, Options};
     pub use crate::outcome::{Obstacle, Outcome, Progress, Status, Step, WhyNot, WhyNotKind};

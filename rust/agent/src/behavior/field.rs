@@ -36,7 +36,7 @@ impl Field {
             let (syntax, written) = if property == "effects" {
                 let effect = Effect::parse_shadowed(text, scope, shadowed);
                 let written = match &effect {
-                    Ok(effect) => FactKey::of(&effect.fact.root),
+                    Ok(effect) => FactKey::of(effect.written()),
                     Err(_) => intended_fact(text, shadowed),
                 };
                 (effect.map(Syntax::Effect), written)
@@ -111,6 +111,6 @@ pub(crate) fn is_in_name(character: char) -> bool {
 
 /// The left side of an effect that is broken further on.
 fn intended_fact(effect: &str, shadowed: Shadowed<'_>) -> Option<FactKey> {
-    let fact = effect.split(['=', '+', '-', '*']).next()?;
+    let fact = effect.split(['=', '+', '-', '*', '[']).next()?;
     FactKey::of(&Expr::parse_shadowed(fact, Scope::TargetedAction, shadowed).ok()?.root)
 }

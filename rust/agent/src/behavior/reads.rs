@@ -43,8 +43,8 @@ impl Reads {
     /// The fact that an effect writes is not among its reads: it matters only to those that read it.
     pub fn add_effect(&mut self, effect: &Effect) {
         self.add(&effect.value.root);
+        effect.fact.root.children().iter().for_each(|part| self.add(part));
         if let Node::FactOf(holder, _) = &effect.fact.root {
-            self.add(holder);
             self.add_holder(holder);
         }
     }

@@ -16,7 +16,11 @@ pub(crate) struct Spelling {
 
 impl Spelling {
     pub fn learn(&mut self, is_world: bool, name: Name) {
-        self.known.insert(if is_world { FactKey::World(name) } else { FactKey::Own(name) });
+        self.known.insert(key(is_world, name));
+    }
+
+    pub fn learn_table(&mut self, is_world: bool, name: Name) {
+        self.known.insert_table(key(is_world, name));
     }
 
     /// Lets each fact be warned of again, for a new scene.
@@ -33,7 +37,8 @@ impl Spelling {
         let mut messages = Vec::new();
         for field in fields {
             for read in field.dependencies() {
-                if let Dependency::Fact(fact, holder) = read
+                if let Dependency::Fact(_, holder) = read
+                    && let Some(fact) = self.known.fact_of(read)
                     && holder.is_some() == of_objects
                     && !self.known.contains(fact)
                     && self.warned.insert(fact)
@@ -46,4 +51,8 @@ impl Spelling {
         }
         messages
     }
+}
+
+fn key(is_world: bool, name: Name) -> FactKey {
+    if is_world { FactKey::World(name) } else { FactKey::Own(name) }
 }

@@ -4,7 +4,7 @@
 //! hooks and its agent's sensors may make it false, so the requirements are checked before those run
 //! and whichever they leave false are waived.
 
-use goap_planner::embed::{Action, Dependency, FactKey, Node, Targeting, Value};
+use goap_planner::embed::{Action, Node, Targeting, Value};
 use smallvec::SmallVec;
 
 use super::RunningStep;
@@ -60,10 +60,8 @@ impl Guard {
     }
 }
 
-/// Any two expressions may yield the same object, so facts of objects are told apart by name alone.
 fn writes_what_it_reads(action: &Action, requirement: &Node) -> bool {
-    let is_written = |key| action.effects.iter().any(|it| FactKey::of(&it.fact.root) == Some(key));
-    requirement.dependencies().any(|it| matches!(it, Dependency::Fact(key, _) if is_written(key)))
+    action.effects.iter().any(|effect| effect.may_change(requirement))
 }
 
 impl RunningStep {

@@ -34,6 +34,10 @@ fn open_quote(text: &str) -> Option<(&str, &str)> {
     open.map(|(at, _)| (&text[..at], &text[at + 1..]))
 }
 
+fn last_name(text: &str) -> &str {
+    &text[text.trim_end_matches(is_in_name).len()..]
+}
+
 fn takes_group(function: &str) -> bool {
     BuiltIn::named(function).is_some_and(BuiltIn::takes_group)
 }
@@ -56,7 +60,10 @@ pub fn complete(
     let (typed, mut options) = match open_quote(before) {
         _ if property == "target_group" => (before, groups()),
         Some((start, typed)) if expects_group(start) => (typed, groups()),
-        Some((_, typed)) => (typed, Vec::new()),
+        Some((start, typed)) => {
+            let keys = start.strip_suffix('[').and_then(|table| survey.keys(last_name(table)));
+            (typed, labelled(&keys.unwrap_or_default(), "key"))
+        }
         None => {
             let start = before.trim_end_matches(is_in_name);
             (&before[start.len()..], words(survey, editor, node, property, start))
@@ -84,7 +91,10 @@ fn words(
 ) -> Vec<(String, &'static str)> {
     let Some(behavior) = survey.behavior(node) else { return Vec::new() };
     if let Some(chain) = start.strip_suffix('.') {
-        return match &chain[chain.trim_end_matches(is_in_name).len()..] {
+        if let Some(keys) = survey.keys(last_name(chain)) {
+            return labelled(keys.iter().filter(|key| key.chars().all(is_in_name)), "key");
+        }
+        return match last_name(chain) {
             "world" => labelled(&survey.facts.world, "world fact"),
             "actor" => own_facts(survey, node),
             number if number.starts_with(|it: char| it.is_ascii_digit()) => Vec::new(),
@@ -98,7 +108,7 @@ fn words(
         Scope::Goal | Scope::Action => {}
     }
     built_in.extend(start.split(|it| !is_in_name(it)).any(takes_group).then_some("it"));
-    let keywords = ["true", "false", "null", "not", "and", "or", "if", "else"];
+    let keywords = ["true", "false", "null", "not", "and", "or", "if", "else", "in"];
 
     let mut words = own_facts(survey, node);
     words.extend(built_in.into_iter().map(|word| (word.into(), "built in")));

@@ -59,7 +59,7 @@ pub fn faults(survey: &Survey, editor: &dyn Editor) -> Vec<Fault> {
         let whole = whole.or_else(|| is_sound.then(|| why_unachievable(survey, behavior))?);
         faults.extend(whole.map(|message| Fault::of(behavior.node, "", message)));
     }
-    for holder in [&survey.agents, &survey.objects, &survey.worlds].into_iter().flatten() {
+    for holder in survey.holders() {
         let causes = holder.facts.iter().filter_map(|fact| fact.1.clone().err());
         faults.extend(causes.map(|cause| Fault::of(holder.node, "initial_facts", cause)));
     }
@@ -77,12 +77,16 @@ fn check_field(survey: &Survey, editor: &dyn Editor, node: NodeId, field: &Field
             faults.push(Fault::at(node, field, field.error_at(name.as_str(), message), is_error));
         }
     };
-    if let Some(fact) = field.writes() {
+    if let Some(fact) =
+        field.effect().and_then(|it| survey.known.fact_of(it.written().dependency()?))
+    {
         note(fact.name(), doubt_written(survey, fact), false);
     }
     for dependency in field.dependencies() {
         match dependency {
-            Dependency::Fact(fact, _) => note(fact.name(), doubt_read(survey, fact), false),
+            Dependency::Fact(fact, _) if survey.known.fact_of(dependency).is_some() => {
+                note(fact.name(), doubt_read(survey, fact), false)
+            }
             Dependency::Group(group) => {
                 note(group, doubt_group(survey, editor, group.as_str()), false)
             }

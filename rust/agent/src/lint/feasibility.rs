@@ -48,7 +48,10 @@ fn neglect(survey: &Survey, goal: &Behavior, actions: &[&Behavior]) -> Option<St
     let mut names: Vec<_> = goal.needs().flat_map(Field::reads).map(FactKey::name).collect();
     let mut seen = FxHashSet::default();
     names.retain(|name| seen.insert(*name));
-    let mut written = actions.iter().flat_map(|action| action.writes());
+    let effects = actions.iter().flat_map(|it| &it.fields).filter_map(Field::effect);
+    let holders = effects.flat_map(|it| it.fact.root.children().first()).filter_map(FactKey::of);
+    let tables = holders.filter(|it| survey.known.is_table(*it));
+    let mut written = actions.iter().flat_map(|action| action.writes()).chain(tables);
     let is_written = written.any(|fact| names.contains(&fact.name()))
         || names.iter().any(|name| survey.project.foreign.contains(name.as_str()));
     let names: Vec<_> = names.iter().map(|name| name.as_str()).collect();

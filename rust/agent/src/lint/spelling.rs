@@ -14,10 +14,9 @@ pub(super) fn doubt_read(survey: &Survey, fact: FactKey) -> Option<String> {
 /// What to say of a fact that is written and never read, if one that is read is nearly the same.
 pub(super) fn doubt_written(survey: &Survey, fact: FactKey) -> Option<String> {
     let name = fact.name().as_str();
-    let holders = || [&survey.agents, &survey.objects, &survey.worlds].into_iter().flatten();
     if survey.read.contains(name)
         || survey.project.scripted.contains(name)
-        || holders().flat_map(|it| &it.facts).any(|fact| fact.0 == name)
+        || survey.holders().flat_map(|it| &it.facts).any(|fact| fact.0 == name)
     {
         return None;
     }

@@ -1,11 +1,12 @@
 //! A scene with its behaviours parsed, and who uses each.
 
-use goap_planner::embed::{FactKey, KnownFacts, Name, ShadowedFacts, Value};
+use goap_planner::embed::{Assign, FactKey, KnownFacts, Name, ShadowedFacts, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::behavior::Behavior;
 use super::{Holder, Names, Project, SceneData, Vocabulary};
+use crate::behavior::Field;
 use crate::ids::NodeId;
 
 /// A scene, ready for the editor's questions.
@@ -67,7 +68,46 @@ impl Survey {
         let Vocabulary { own, objects, world } = &survey.facts;
         survey.known.extend(own.iter().chain(objects).map(|it| FactKey::Own(Name::new(it))));
         survey.known.extend(world.iter().map(|it| FactKey::World(Name::new(it))));
+        survey.find_tables();
         survey
+    }
+
+    /// Any fact may be a table unless the scene shows what else it holds.
+    fn find_tables(&mut self) {
+        let is_table = |value: &Result<Value, _>| value.as_ref().is_ok_and(Value::is_table);
+        let declared = || self.holders().flat_map(|it| &it.facts);
+        let mut others: Names =
+            declared().filter(|it| !is_table(&it.1)).map(|it| it.0.clone()).collect();
+        let effects = self.all_behaviors().flat_map(|it| &it.fields).filter_map(Field::effect);
+        let assigned = effects
+            .filter(|it| it.assign == Assign::Set)
+            .filter_map(|it| FactKey::of(&it.fact.root));
+        others.extend(assigned.map(|fact| fact.name().to_string()));
+        let tables = declared().filter(|it| is_table(&it.1)).map(|it| &it.0);
+        let names: Vec<_> =
+            self.read.difference(&others).chain(tables).map(|it| Name::new(it)).collect();
+        for name in names {
+            self.known.insert_table(FactKey::Own(name));
+            self.known.insert_table(FactKey::World(name));
+        }
+    }
+
+    pub(super) fn holders(&self) -> impl Iterator<Item = &Holder> {
+        [&self.agents, &self.objects, &self.worlds].into_iter().flatten()
+    }
+
+    /// The keys of the scene's tables, those of the fact with this name first. `None` if the scene
+    /// declares no such table.
+    pub(super) fn keys(&self, name: &str) -> Option<Vec<String>> {
+        let mut tables = Vec::new();
+        for (fact, value) in self.holders().flat_map(|it| &it.facts) {
+            if let Ok(Value::Table(table)) = value {
+                tables.push((fact != name, table));
+            }
+        }
+        tables.sort_by_key(|it| it.0);
+        let keys = tables.iter().flat_map(|it| it.1.entries()).map(|it| it.0.to_string());
+        tables.first().filter(|it| !it.0).map(|_| keys.collect())
     }
 
     /// The built-in names that the facts of the behaviour's agents take, if it has agents here.

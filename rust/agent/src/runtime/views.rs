@@ -30,6 +30,7 @@ pub(crate) fn view(state: &State, id: AgentId, here: Position) -> Snapshot {
         claims: SmallVec::from_slice(state.claims.held(id)),
         bars: Vec::new(),
         initial: SmallVec::new(),
+        lacks_tables: !state.world.has_tables(),
     }
 }
 

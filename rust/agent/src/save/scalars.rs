@@ -3,9 +3,10 @@
 //! Godot's JSON reads every number as a float, and rounds floats as it writes them. So only small
 //! whole numbers are stored as numbers, and all others as text.
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use goap_planner::embed::{Position, Value};
+use goap_planner::embed::{Item, List, MAX_ENTRIES, Position, Table, Value};
 use serde::{Deserialize, Serialize};
 
 /// A node's path from the root.
@@ -137,7 +138,7 @@ impl From<Point> for Vec<String> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 #[serde(expecting = "expected null, a boolean, a small whole number, text, or a dictionary with \
-    a valid \"int\", \"float\", \"position\", \"cell\" or \"node\"")]
+    a valid \"int\", \"float\", \"position\", \"cell\", \"node\", \"table\" or \"list\"")]
 pub(super) enum Stored {
     Null,
     Bool(bool),
@@ -156,6 +157,52 @@ pub(super) enum Tagged {
     /// A declared fact that has been erased, or the `initial` value of one that was not there.
     Absent(bool),
     Node(Path),
+    Table(Entries),
+    List(Items),
+}
+
+const MISSHAPEN: &str = "a table or a list holds only plain values";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Stored>", into = "BTreeMap<String, Stored>")]
+pub(super) struct Entries(Table);
+
+impl TryFrom<BTreeMap<String, Stored>> for Entries {
+    type Error = String;
+
+    fn try_from(stored: BTreeMap<String, Stored>) -> Result<Self, String> {
+        let entries = stored.into_iter().map(|(key, it)| Some((key.into(), it.item()?)));
+        Table::new(entries.collect::<Option<_>>().ok_or(MISSHAPEN)?).map(Self).ok_or_else(too_large)
+    }
+}
+
+impl From<Entries> for BTreeMap<String, Stored> {
+    fn from(Entries(table): Entries) -> Self {
+        table.entries().iter().map(|(key, item)| (key.to_string(), Stored::of(item))).collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Stored>", into = "Vec<Stored>")]
+pub(super) struct Items(List);
+
+impl TryFrom<Vec<Stored>> for Items {
+    type Error = String;
+
+    fn try_from(stored: Vec<Stored>) -> Result<Self, String> {
+        let items = stored.iter().map(Stored::item).collect::<Option<_>>();
+        List::new(items.ok_or(MISSHAPEN)?).map(Self).ok_or_else(too_large)
+    }
+}
+
+impl From<Items> for Vec<Stored> {
+    fn from(Items(list): Items) -> Self {
+        list.items().iter().map(Stored::of).collect()
+    }
+}
+
+fn too_large() -> String {
+    format!("a table or a list holds {MAX_ENTRIES} entries at most")
 }
 
 impl Stored {
@@ -175,8 +222,20 @@ impl Stored {
             Value::Position(cell) if cell.is_cell => Self::Tagged(Tagged::Cell(Point(cell))),
             Value::Text(ref text) => Self::Text(text.to_string()),
             Value::Position(position) => Self::Tagged(Tagged::Position(Point(position))),
+            Value::Table(ref table) => Self::Tagged(Tagged::Table(Entries(table.clone()))),
+            Value::List(ref list) => Self::Tagged(Tagged::List(Items(list.clone()))),
             Value::Object(_) => path.map_or(Self::Null, |path| Self::Tagged(Tagged::Node(path))),
         }
+    }
+
+    fn of(item: &Item) -> Self {
+        Self::new(&item.value, item.is_real, None)
+    }
+
+    /// `None` unless it is a plain value.
+    fn item(&self) -> Option<Item> {
+        let item = Item::new(self.value(|_| Value::Object(Default::default())))?;
+        Some(Item { is_real: self.is_real(), ..item })
     }
 
     pub fn is_real(&self) -> bool {
@@ -195,6 +254,8 @@ impl Stored {
             Self::Tagged(Tagged::Cell(it)) => Value::Position(Position { is_cell: true, ..it.0 }),
             Self::Tagged(Tagged::Position(point)) => Value::Position(point.0),
             Self::Tagged(Tagged::Node(path)) => object_at(path),
+            Self::Tagged(Tagged::Table(entries)) => Value::Table(entries.0.clone()),
+            Self::Tagged(Tagged::List(items)) => Value::List(items.0.clone()),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Writes a fact from what a person has typed.
 
-use goap_planner::embed::{Name, Position, Value};
+use goap_planner::embed::{Item, List, Name, Position, Table, Value};
+use serde_json::Value as Json;
 
 use super::facts::{AGENT, CUT, WORLD, is_shortened};
 use crate::ids::{AgentId, Holder, NodeId};
 use crate::runtime::State;
 
-const FORMS: &str = "Write true, false, null, a number, \"text\", (x, y), (x, y, z) or an \
-    object's name";
+const FORMS: &str = "Write true, false, null, a number, \"text\", (x, y), (x, y, z), {\"key\": 1}, \
+    [1, 2] or an object's name";
 
 fn position(text: &str) -> Option<Position> {
     let inner = text.strip_prefix('(')?.strip_suffix(')')?;
@@ -15,6 +16,26 @@ fn position(text: &str) -> Option<Position> {
     match inner.split(',').map(number).collect::<Option<Vec<_>>>()?[..] {
         [x, y] => Some(Position::new_2d(x, y)),
         [x, y, z] => Some(Position::new_3d(x, y, z)),
+        _ => None,
+    }
+}
+
+/// A table or a list, as JSON writes it.
+fn collection(text: &str) -> Option<Value> {
+    let item = |json: &Json| match json {
+        Json::String(text) => Item::new(text.as_str().into()),
+        Json::Array(_) | Json::Object(_) => None,
+        _ => Some(Item { is_real: json.is_f64(), ..Item::new(literal(&json.to_string())?)? }),
+    };
+    match serde_json::from_str(text).ok()? {
+        Json::Array(items) => {
+            List::new(items.iter().map(item).collect::<Option<_>>()?).map(Value::List)
+        }
+        Json::Object(entries) => {
+            let entries =
+                entries.iter().map(|(key, json)| Some((key.as_str().into(), item(json)?)));
+            Table::new(entries.collect::<Option<_>>()?).map(Value::Table)
+        }
         _ => None,
     }
 }
@@ -64,7 +85,7 @@ pub(super) fn edit_fact(
         }
         (Some(value), _) => value,
         (None, Some(Value::Text(_))) => text.into(),
-        (None, _) => object_called(state, text)?,
+        (None, _) => collection(text).map_or_else(|| object_called(state, text), Ok)?,
     };
     if matches!(value, Value::Number(number) if number.fract() != 0.0 || text.contains('.')) {
         state.world_mut().set_real(holder, name, true);

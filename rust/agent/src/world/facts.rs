@@ -16,6 +16,10 @@ impl WorldStore {
         }
     }
 
+    pub(crate) fn has_tables(&self) -> bool {
+        self.has_tables
+    }
+
     /// Whether a fact that is a whole number should still be read back as a float.
     pub fn is_real(&self, holder: Holder, name: Name) -> bool {
         match holder {
@@ -89,6 +93,10 @@ impl WorldStore {
             return;
         }
         let held = value.as_ref().and_then(Value::as_object);
+        if value.as_ref().is_some_and(Value::is_table) {
+            self.has_tables = true;
+            self.library.spelling.learn_table(matches!(holder, Holder::World(_)), name);
+        }
         let facts = match holder {
             Holder::World(id) => &mut self.worlds[id].facts,
             Holder::Object(id) => &mut self.objects.get_mut(id).expect("it has facts").facts,

@@ -70,6 +70,8 @@ pub struct WorldStore {
     lenient_frame: Option<u64>,
     /// How many passes over objects there have been, so that each can mark those that it has met.
     passes: u64,
+    /// Whether any fact has held a table.
+    has_tables: bool,
 }
 
 impl Default for WorldStore {
@@ -90,6 +92,7 @@ impl Default for WorldStore {
             epoch: 1,
             lenient_frame: None,
             passes: 0,
+            has_tables: false,
         }
     }
 }

@@ -141,3 +141,22 @@ fn the_preview_says_what_is_not_running() {
     ];
     assert_eq!(caveats(&survey, &FakeEditor, &survey.agents[0]), expected);
 }
+
+#[test]
+fn the_entries_of_a_table_need_no_declaring_and_are_completed() {
+    use goap_planner::embed::{Item, Table, Value};
+    let stocked = || {
+        let specs = [goal("Stock", "sum(bag) >= 2"), action("Chop", "bag.lag < 9", "bag.log += 1")];
+        let (mut scene, entry) =
+            (scene(&[], specs), ("ore".into(), Item::new(1.0.into()).unwrap()));
+        scene.agents[0]
+            .facts
+            .push(("bag".into(), Ok(Value::Table(Table::new(vec![entry]).unwrap()))));
+        scene
+    };
+    assert_eq!(warnings(stocked()), NONE);
+    for typed in ["bag.", "bag['o"] {
+        let completion = complete(&Survey::new(stocked()), &FakeEditor, node(1), "requires", typed);
+        assert_eq!(completion.options, [("ore".into(), "key")]);
+    }
+}

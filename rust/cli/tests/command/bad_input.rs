@@ -20,8 +20,8 @@ fn a_slip_is_placed_and_comes_with_a_fix() {
         ("expect", "remarks", &["line 10, ", r#"no key "remarks""#, "Remove it"]),
         (
             r#""format": 1"#,
-            r#""format": 2, "new": 1"#,
-            &["line 2, ", "format 2 is newer", "Update"],
+            r#""format": 3, "new": 1"#,
+            &["line 2, ", "format 3 is newer", "Update"],
         ),
         (r#""format": 1,"#, "", &["`format` is missing", r#"Add "format": 1"#]),
         (r#""goal": ["hunger <= 0"],"#, "", &["`goal` is missing", "Add a list"]),

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use goap_agent::Holder;
-use goap_planner::embed::{Name, ObjectId};
+use goap_planner::embed::{Name, ObjectId, Value};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use rustc_hash::FxHashMap;
 
+use super::GoapTable;
 use crate::report;
 use crate::runtime::{existing, runtime};
 use crate::values::fact_to_variant;
@@ -17,6 +18,10 @@ use crate::values::fact_to_variant;
 /// Read and write them as properties or by key: `agent.facts.hunger += 1`,
 /// `agent.world["alarm"] = true`. A fact holds a boolean, a number, text, a node, a [Vector2], a
 /// [Vector3] or null. An absent fact reads as null, and so does one whose node has been freed.
+///
+/// A [Dictionary] becomes a table, which reads back as a live [GoapTable]: `agent.facts.bag.log += 1`.
+/// An [Array] becomes a list, which reads back read-only and is replaced as a whole:
+/// `object.facts.accepts += ["ore"]`.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init, tool)]
 pub struct GoapFacts {
@@ -62,12 +67,10 @@ impl GoapFacts {
     fn read(&self, name: Name) -> Option<Variant> {
         let runtime = runtime();
         let state = runtime.state();
-        Some(fact_to_variant(
-            &state,
-            self.holder,
-            name,
-            state.world().facts(self.holder)?.get(name)?,
-        ))
+        Some(match state.world().facts(self.holder)?.get(name)? {
+            Value::Table(_) => GoapTable::live(self.holder, name).to_variant(),
+            value => fact_to_variant(&state, self.holder, name, value),
+        })
     }
 
     fn write(&self, name: &str, value: &Variant) {
@@ -88,9 +91,12 @@ impl GoapFacts {
     }
 
     fn entries(&self) -> VarDictionary {
-        let mut facts = VarDictionary::new();
-        for name in self.names() {
-            facts.set(name, &self.read(Name::new(name)).unwrap_or_default());
+        let (mut facts, names, runtime) = (VarDictionary::new(), self.names(), runtime());
+        let state = runtime.state();
+        for (text, name) in names.into_iter().map(|text| (text, Name::new(text))) {
+            let value =
+                state.world().facts(self.holder).map(|it| it.value(name)).unwrap_or_default();
+            facts.set(text, &fact_to_variant(&state, self.holder, name, &value));
         }
         facts
     }
@@ -168,7 +174,7 @@ impl GoapFacts {
         }
     }
 
-    /// Returns a copy of the facts, in the order of their names.
+    /// Returns a copy of the facts, in the order of their names. A table becomes a [Dictionary].
     #[func(gd_self)]
     fn to_dictionary(this: Gd<Self>) -> VarDictionary {
         Self::open(&this).map(|facts| facts.entries()).unwrap_or_default()

@@ -3,9 +3,11 @@
 mod facts;
 mod plan;
 mod step;
+mod table;
 mod view;
 
 pub use facts::{FactNames, GoapFacts};
 pub use plan::GoapPlan;
 pub use step::GoapStep;
+pub use table::GoapTable;
 pub use view::Views;

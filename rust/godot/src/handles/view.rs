@@ -5,6 +5,7 @@ use goap_planner::embed::{Changes, Name, ObjectId, Owner, Position, Simulation, 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::GoapTable;
 use super::facts::is_reserved;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
@@ -107,6 +108,9 @@ impl Views {
                 return Err("A lambda cannot read distance. Put that condition in requires.");
             }
             (_, _, Some((_, value @ Value::Object(_)))) => value.clone(),
+            (_, _, Some((name, Value::Table(table)))) => {
+                return Ok(GoapTable::frozen(name, table.clone()).to_variant());
+            }
             (_, _, Some((name, value))) => {
                 return Ok(fact_to_variant(&state, Holder::of(owner, scope.world), name, value));
             }

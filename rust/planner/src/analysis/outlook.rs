@@ -113,6 +113,9 @@ impl<'a> Outlook<'a> {
                     arguments.iter().map(|code| self.range(code)).collect();
                 Range::call(function, &ranges)
             }
+            Code::Table(operation, arguments) => {
+                Range::operate(operation, arguments.iter().map(|code| self.range(code)))
+            }
             Code::Total(total) => match total.aggregate {
                 Aggregate::Count => self.count(total.group, &total.term),
                 Aggregate::Sum => self.sum(total.group, &total.term),
@@ -129,7 +132,7 @@ impl<'a> Outlook<'a> {
         let snapshot = self.scene.snapshot;
         let id = match self.range(&member.holder).others {
             Others::One(Value::Object(id)) => id,
-            Others::Many => return Range::ANYTHING,
+            Others::One(Value::Table(_)) | Others::Many => return Range::ANYTHING,
             _ => return Range::EMPTY,
         };
         let Some(object) = snapshot.objects.get(id) else { return Range::EMPTY };

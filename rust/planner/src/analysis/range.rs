@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use crate::expr::{Function, Interval, Operator};
+use crate::expr::{Function, Interval, Operator, TableOp};
 use crate::model::{TOLERANCE, Value};
 use crate::task::excess_range;
 
 const INFINITY: f64 = f64::INFINITY;
 
-/// The text, objects and positions in a range.
+/// The text, objects, positions, tables and lists in a range.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Others {
     None,
@@ -27,6 +27,7 @@ pub struct Kinds {
 impl Kinds {
     const NONE: Self = Self { stored: false, null: false, absent: false };
     const STORED: Self = Self { stored: true, ..Self::NONE };
+    const ABSENT: Self = Self { absent: true, ..Self::NONE };
     const ALL: Self = Self { stored: true, null: true, absent: true };
 }
 
@@ -76,7 +77,7 @@ impl Range {
         let exact = Self { whole: number.fract() == 0.0, ..Self::between(number, number) };
         match value {
             Value::Null => Self { kinds: Kinds { null: true, ..Kinds::NONE }, ..exact },
-            Value::Absent => Self { kinds: Kinds { absent: true, ..Kinds::NONE }, ..exact },
+            Value::Absent => Self { kinds: Kinds::ABSENT, ..exact },
             Value::LargeInt(_) => Self { low: number.next_down(), high: number.next_up(), ..exact },
             _ => exact,
         }
@@ -204,6 +205,22 @@ impl Range {
             Self::truths(may_be_in, may_be_out)
         } else {
             Self::truths(may_be_out, may_be_in)
+        }
+    }
+
+    /// Exact where each argument is one known value, and otherwise all that the operation can give.
+    pub fn operate(operation: &TableOp, arguments: impl Iterator<Item = Self>) -> Self {
+        let only = |range: Self| match range.others {
+            Others::One(ref value) if !range.has_numbers() => Some(value.clone()),
+            Others::None if range.low == range.high && range.kinds == Kinds::ABSENT => {
+                Some(Value::Absent)
+            }
+            _ => None,
+        };
+        match arguments.map(only).collect::<Option<SmallVec<[Value; 2]>>>() {
+            Some(values) => operation.apply(&values).map_or(Self::EMPTY, |it| Self::of(&it)),
+            None if operation.is_test() => Self::truths(true, true),
+            None => Self::ANYTHING,
         }
     }
 

@@ -17,7 +17,7 @@ impl Problem {
     ///
     /// # Errors
     ///
-    /// If it is not a valid problem of format 1.
+    /// If it is not a valid problem of format 1 or 2.
     ///
     /// ```
     /// # use goap_planner::Problem;

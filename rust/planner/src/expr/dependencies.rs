@@ -92,7 +92,7 @@ pub(crate) enum Moment {
 
 impl Node {
     /// What the node itself reads, apart from its children.
-    pub(crate) fn dependency(&self) -> Option<Dependency<'_>> {
+    pub fn dependency(&self) -> Option<Dependency<'_>> {
         Some(match self {
             Self::Fact(name) => Dependency::Fact(FactKey::Own(*name), None),
             Self::WorldFact(name) => Dependency::Fact(FactKey::World(*name), None),
@@ -112,6 +112,7 @@ impl Node {
             | Self::And(_)
             | Self::Or(_)
             | Self::If(_)
+            | Self::Table(..)
             | Self::Function(..) => return None,
         })
     }
@@ -149,6 +150,28 @@ impl Node {
 type Found<'a> = SmallVec<[(Dependency<'a>, Moment); 4]>;
 
 impl Effect {
+    /// The fact that it writes. For `bag[key]` that is `bag`.
+    pub fn written(&self) -> &Node {
+        self.fact.root.as_entry().map_or(&self.fact.root, |(table, _)| table)
+    }
+
+    /// Whether it may change what a condition reads. Facts of objects are told apart by name alone.
+    pub fn may_change(&self, condition: &Node) -> bool {
+        let written = FactKey::of(self.written());
+        // `bag.log -= 1` changes `bag`, if that is a table.
+        let table =
+            if let Node::FactOf(holder, _) = &self.fact.root { FactKey::of(holder) } else { None };
+        let is_taken_whole = |node: &Node| {
+            (matches!(node, Node::Table(..))
+                || matches!(node, Node::Binary(it, _) if it.is_ordering()))
+                && node.children().iter().any(|it| FactKey::of(it) == table)
+        };
+        condition
+            .dependencies()
+            .any(|it| matches!(it, Dependency::Fact(key, _) if Some(key) == written))
+            || table.is_some() && condition.any(&is_taken_whole)
+    }
+
     /// What it reads: to find the holder of the fact that it writes, and for its value.
     pub fn dependencies(&self) -> impl Iterator<Item = Dependency<'_>> {
         self.fact.root.children().iter().chain([&self.value.root]).flat_map(Node::dependencies)

@@ -5,6 +5,7 @@
 //! for [`Node::dependencies`], or for the [`Role`] of each child.
 
 mod builtins;
+mod collections;
 mod dependencies;
 mod interval;
 mod known_facts;
@@ -13,6 +14,8 @@ mod parse;
 mod tree;
 
 pub use builtins::{Aggregate, BuiltIn, Function};
+pub(crate) use collections::Draft;
+pub use collections::TableOp;
 pub(crate) use dependencies::Moment;
 pub use dependencies::{Dependency, FactKey};
 pub use interval::Interval;

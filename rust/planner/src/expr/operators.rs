@@ -2,9 +2,9 @@
 
 use thiserror::Error;
 
-use super::Operator;
+use super::{Operator, collections};
 use crate::host::Later;
-use crate::model::{Name, TOLERANCE, Value};
+use crate::model::{MAX_ENTRIES, Name, TOLERANCE, Value};
 
 /// Why an expression or an effect has no answer in some state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
@@ -15,9 +15,27 @@ pub enum NoAnswer {
     /// It divides by zero or overflows.
     #[error("its result is not a finite number")]
     NotFinite,
-    /// It does arithmetic on text, an object or a position.
-    #[error("it uses text, an object or a position as a number")]
+    /// It does arithmetic on text, an object, a position, a table or a list.
+    #[error("it uses text, an object, a position, a table or a list as a number")]
     NotANumber,
+    /// It takes an entry of something else, or sets that against a table.
+    #[error("it uses something as a table that is none")]
+    NotATable,
+    /// What follows `in` is no list and no table.
+    #[error("what follows `in` is no list")]
+    NotAList,
+    /// A table's key is no text.
+    #[error("it uses something as a table's key that is no text")]
+    NotAKey,
+    /// It puts an object, a table or a list in a table or a list.
+    #[error("a table or a list cannot hold an object, a table or a list")]
+    NotPlain,
+    /// A table or a list would grow too large.
+    #[error("it passes the limit of {MAX_ENTRIES} entries in a table or a list")]
+    TooLarge,
+    /// Two effects turn out to write one entry of a table.
+    #[error("it writes an entry of a table twice")]
+    DoubleEntry,
     /// This script function failed.
     #[error("the script function {0}() gave no answer")]
     Script(Name),
@@ -50,13 +68,23 @@ impl Value {
 }
 
 impl Operator {
+    /// Whether it is `<`, `<=`, `>` or `>=`.
+    pub(crate) fn is_ordering(self) -> bool {
+        matches!(self, Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual)
+    }
+
     /// Applies it to two values.
     #[inline]
     pub(crate) fn apply(self, left: &Value, right: &Value) -> Result<Value, NoAnswer> {
         let numbers = || Ok::<_, NoAnswer>((left.number()?, right.number()?));
         let arithmetic =
             |op: fn(f64, f64) -> f64| numbers().and_then(|(a, b)| Value::finite(op(a, b)));
-        let order = |test: fn(f64) -> bool| numbers().map(|(a, b)| Value::Bool(test(a - b)));
+        let order = |test: fn(f64) -> bool| match numbers() {
+            Err(_) if left.is_table() || right.is_table() => {
+                collections::compare(self, left, right)
+            }
+            numbers => numbers.map(|(a, b)| Value::Bool(test(a - b))),
+        };
         match self {
             Self::Add => arithmetic(|a, b| a + b),
             Self::Subtract => arithmetic(|a, b| a - b),

@@ -2,7 +2,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
-use super::{Aggregate, Function};
+use super::{Aggregate, Function, TableOp};
 use crate::model::{Name, Text, Value};
 
 /// An operator that evaluates both of its sides.
@@ -31,7 +31,7 @@ pub enum Node {
     Fact(Name),
     /// `world.is_night`.
     WorldFact(Name),
-    /// `holding.kind`: a fact of the object that the node yields.
+    /// `holding.kind`: a fact of the object that the node yields, or an entry of its table.
     FactOf(Box<Node>, Name),
     /// `actor`.
     Actor,
@@ -61,6 +61,8 @@ pub enum Node {
     If(Box<[Node; 3]>),
     /// `min(a, b)` and the like, with a valid number of arguments.
     Function(&'static Function, Vec<Node>),
+    /// `bag[key]`, `sum(bag)`, `kind in kinds` and the like.
+    Table(TableOp, Box<[Node]>),
     /// `count("loot", term)` and the like. The term of `count("loot")` is `true`.
     Aggregate(Aggregate, Name, Box<Node>),
     /// `initial(x)`, with a key that is the text of `x` whatever its spacing.
@@ -103,6 +105,7 @@ impl Node {
             | Self::Initial(_, child) => std::slice::from_ref(child),
             Self::Binary(_, sides) => &sides[..],
             Self::If(parts) => &parts[..],
+            Self::Table(_, parts) => parts,
             Self::And(list) | Self::Or(list) | Self::Function(_, list) | Self::Script(_, list) => {
                 list
             }
@@ -119,6 +122,33 @@ impl Node {
         }
     }
 
+    /// The same, to be replaced.
+    pub(crate) fn children_mut(&mut self) -> &mut [Node] {
+        match self {
+            Self::FactOf(child, _)
+            | Self::Not(child)
+            | Self::Negate(child)
+            | Self::Aggregate(_, _, child)
+            | Self::Initial(_, child) => std::slice::from_mut(child),
+            Self::Binary(_, sides) => &mut sides[..],
+            Self::If(parts) => &mut parts[..],
+            Self::Table(_, parts) => parts,
+            Self::And(list) | Self::Or(list) | Self::Function(_, list) | Self::Script(_, list) => {
+                list
+            }
+            Self::Constant(_)
+            | Self::Fact(_)
+            | Self::WorldFact(_)
+            | Self::Actor
+            | Self::Target
+            | Self::It
+            | Self::Here
+            | Self::Speed
+            | Self::Distance
+            | Self::Delta => &mut [],
+        }
+    }
+
     /// The same, each with its role.
     pub(crate) fn operands(&self) -> impl Iterator<Item = (&Node, Role)> {
         let (first, rest) = match self {
@@ -130,6 +160,7 @@ impl Node {
             | Self::Negate(_)
             | Self::Binary(..)
             | Self::Function(..)
+            | Self::Table(..)
             | Self::Script(..)
             | Self::Constant(_)
             | Self::Fact(_)
@@ -154,6 +185,7 @@ impl Node {
             | Self::Negate(_)
             | Self::Binary(..)
             | Self::Function(..)
+            | Self::Table(..)
             | Self::Script(..) => self.children(),
             Self::Aggregate(..)
             | Self::Initial(..)
@@ -173,6 +205,28 @@ impl Node {
     /// Its value, if it is a literal.
     pub fn as_constant(&self) -> Option<&Value> {
         if let Self::Constant(value) = self { Some(value) } else { None }
+    }
+
+    /// The table and the key, if it is `table[key]`.
+    pub(crate) fn as_entry(&self) -> Option<(&Node, &Node)> {
+        if let Self::Table(TableOp::Entry, parts) = self {
+            Some((&parts[0], &parts[1]))
+        } else {
+            None
+        }
+    }
+
+    /// How it is written, if it is a fact or `target`.
+    pub(crate) fn spell(&self) -> Option<String> {
+        if let Self::FactOf(holder, name) = self {
+            Some(format!("{}.{name}", holder.spell()?))
+        } else if let Self::WorldFact(name) = self {
+            Some(format!("world.{name}"))
+        } else if let Self::Fact(name) = self {
+            Some(name.to_string())
+        } else {
+            (*self == Self::Target).then(|| "target".into())
+        }
     }
 
     /// Visits it and every node beneath it.
@@ -224,7 +278,7 @@ impl Assign {
 pub struct Effect {
     /// The whole text, trimmed.
     pub text: Text,
-    /// The left side: a [`Node::Fact`], [`Node::WorldFact`] or [`Node::FactOf`].
+    /// The left side: a [`Node::Fact`], [`Node::WorldFact`] or [`Node::FactOf`], or an entry of one.
     pub fact: Expr,
     /// The operator.
     pub assign: Assign,

@@ -72,8 +72,9 @@ impl Ground {
 
     /// The operator for a step of some earlier plan, or else one of its variants.
     pub fn find(&self, task: &Task, action: usize, target: &Value) -> Option<OperatorId> {
-        let op = task.relevant_actions().binary_search(&action).ok()?;
-        self.by_op[op].clone().find(|&id| self.operator(id).target == *target)
+        let first = task.ops.partition_point(|op| op.index < action);
+        let ops = (first..task.ops.len()).take_while(|&op| task.ops[op].index == action);
+        ops.flat_map(|op| self.by_op[op].clone()).find(|&id| self.operator(id).target == *target)
     }
 
     /// The operators of the same action.

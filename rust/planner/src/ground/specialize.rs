@@ -88,6 +88,13 @@ impl<'a> Specializer<'a> {
                 let arguments: Vec<_> = arguments.iter().map(|code| self.code(code)).collect();
                 self.fold_if(arguments.iter().all(is_constant), Code::Function(function, arguments))
             }
+            Code::Table(operation, arguments) => {
+                let arguments: Vec<_> = arguments.iter().map(|code| self.code(code)).collect();
+                self.fold_if(
+                    arguments.iter().all(is_constant),
+                    Code::Table(operation.clone(), arguments.into()),
+                )
+            }
             Code::Total(total) => Code::Total(Box::new(Total {
                 term: self.at(None, &total.term),
                 tally: None,
@@ -196,6 +203,7 @@ impl<'a> Specializer<'a> {
             Code::Binary(_, sides) => add_all(&sides[..]),
             Code::If(parts) => add_all(&parts[..]),
             Code::Logic(_, parts) | Code::Function(_, parts) => add_all(parts),
+            Code::Table(_, parts) => add_all(parts),
             Code::FactOf(member) => {
                 reads.is_opaque |= member.index.is_some() && !is_constant(&member.holder);
                 reads.words.extend(member.own);

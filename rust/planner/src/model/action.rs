@@ -54,6 +54,13 @@ impl Action {
         let effects = self.effects.iter().flat_map(|effect| [&effect.fact, &effect.value]);
         self.requires.iter().chain(effects).chain(&self.cost).chain(target)
     }
+
+    /// The same but for those of its effects, to be replaced.
+    pub(crate) fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let target =
+            if let Targeting::Fact(fact) = &mut self.targeting { Some(fact) } else { None };
+        self.requires.iter_mut().chain(&mut self.cost).chain(target)
+    }
 }
 
 /// A state that an agent wants.

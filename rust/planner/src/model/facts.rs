@@ -61,6 +61,16 @@ impl Facts {
     }
 }
 
+/// Adds facts that it does not have yet.
+impl Extend<(Name, Value)> for Facts {
+    fn extend<I: IntoIterator<Item = (Name, Value)>>(&mut self, more: I) {
+        let mut entries: Vec<_> = self.iter().cloned().chain(more).collect();
+        entries.sort_by_key(|entry| entry.0);
+        entries.dedup_by_key(|entry| entry.0);
+        self.0 = Arc::new(entries);
+    }
+}
+
 impl FromIterator<(Name, Value)> for Facts {
     fn from_iter<I: IntoIterator<Item = (Name, Value)>>(entries: I) -> Self {
         let sorted: std::collections::BTreeMap<Name, Value> = entries.into_iter().collect();

@@ -2,6 +2,7 @@
 
 mod action;
 mod bulk;
+mod collections;
 mod facts;
 mod groups;
 mod leg;
@@ -14,6 +15,7 @@ mod value;
 
 pub use action::{Action, Goal, Targeting};
 pub use bulk::Bulk;
+pub use collections::{Item, List, MAX_ENTRIES, Table};
 pub use facts::{Facts, Owner};
 pub use groups::Groups;
 pub use leg::{Leg, Walked};

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{
-    Action, Facts, Groups, Leg, Name, ObjectId, Objects, Owner, Position, Targeting, Text, Value,
+    Action, Facts, Groups, Item, Leg, Name, ObjectId, Objects, Owner, Position, Targeting, Text,
+    Value,
 };
 
 /// How the cost of a walk is found.
@@ -76,6 +77,8 @@ pub struct Snapshot {
     pub bars: Vec<Bar>,
     /// Fixed values of `initial(x)`, by the key of `x`. Any other is `x` in this snapshot.
     pub initial: SmallVec<[(Text, Value); 1]>,
+    /// Set where no fact is known to hold a table, which spares a search the looking.
+    pub lacks_tables: bool,
 }
 
 impl Snapshot {
@@ -85,6 +88,14 @@ impl Snapshot {
         match owner {
             Owner::World => Some(&self.world),
             Owner::Object(id) => self.objects.get(id).map(|object| &object.facts),
+        }
+    }
+
+    /// The same, to be written. Clones of the snapshot keep what they had.
+    pub fn facts_mut(&mut self, owner: Owner) -> Option<&mut Facts> {
+        match owner {
+            Owner::World => Some(&mut self.world),
+            Owner::Object(id) => self.objects.get_mut(id).map(|object| &mut object.facts),
         }
     }
 
@@ -192,6 +203,16 @@ impl Snapshot {
             Value::Position(position) => position.to_string(),
             Value::Object(id) => {
                 self.objects.get(*id).map_or("a freed object", |object| &object.name).into()
+            }
+            Value::Table(table) => {
+                let entry = |(key, item): &(Text, Item)| {
+                    format!("\"{key}\": {}", self.describe(&item.value))
+                };
+                format!("{{{}}}", Vec::from_iter(table.entries().iter().map(entry)).join(", "))
+            }
+            Value::List(list) => {
+                let items = list.items().iter().map(|item| self.describe(&item.value));
+                format!("[{}]", Vec::from_iter(items).join(", "))
             }
         }
     }

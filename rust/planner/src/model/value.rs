@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::{ObjectId, Text};
+use super::{List, ObjectId, Table, Text};
 
 /// The error that comparisons, `floor`, `ceil` and `%` allow.
 pub const TOLERANCE: f64 = 1e-6;
@@ -98,10 +98,15 @@ pub enum Value {
     Object(ObjectId),
     /// A point.
     Position(Position),
+    /// Plain values by text.
+    Table(Table),
+    /// Plain values in order.
+    List(List),
 }
 
 impl Value {
-    /// Whether it passes as a condition: all but null, false, 0 and empty text do.
+    /// Whether it passes as a condition: all do but null, false, 0, empty text, an empty list and
+    /// a table with nothing in it.
     #[inline]
     pub fn is_true(&self) -> bool {
         match self {
@@ -110,6 +115,8 @@ impl Value {
             Self::Number(number) => number.abs() > TOLERANCE,
             Self::Text(text) => !text.is_empty(),
             Self::LargeInt(_) | Self::Object(_) | Self::Position(_) => true,
+            Self::Table(table) => table.has_any(),
+            Self::List(list) => !list.items().is_empty(),
         }
     }
 
@@ -121,7 +128,11 @@ impl Value {
             Self::Bool(flag) => Some(f64::from(u8::from(*flag))),
             Self::Number(number) => Some(*number),
             Self::LargeInt(whole) => Some(*whole as f64),
-            Self::Text(_) | Self::Object(_) | Self::Position(_) => None,
+            Self::Text(_)
+            | Self::Object(_)
+            | Self::Position(_)
+            | Self::Table(_)
+            | Self::List(_) => None,
         }
     }
 
@@ -156,6 +167,8 @@ impl Value {
             (Self::Object(a), Self::Object(b)) => a == b,
             (Self::Position(a), Self::Position(b)) => a.distance_to(*b) <= TOLERANCE,
             (Self::LargeInt(a), Self::LargeInt(b)) => a == b,
+            (Self::Table(a), Self::Table(b)) => a.equals(b),
+            (Self::List(a), Self::List(b)) => a.equals(b),
             (&Self::LargeInt(whole), &Self::Number(float))
             | (&Self::Number(float), &Self::LargeInt(whole)) => i128::from(whole) == float as i128,
             _ => match (self.as_float(), other.as_float()) {
@@ -200,14 +213,23 @@ impl Eq for Exact {}
 
 impl Hash for Exact {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match &self.0 {
-            Value::Null | Value::Absent => {}
-            Value::LargeInt(whole) => whole.hash(state),
-            Value::Bool(flag) => flag.hash(state),
-            Value::Number(number) => (number + 0.0).to_bits().hash(state),
-            Value::Text(text) => text.hash(state),
-            Value::Object(id) => id.hash(state),
-            Value::Position(position) => position.bits().hash(state),
-        }
+        hash_value(&self.0, state);
+    }
+}
+
+fn hash_value(value: &Value, state: &mut impl Hasher) {
+    match value {
+        Value::Null | Value::Absent => {}
+        Value::LargeInt(whole) => whole.hash(state),
+        Value::Bool(flag) => flag.hash(state),
+        Value::Number(number) => (number + 0.0).to_bits().hash(state),
+        Value::Text(text) => text.hash(state),
+        Value::Object(id) => id.hash(state),
+        Value::Position(position) => position.bits().hash(state),
+        Value::Table(table) => table.entries().iter().for_each(|(key, item)| {
+            key.hash(state);
+            hash_value(&item.value, state);
+        }),
+        Value::List(list) => list.items().iter().for_each(|item| hash_value(&item.value, state)),
     }
 }

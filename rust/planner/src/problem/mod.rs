@@ -20,8 +20,8 @@ pub use read::{MAX_FILE_BYTES, MAX_JSON_VALUES, has_too_many_values};
 pub use replay::Replay;
 pub use write::{export, json_number, json_position};
 
-/// The version of the format that is read and written.
-const FORMAT: u64 = 1;
+/// The newest version of the format. A file that needs nothing of it is written as version 1.
+const FORMAT: u64 = 2;
 
 /// What a file says that planning should find.
 #[derive(Clone, Copy, Debug, PartialEq)]

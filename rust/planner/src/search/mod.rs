@@ -22,7 +22,7 @@ use crate::model::Snapshot;
 use crate::options::{Algorithm, Options};
 use crate::outcome::{Progress, Step, WhyNot};
 use crate::state::Scene;
-use crate::task::Task;
+use crate::task::{Task, Unfolded};
 use scheduler::Scheduler;
 
 /// Whether a cost is lower by more than a rounding error.
@@ -44,6 +44,8 @@ fn is_clearly_cheaper(new: f64, old: f64) -> bool {
 #[derive(Debug, Default)]
 pub struct Search {
     problem: Option<(Arc<Task>, Arc<Snapshot>)>,
+    /// What is searched in its place, if it uses tables.
+    unfolded: Option<Unfolded>,
     options: Options,
     scheduler: Scheduler,
 }
@@ -57,6 +59,7 @@ impl Search {
         };
         if !self.problem.as_ref().is_some_and(is_same) {
             self.problem = Some((task.clone(), snapshot.clone()));
+            self.unfolded = task.unfold(snapshot);
         }
         self.options = options;
         self.scheduler.restart();
@@ -83,6 +86,7 @@ impl Search {
         }
         self.start(task, snapshot, options);
         let bound = if bound.is_nan() { f64::INFINITY } else { bound };
+        let (task, snapshot) = self.unfolded.as_ref().map_or((task, snapshot), Unfolded::problem);
         self.scheduler.start_from(Scene { task, snapshot }, &options, earlier.to_vec(), bound);
     }
 
@@ -94,6 +98,10 @@ impl Search {
     pub fn step(&mut self, budget: u32, host: &mut dyn Host) -> Progress {
         let (task, snapshot) =
             self.problem.as_ref().expect("a search is started before it is stepped");
+        let Some(unfolded) = &self.unfolded else {
+            return self.scheduler.step(Scene { task, snapshot }, &self.options, budget, host);
+        };
+        let (host, (task, snapshot)) = (&mut unfolded.host(snapshot, host), unfolded.problem());
         self.scheduler.step(Scene { task, snapshot }, &self.options, budget, host)
     }
 
@@ -105,6 +113,6 @@ impl Search {
     /// Lets go of the task and the snapshot, and of buffers that have grown large.
     pub fn release(&mut self) {
         self.scheduler.release();
-        self.problem = None;
+        (self.problem, self.unfolded) = (None, None);
     }
 }

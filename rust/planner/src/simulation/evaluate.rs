@@ -5,9 +5,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Change, Changes, Simulation};
-use crate::expr::{Assign, Dependency, Effect, FactKey, NoAnswer, Node, Operator};
+use crate::expr::{Dependency, Draft, Effect, NoAnswer, Node, Operator};
 use crate::host::{Caller, Host, Later};
-use crate::model::{Name, ObjectId, Owner, Value};
+use crate::model::{Name, ObjectId, Owner, Text, Value};
 
 /// From this many members on, a group's totals are shared.
 const LARGE_GROUP: usize = 32;
@@ -49,12 +49,18 @@ impl Simulation<'_> {
         host: &mut dyn Host,
     ) -> Result<Value, NoAnswer> {
         let mut value = |node: &Node| self.evaluate(node, context, host);
+        let read = |owner, name| self.fact(owner, name).ok_or(NoAnswer::ThroughNull(name));
         Ok(match node {
             Node::Constant(constant) => constant.clone(),
-            Node::Fact(_) | Node::WorldFact(_) | Node::FactOf(..) => {
-                let (owner, name) = self.locate(node, context, host)?;
-                self.fact(owner, name).ok_or(NoAnswer::ThroughNull(name))?
-            }
+            Node::Fact(name) => read(Owner::Object(self.snapshot.actor), *name)?,
+            Node::WorldFact(name) => read(Owner::World, *name)?,
+            Node::FactOf(holder, name) => match value(holder)? {
+                Value::Object(id) => read(Owner::Object(id), *name)?,
+                Value::Table(table) => table.value(name.as_str()),
+                _ => return Err(NoAnswer::ThroughNull(*name)),
+            },
+            Node::Table(operation, arguments) => operation
+                .apply(&arguments.iter().map(value).collect::<Result<SmallVec<[_; 2]>, _>>()?)?,
             Node::Actor => Value::Object(self.snapshot.actor),
             Node::Target => context.target.clone(),
             Node::It => context.it.map_or(Value::Null, Value::Object),
@@ -149,25 +155,30 @@ impl Simulation<'_> {
         }
     }
 
-    /// Whose fact a node names, and which.
+    /// Whose fact a node names, and which. For an entry of a table that is the table, with the key.
     fn locate(
         &self,
         node: &Node,
         context: Context<'_>,
         host: &mut dyn Host,
-    ) -> Result<(Owner, Name), NoAnswer> {
-        let Some(Dependency::Fact(key, holder)) = node.dependency() else {
-            unreachable!("the parser allows only a fact on the left of an effect")
-        };
-        let owner = match (key, holder) {
-            (FactKey::World(_), _) => Owner::World,
-            (_, None) => Owner::Object(self.snapshot.actor),
-            (_, Some(holder)) => {
-                let object = self.evaluate(holder, context, host)?.as_object();
-                Owner::Object(object.ok_or(NoAnswer::ThroughNull(key.name()))?)
+    ) -> Result<(Owner, Name, Option<Text>), NoAnswer> {
+        let (table, key) = match node {
+            Node::Fact(name) => return Ok((Owner::Object(self.snapshot.actor), *name, None)),
+            Node::WorldFact(name) => return Ok((Owner::World, *name, None)),
+            Node::FactOf(holder, name) => match self.evaluate(holder, context, host)? {
+                Value::Object(id) => return Ok((Owner::Object(id), *name, None)),
+                Value::Table(_) => (&**holder, name.as_str().into()),
+                _ => return Err(NoAnswer::ThroughNull(*name)),
+            },
+            _ => {
+                let (table, key) = node.as_entry().ok_or(NoAnswer::NotATable)?;
+                (table, self.evaluate(key, context, host)?.key()?.clone())
             }
         };
-        Ok((owner, key.name()))
+        match self.locate(table, context, host)? {
+            (owner, name, None) => Ok((owner, name, Some(key))),
+            _ => Err(NoAnswer::NotATable),
+        }
     }
 
     /// What the effects would write, each fact once.
@@ -177,33 +188,22 @@ impl Simulation<'_> {
         context: Context<'_>,
         host: &mut dyn Host,
     ) -> Result<Changes, NoAnswer> {
-        let mut changes = Changes::new();
-        let mut adds_up = SmallVec::<[bool; 8]>::new();
-        for effect in effects {
-            let (owner, name) = self.locate(&effect.fact.root, context, host)?;
-            let adds = effect.assign.adds_up();
-            let earlier =
-                changes.iter().position(|change| change.name == name && change.owner == owner);
-            let before = match earlier {
-                Some(index) if adds && adds_up[index] => changes[index].value.clone(),
-                Some(_) => return Err(NoAnswer::DoubleWrite(name)),
-                None => self.fact(owner, name).ok_or(NoAnswer::ThroughNull(name))?,
-            };
-            let operand = self.evaluate(&effect.value.root, context, host)?;
-            let value = match effect.assign {
-                Assign::Set => operand,
-                Assign::Add => Value::finite(before.number()? + operand.number()?)?,
-                Assign::Subtract => Value::finite(before.number()? - operand.number()?)?,
-                Assign::Multiply => Value::finite(before.number()? * operand.number()?)?,
-            };
-            match earlier {
-                Some(index) => changes[index].value = value,
-                None => {
-                    changes.push(Change { owner, name, value });
-                    adds_up.push(adds);
-                }
+        let mut drafts = SmallVec::<[(Owner, Name, Draft); 4]>::new();
+        for Effect { fact, assign, value, .. } in effects {
+            let (owner, name, key) = self.locate(&fact.root, context, host)?;
+            let earlier = drafts.iter().position(|it| (it.0, it.1) == (owner, name));
+            let index = earlier.unwrap_or(drafts.len());
+            if earlier.is_none() {
+                let before = self.fact(owner, name).ok_or(NoAnswer::ThroughNull(name))?;
+                drafts.push((owner, name, Draft::new(before)));
             }
+            let draft = &mut drafts[index].2;
+            if !draft.admits(*assign, key.as_ref()) {
+                return Err(NoAnswer::DoubleWrite(name));
+            }
+            draft.write(*assign, key.as_ref(), &self.evaluate(&value.root, context, host)?)?;
         }
-        Ok(changes)
+        let change = |(owner, name, Draft { value, .. })| Change { owner, name, value };
+        Ok(drafts.into_iter().map(change).collect())
     }
 }

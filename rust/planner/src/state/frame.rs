@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::store::Entry;
 use super::{Scene, Store, cell};
-use crate::expr::{NoAnswer, Operator};
+use crate::expr::{NoAnswer, Operator, TableOp};
 use crate::host::{Host, Later, NoHost};
 use crate::model::{ObjectId, Owner, Position, Value};
 use crate::simulation::{Change, Context, Simulation};
@@ -134,7 +134,11 @@ impl<'a> Frame<'a> {
             }
             Code::Flag(flag, value) => Value::Bool(is_set(self.words, *flag) == *value),
             Code::Bounded(_, general) => Value::Bool(self.value(general, host)?.is_true()),
-            Code::FactOf(member) => return self.member(self.holder(member, host)?, member),
+            Code::FactOf(member) => match &*self.value(&member.holder, host)? {
+                Value::Object(id) => return self.member(*id, member),
+                Value::Table(table) => table.value(member.name.as_str()),
+                _ => return Err(NoAnswer::ThroughNull(member.name)),
+            },
             Code::It => self.context.it.map_or(Value::Null, Value::Object),
             Code::Here => Value::Position(self.here()),
             Code::Distance => Value::Number(self.context.distance),
@@ -167,6 +171,7 @@ impl<'a> Frame<'a> {
                 let numbers = arguments.iter().map(|argument| self.number(argument, host));
                 function.apply(&numbers.collect::<Answer<SmallVec<[f64; 4]>>>()?)?
             }
+            Code::Table(operation, arguments) => self.operate(operation, arguments, host)?,
             Code::Total(total) => Value::finite(self.total(total, host)?)?,
             Code::Initial(node) => {
                 Simulation::new(self.scene.snapshot).evaluate(node, self.context, host)?
@@ -180,6 +185,18 @@ impl<'a> Frame<'a> {
                     .ok_or(NoAnswer::Script(*function))?
             }
         }))
+    }
+
+    #[inline(never)]
+    fn operate(
+        &self,
+        operation: &TableOp,
+        arguments: &'a [Code],
+        host: &mut dyn Host,
+    ) -> Answer<Value> {
+        self.store.charge(30 * arguments.len());
+        let values = arguments.iter().map(|it| self.value(it, host).map(Cow::into_owned));
+        operation.apply(&values.collect::<Answer<SmallVec<[Value; 2]>>>()?)
     }
 
     fn total(&self, total: &'a Total, host: &mut dyn Host) -> Answer<f64> {

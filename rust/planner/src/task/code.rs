@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Flag, Layout, Reads};
 use super::wants::Key;
-use crate::expr::{Aggregate, Function, Node, Operator};
+use crate::expr::{Aggregate, Function, Node, Operator, TableOp};
 use crate::model::{Name, TOLERANCE, Value};
 
 /// A compiled [`Node`].
@@ -30,6 +30,7 @@ pub enum Code {
     Logic(bool, Vec<Code>),
     If(Box<[Code; 3]>),
     Function(&'static Function, Vec<Code>),
+    Table(TableOp, Box<[Code]>),
     Total(Box<Total>),
     /// An `initial(x)` that depends on the step.
     Initial(Box<Node>),
@@ -178,6 +179,9 @@ impl<'a> Lowering<'a> {
                 self.value(&parts[2]),
             ])),
             Node::Function(function, arguments) => Code::Function(function, self.values(arguments)),
+            Node::Table(operation, arguments) => {
+                Code::Table(operation.clone(), self.values(arguments).into())
+            }
             Node::Aggregate(aggregate, group, term) => {
                 let tally = self.tally(node, term);
                 let term =

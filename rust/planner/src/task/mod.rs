@@ -3,6 +3,7 @@
 //! `relevance` drops what cannot matter, `layout` packs the facts that are left, `code`, `checks`
 //! and `op` rewrite the actions over that packing, and `relaxed` and `landmarks` prepare the
 //! heuristics. Nothing is grounded: one op serves every target, so a task is as large as its text.
+//! Where facts turn out to be tables, `tables` makes another task for the search to run.
 
 mod checks;
 mod code;
@@ -16,6 +17,7 @@ mod relaxed;
 mod relevance;
 mod size;
 mod stubborn;
+mod tables;
 mod wants;
 
 use std::sync::Arc;
@@ -23,7 +25,7 @@ use std::sync::Arc;
 use crate::expr::Node;
 use indexmap::IndexSet;
 
-use crate::model::{Action, Goal, Name};
+use crate::model::{Action, Goal, Name, Snapshot};
 use crate::options::Options;
 pub use checks::{Check, Checks, Stage};
 use code::Lowering;
@@ -39,6 +41,8 @@ pub use relaxed::{Probe, Relaxed, comparison, needed_holders, providers};
 use relevance::Relevance;
 pub use relevance::{Writers, writers};
 use stubborn::Stubborn;
+pub use tables::Unfolded;
+use tables::Unfolding;
 pub use wants::{Key, Test, Wants, holders};
 
 /// A goal and the actions that can matter to it, compiled once for any number of searches.
@@ -69,6 +73,8 @@ pub struct Task {
     pub(crate) has_fixed_checks: bool,
     /// If it was too large to compile: the bytes that it would take, and its limit. It is then empty.
     pub(crate) oversize: Option<(usize, usize)>,
+    /// Set if what matters to it may use tables.
+    unfolding: Option<Arc<Unfolding>>,
     relevant: Vec<usize>,
     uses_script: bool,
 }
@@ -83,15 +89,39 @@ impl Task {
     /// nothing is compiled, and each search of it ends at once in `Limit` and says why.
     pub fn compile_within(actions: &[Arc<Action>], goal: &Goal, max_memory: usize) -> Self {
         let relevance = Relevance::of(actions, goal);
+        let relevant = tables::widen(actions, goal).unwrap_or_else(|| relevance.actions.clone());
+        let Some(unfolding) = Unfolding::new(actions, &relevant, goal, max_memory) else {
+            return Self::build(actions, goal, relevance, max_memory);
+        };
+        let task = match unfolding.is_needed() {
+            true => Self::empty(goal),
+            false => Self::build(actions, goal, relevance, max_memory),
+        };
+        let uses_script = uses_script(relevant.iter().map(|&index| &*actions[index]), goal);
+        Self { unfolding: Some(Arc::new(unfolding)), relevant, uses_script, ..task }
+    }
+
+    /// One with nothing to run.
+    fn empty(goal: &Goal) -> Self {
+        let task = Self::compile(&[], &Goal::default());
+        Self { goal: Goal { name: goal.name.clone(), ..Goal::default() }, ..task }
+    }
+
+    /// Compiles it as if no fact were a table.
+    fn build(
+        actions: &[Arc<Action>],
+        goal: &Goal,
+        relevance: Relevance,
+        max_memory: usize,
+    ) -> Self {
         let relevant: Vec<&Action> =
             relevance.actions.iter().map(|&index| &*actions[index]).collect();
         let bytes = size::estimate(&relevant, goal);
         if bytes > max_memory {
-            let empty = Self::compile(&[], &Goal { name: goal.name.clone(), ..Goal::default() });
             return Self {
                 oversize: Some((bytes, max_memory)),
                 relevant: relevance.actions,
-                ..empty
+                ..Self::empty(goal)
             };
         }
         let layout = Layout::new(&relevant, goal, &relevance);
@@ -125,9 +155,6 @@ impl Task {
             && ops.iter().all(|op| op.checks.are_all_flags());
         let stubborn = (has_only_flags && layout.width == 1 && ops.len() <= 64)
             .then(|| Box::new(Stubborn::new(&ops, &checks.flags)));
-        let uses_script = relevance.sees_all
-            || (relevant.iter().flat_map(|action| action.expressions()).chain(&goal.conditions))
-                .any(|expression| expression.root.calls_script());
         Self {
             goal: goal.clone(),
             checks,
@@ -145,7 +172,8 @@ impl Task {
             stubborn,
             has_fixed_checks: ops.iter().any(|op| !op.checks.at(Stage::Fixed).is_empty()),
             relevant: relevance.actions,
-            uses_script,
+            uses_script: uses_script(relevant.iter().copied(), goal),
+            unfolding: None,
             ops,
             layout,
         }
@@ -154,7 +182,12 @@ impl Task {
     /// The task for another list of actions, if the same ones of them matter, so that nothing need
     /// be compiled.
     pub fn reuse(self: &Arc<Self>, actions: &[Arc<Action>]) -> Option<Arc<Self>> {
-        let relevant = Relevance::of(actions, &self.goal).actions;
+        let goal = self.unfolding.as_ref().map_or(&self.goal, |it| it.goal());
+        let relevant =
+            tables::widen(actions, goal).unwrap_or_else(|| Relevance::of(actions, goal).actions);
+        if let Some(unfolding) = &self.unfolding {
+            return (relevant == self.relevant && unfolding.is_of(actions)).then(|| self.clone());
+        }
         let is_same = |(op, &index): (&Op, &usize)| Arc::ptr_eq(&op.action, &actions[index]);
         if self.oversize.is_some()
             || relevant.len() != self.ops.len()
@@ -171,6 +204,15 @@ impl Task {
         Some(task)
     }
 
+    /// What to search in place of this task and snapshot, if they use tables.
+    #[inline]
+    pub(crate) fn unfold(&self, snapshot: &Snapshot) -> Option<Unfolded> {
+        self.unfolding
+            .as_ref()
+            .filter(|it| it.is_needed() || !snapshot.lacks_tables)?
+            .unfold(snapshot)
+    }
+
     /// The indices of the actions that can matter to the goal, in order.
     pub fn relevant_actions(&self) -> &[usize] {
         &self.relevant
@@ -180,4 +222,11 @@ impl Task {
     pub fn uses_script(&self) -> bool {
         self.uses_script
     }
+}
+
+fn uses_script<'a>(mut actions: impl Iterator<Item = &'a Action>, goal: &Goal) -> bool {
+    goal.conditions.iter().any(|it| it.root.calls_script())
+        || actions.any(|action| {
+            action.lambdas > 0 || action.expressions().any(|it| it.root.calls_script())
+        })
 }

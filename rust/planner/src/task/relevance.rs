@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wants::{Key, Want, Wants, conjuncts};
-use crate::expr::{Assign, Dependency, Effect, Node, Operator};
+use crate::expr::{Assign, Dependency, Effect, Node, Operator, TableOp};
 use crate::model::{Action, Goal, Targeting, Value};
 
 /// A fact that is wanted in more ways than this is wanted in every way, since each way takes a pass
@@ -233,6 +233,7 @@ pub fn is_arithmetic(node: &Node) -> bool {
             | Node::Negate(_)
             | Node::Function(..)
             | Node::Aggregate(..)
+            | Node::Table(TableOp::Total, _)
     )
 }
 

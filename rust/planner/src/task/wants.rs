@@ -168,6 +168,7 @@ impl Wants {
             | Node::Or(_)
             | Node::If(_)
             | Node::Function(..)
+            | Node::Table(..)
             | Node::Script(..) => self.anything_beneath(node),
             Node::Constant(_)
             | Node::Fact(_)
@@ -184,8 +185,11 @@ impl Wants {
 
     /// Whether the effect can make one of the changes.
     pub fn is_served_by(&self, effect: &Effect) -> bool {
-        let written = Key::of(&effect.fact.root);
-        self.0.iter().any(|(key, want)| written == Some(*key) && want.is_served_by(effect))
+        let written = Key::of(effect.written());
+        let is_entry = effect.fact.root.as_entry().is_some();
+        self.0
+            .iter()
+            .any(|(key, want)| written == Some(*key) && (is_entry || want.is_served_by(effect)))
     }
 
     fn anything_beneath(&mut self, node: &Node) {

@@ -12,17 +12,6 @@ use crate::state::{Cause, Setback};
 use crate::task::{Check, Code, Key, Op, Stage, Test, comparison, holders, needed_holders};
 use crate::wording::list;
 
-/// A fact as it is written.
-fn spell(node: &Node) -> Option<String> {
-    match node {
-        Node::Fact(name) => Some(name.to_string()),
-        Node::WorldFact(name) => Some(format!("world.{name}")),
-        Node::Target => Some("target".into()),
-        Node::FactOf(holder, name) => Some(format!("{}.{name}", spell(holder)?)),
-        _ => None,
-    }
-}
-
 impl Inquiry<'_> {
     pub(super) fn at_start(&self, node: &Node, target: &Value) -> Result<Value, NoAnswer> {
         let context = Context { target, ..Context::GOAL };
@@ -51,7 +40,7 @@ impl Inquiry<'_> {
             return words;
         }
         let tested = Test::of(&check.node)
-            .and_then(|(fact, test, result)| Some((spell(fact)?, fact, test, result)));
+            .and_then(|(fact, test, result)| Some((fact.spell()?, fact, test, result)));
         match (helper, tested) {
             (Some(helper), _) if user.is_some() && self.proof == Proof::Search => {
                 format!("{helper} cannot bring that about in time, in any order of actions")
@@ -74,8 +63,8 @@ impl Inquiry<'_> {
         let ([left, right], low, high) = comparison(&check.node)?;
         let code = if let Code::Bounded(_, general) = &check.code { general } else { &check.code };
         let start = |node| self.at_start(node, &Value::Null).ok()?.as_number();
-        let is_left = spell(left).is_some();
-        let name = spell(if is_left { left } else { right })?;
+        let is_left = left.spell().is_some();
+        let name = if is_left { left } else { right }.spell()?;
         let (first, second) = (start(left)?, start(right)?);
         let must_rise = (first - second < low) == is_left;
         let describe = |number: f64| self.scene.snapshot.describe(&number.into());
@@ -111,7 +100,7 @@ impl Inquiry<'_> {
         found.into_iter().find_map(|holder| {
             let word = self.scene.task.layout.slot(Key::direct(holder)?)?;
             let code = Code::Slot(word);
-            let expression = Expr { text: spell(holder)?.into(), root: holder.clone() };
+            let expression = Expr { text: holder.spell()?.into(), root: holder.clone() };
             let is_empty = match self.proof {
                 Proof::Search => !self.filled[word],
                 _ => self.outlook.range(&code).others == Others::None,

@@ -98,3 +98,22 @@ fn objects_that_cannot_matter_are_left_out() {
         .set(Name::new("boss"), Value::Object(id));
     assert!(exported(&decision).contains("Bystander"));
 }
+
+#[test]
+fn tables_and_lists_survive_a_file_and_raise_its_format() {
+    let text = crate::file(
+        r#""state": {"bag": {"table": {"log": 1, "é \"": 0.5}}, "kinds": {"list": ["log", [1, 2]]}},
+        "actions": [{"name": "chop", "requires": ["'log' in kinds"], "effects": ["bag.log += 1"]}],
+        "goal": ["sum(bag) > 3"]"#,
+    );
+    let first = Decision::read(text.as_bytes()).unwrap();
+    let file = exported(&first);
+    let second = Decision::read(file.as_bytes()).unwrap();
+    assert!(file.contains(r#""format": 2"#) && exported(&second) == file, "{file}");
+    assert_eq!((search(&second, &mut NoHost).cost, lint(&second)), (2.0, Vec::new()));
+    let nested = Decision::read(text.replace("0.5", r#"{"list": []}"#).as_bytes()).unwrap_err();
+    assert!(
+        nested.path.starts_with("state.bag") && nested.message.contains("holds only"),
+        "{nested}"
+    );
+}

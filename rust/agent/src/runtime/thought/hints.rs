@@ -69,7 +69,7 @@ fn unusable_actions<'a>(
     };
     behaviors.unusable.iter().chain(offered).filter_map(move |def| match &def.rules {
         Err(fault) => Some(Hint::BadAction { action: def.name.clone(), fault: fault.to_string() }),
-        Ok(rules) => (rules.action.effects.iter().any(|effect| is_needed(&effect.fact.root)))
+        Ok(rules) => (rules.action.effects.iter().any(|effect| is_needed(effect.written())))
             .then(|| Hint::DisabledAction(def.name.clone())),
     })
 }

@@ -23,7 +23,7 @@ pub(super) fn after_value(found: &Token<'_>) -> String {
         "|" | "OR" | "Or" => instead(source, "or"),
         "**" | "^" => instead(source, "x * x"),
         "?" => instead("?:", "a if condition else b"),
-        "in" | "[" => "there are no lists. Write `x == a or x == b`".into(),
+        "]" => "this `]` closes nothing. Remove it, or add `[`".into(),
         ")" => "this `)` closes nothing. Remove it, or add `(`".into(),
         "," | ";" => format!(
             "`{source}` cannot stand here. Give each condition or effect an entry of its own, and \
@@ -41,11 +41,11 @@ pub(super) fn after_value(found: &Token<'_>) -> String {
 /// For a token that stands where a value should.
 pub(super) fn missing_value(before: Option<&Token<'_>>, found: &Token<'_>) -> String {
     let is_operator = found.kind == Kind::Word
-        || found.source.starts_with(['=', '!', '<', '>', '*', '/', '%', '&', '|', ')', ',']);
+        || found.source.starts_with(['=', '!', '<', '>', '*', '/', '%', '&', '|', ')', ']', ',']);
     match (before.map(|token| token.source), found.source) {
         (None, "") => "it is empty. Write an expression, or remove the entry".into(),
         (_, "if") => "`if` comes after its value. Write `a if condition else b`".into(),
-        (_, "[") => after_value(found),
+        (_, "{") => "a table cannot be written here. Declare it as a fact".into(),
         (Some(before), source) if is_operator || source.is_empty() => {
             format!("a value is missing after `{before}`. Add a fact, a number or a text")
         }

@@ -3,16 +3,22 @@
 use super::grammar::{Level, Parsed, Parser, Tree};
 use super::lexer::Kind;
 use super::{Scope, advice};
-use crate::expr::Node;
+use crate::expr::{Node, TableOp};
 use crate::model::{Name, Value};
 
 impl Parser<'_> {
-    /// An atom, and any facts reached through it.
+    /// An atom, and any facts and entries reached through it.
     pub(super) fn path(&mut self) -> Parsed<Tree> {
         use Node::{Actor, Constant, Delta, Distance, Here, Speed};
         let first = self.next;
         let mut tree = self.atom()?;
-        while self.eat(".") {
+        loop {
+            if self.peek().source == "[" {
+                tree = self.entry(tree)?;
+                continue;
+            } else if !self.eat(".") {
+                return Ok(tree);
+            }
             let name = self.fact_after_dot()?;
             if matches!(tree.node, Constant(_) | Here | Speed | Distance | Delta) {
                 let message = "this is no object, so it has no facts to reach with `.`";
@@ -24,7 +30,51 @@ impl Parser<'_> {
                 self.branch(Node::FactOf(Box::new(tree.node), name), tree.height)?
             };
         }
-        Ok(tree)
+    }
+
+    fn entry(&mut self, table: Tree) -> Parsed<Tree> {
+        let open = self.next;
+        self.next += 1;
+        let key = self.expression(Level::Conditional)?;
+        self.close(open)?;
+        if key.node.as_constant().is_some_and(|it| it.key().is_err()) {
+            let message =
+                "a table's key is text, as in `bag['log']`. To look in a list, write `in`";
+            return Err(self.error(open + 1, message));
+        }
+        if matches!(table.node, Node::Constant(_) | Node::Actor | Node::Target | Node::It) {
+            let message =
+                "this is no table, so it has no entries. For a fact of an object, write `.`";
+            return Err(self.error(open, message));
+        }
+        let height = table.height.max(key.height);
+        self.branch(Node::Table(TableOp::Entry, [table.node, key.node].into()), height)
+    }
+
+    /// Expressions with commas between them, up to the bracket that matches the token at `open`.
+    /// Also returns the height of the tallest.
+    pub(super) fn items(&mut self, open: usize) -> Parsed<(Vec<Node>, usize)> {
+        let (mut items, mut height) = (Vec::new(), 0);
+        while !matches!(self.peek().source, ")" | "]") && self.peek().kind != Kind::End {
+            let item = self.expression(Level::Conditional)?;
+            height = height.max(item.height);
+            items.push(item.node);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.close(open).map(|()| (items, height))
+    }
+
+    fn list(&mut self, open: usize) -> Parsed<Tree> {
+        self.next += 1;
+        let (items, height) = self.items(open)?;
+        let constants: Option<Vec<_>> = items.iter().map(|it| it.as_constant().cloned()).collect();
+        match constants.map(|values| TableOp::List.apply(&values)) {
+            Some(Ok(list)) => Ok(Node::Constant(list).into()),
+            Some(Err(cause)) => Err(self.error(open, cause.to_string())),
+            None => self.branch(Node::Table(TableOp::List, items.into()), height),
+        }
     }
 
     fn fact_after_dot(&mut self) -> Parsed<Name> {
@@ -56,6 +106,7 @@ impl Parser<'_> {
                 let inner = self.expression(Level::Conditional)?;
                 return self.close(at).map(|()| inner);
             }
+            (_, "[") => return self.list(at),
             (Kind::Symbol | Kind::End, _) | (_, "and" | "or" | "if" | "else") => {
                 let before = at.checked_sub(1).map(|before| &self.tokens[before]);
                 return Err(self.error(at, advice::missing_value(before, self.peek())));
@@ -69,12 +120,14 @@ impl Parser<'_> {
         Ok(Node::Constant(constant).into())
     }
 
-    /// Takes the `)` that matches the token at `open`.
+    /// Takes the bracket that matches the token at `open`.
     pub(super) fn close(&mut self, open: usize) -> Parsed<()> {
-        if self.eat(")") {
+        let opening = self.tokens[open].source;
+        let closing = if opening == "[" { "]" } else { ")" };
+        if self.eat(closing) {
             Ok(())
         } else if self.peek().kind == Kind::End {
-            Err(self.error(open, "this `(` is never closed. Add `)`"))
+            Err(self.error(open, format!("this `{opening}` is never closed. Add `{closing}`")))
         } else {
             Err(self.error(self.next, advice::after_value(self.peek())))
         }

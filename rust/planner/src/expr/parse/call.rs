@@ -1,10 +1,10 @@
 //! Calls: of the node's script if that has taken the name, else of a built-in, else of script.
 
-use super::grammar::{Level, Parsed, Parser, Tree};
+use super::grammar::{Parsed, Parser, Tree};
 use super::lexer::Kind;
 use super::{MAX_AGGREGATES, advice};
 use crate::expr::builtins::Form;
-use crate::expr::{Aggregate, BuiltIn, Node};
+use crate::expr::{Aggregate, BuiltIn, Node, TableOp};
 use crate::model::{Name, Text, Value};
 use crate::wording::counted;
 
@@ -15,6 +15,9 @@ impl Parser<'_> {
         let built_in = BuiltIn::named(word).filter(|_| !self.shadowed.functions.contains(&word));
         let outer = self.within;
         match built_in.map(|it| &it.form) {
+            // With no group's name, it is the total of a table.
+            Some(Form::Aggregate(Aggregate::Sum)) if !matches!(self.peek().kind, Kind::Text(_)) => {
+            }
             Some(Form::Aggregate(_)) if outer.aggregates == MAX_AGGREGATES => {
                 return Err(self.error(at, advice::too_many_aggregates()));
             }
@@ -24,17 +27,8 @@ impl Parser<'_> {
             Some(Form::Initial) => (self.within.has_it, self.within.is_initial) = (false, true),
             Some(Form::Numeric(_)) | None => {}
         }
-        let (mut arguments, mut height) = (Vec::new(), 0);
-        while self.peek().source != ")" && self.peek().kind != Kind::End {
-            let argument = self.expression(Level::Conditional)?;
-            height = height.max(argument.height);
-            arguments.push(argument.node);
-            if !self.eat(",") {
-                break;
-            }
-        }
+        let (arguments, height) = self.items(at + 1)?;
         self.within = outer;
-        self.close(at + 1)?;
         let node = match built_in {
             Some(built_in) => self.built_in(built_in, arguments, at),
             None => Ok(Node::Script(Name::new(word), arguments)),
@@ -93,6 +87,11 @@ fn aggregation(
     aggregate: Aggregate,
     arguments: Vec<Node>,
 ) -> Result<Node, String> {
+    if let (Aggregate::Sum, [table]) = (aggregate, &arguments[..])
+        && table.as_constant().is_none_or(|it| matches!(it, Value::List(_)))
+    {
+        return Ok(Node::Table(TableOp::Total, arguments.into()));
+    }
     let mut arguments = arguments.into_iter();
     let group = arguments.next();
     let always = aggregate.takes_condition().then(|| Node::Constant(true.into()));
@@ -103,5 +102,8 @@ fn aggregation(
         return Ok(Node::Aggregate(aggregate, Name::new(&group), Box::new(term)));
     }
     let term = if aggregate.takes_condition() { ", optionally, a condition" } else { " a number" };
-    Err(format!("`{name}` takes a group's name in quotes and{term}, as in `{name}({example})`"))
+    let or_table = if aggregate == Aggregate::Sum { ", or else a table" } else { "" };
+    Err(format!(
+        "`{name}` takes a group's name in quotes and{term}, as in `{name}({example})`{or_table}"
+    ))
 }

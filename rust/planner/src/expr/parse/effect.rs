@@ -35,7 +35,7 @@ impl Parser<'_> {
             root = Node::Fact(Name::new("target"));
         }
         let text = self.source_from(0);
-        if FactKey::of(&root).is_some() {
+        if FactKey::of(root.as_entry().map_or(&root, |entry| entry.0)).is_some() {
             return Ok(Expr { text: text.into(), root });
         }
         let text = shorten(text);
@@ -94,7 +94,7 @@ fn not_an_assignment(found: &str, fact: &str) -> String {
 pub fn check_writes(effects: &[Effect]) -> Result<(), (usize, SyntaxError)> {
     let mut first_writes = FxHashMap::<_, SmallVec<[&Effect; 1]>>::default();
     for (index, effect) in effects.iter().enumerate() {
-        let Some(name) = FactKey::of(&effect.fact.root).map(FactKey::name) else { continue };
+        let Some(name) = FactKey::of(effect.written()).map(FactKey::name) else { continue };
         let namesakes = first_writes.entry(name).or_default();
         match namesakes.iter().find(|earlier| earlier.fact.root == effect.fact.root) {
             None => namesakes.push(effect),

@@ -2,8 +2,11 @@
 
 use super::lexer::{Kind, Token, tokens};
 use super::{MAX_DEPTH, Scope, Shadowed, SyntaxError, advice};
-use crate::expr::{Expr, Node, Operator};
+use crate::expr::{Expr, Node, Operator, TableOp};
 use crate::model::Value;
+
+/// `x in [a, b]` is read as `x == a or x == b` up to this many items, so that a search sees each.
+const MAX_SPELT_OUT: usize = 32;
 
 pub(super) type Parsed<T> = Result<T, SyntaxError>;
 
@@ -98,10 +101,11 @@ impl<'a> Parser<'a> {
         }
         self.nesting += 1;
         let mut left = self.prefixed()?;
-        while let Some(level) = level_of(self.peek().source).filter(|&level| level >= least) {
+        while let Some(level) = self.next_level().filter(|&level| level >= least) {
             left = match level {
                 Level::Conditional => self.conditional(left),
                 Level::Or | Level::And => self.junction(left, level),
+                _ if matches!(self.peek().source, "in" | "not") => self.membership(left),
                 _ => self.binary(left, level),
             }?;
         }
@@ -173,12 +177,55 @@ impl<'a> Parser<'a> {
         let (operator, _) = operator_of(self.peek().source).expect("it has a binary level");
         self.next += 1;
         let right = self.expression(level.tighter())?;
-        if level == Level::Comparison && level_of(self.peek().source) == Some(level) {
-            let message = "comparisons cannot be chained. Write `a < b and b < c`";
-            return Err(self.error(self.next, message));
+        if level == Level::Comparison {
+            self.refuse_chain()?;
         }
         let height = left.height.max(right.height);
         self.branch(Node::Binary(operator, Box::new([left.node, right.node])), height)
+    }
+
+    fn membership(&mut self, item: Tree) -> Parsed<Tree> {
+        let is_negated = self.eat("not");
+        self.next += 1;
+        let (at, whole) = (self.next, self.expression(Level::Sum)?);
+        self.refuse_chain()?;
+        let height = item.height.max(whole.height);
+        let items = match &whole.node {
+            Node::Constant(Value::List(list)) => {
+                list.items().iter().map(|it| Node::Constant(it.value.clone())).collect()
+            }
+            Node::Constant(_) => {
+                return Err(
+                    self.error(at, "a list must follow `in`, as in `kind in ['log', 'ore']`")
+                );
+            }
+            Node::Table(TableOp::List, items) => items.to_vec(),
+            _ => Vec::new(),
+        };
+        let is_name = item.node.spell().is_some() || item.node == Node::It;
+        let test = if is_name && (1..=MAX_SPELT_OUT).contains(&items.len()) {
+            let equals = |it| Node::Binary(Operator::Equal, Box::new([item.node.clone(), it]));
+            self.branch(Node::Or(items.into_iter().map(equals).collect()), height + 1)?
+        } else {
+            self.branch(Node::Table(TableOp::Contains, [item.node, whole.node].into()), height)?
+        };
+        if is_negated { self.branch(Node::Not(Box::new(test.node)), test.height) } else { Ok(test) }
+    }
+
+    fn refuse_chain(&self) -> Parsed<()> {
+        if self.next_level() == Some(Level::Comparison) {
+            let message = "comparisons cannot be chained. Write `a < b and b < c`";
+            return Err(self.error(self.next, message));
+        }
+        Ok(())
+    }
+
+    /// The level of the operator that comes next, if one does.
+    fn next_level(&self) -> Option<Level> {
+        match self.peek().source {
+            "not" if self.tokens[self.next + 1].source == "in" => Some(Level::Comparison),
+            source => level_of(source),
+        }
     }
 }
 
@@ -199,6 +246,7 @@ impl Level {
 fn level_of(source: &str) -> Option<Level> {
     match source {
         "if" => Some(Level::Conditional),
+        "in" => Some(Level::Comparison),
         "or" | "||" => Some(Level::Or),
         "and" | "&&" => Some(Level::And),
         _ => operator_of(source).map(|(_, level)| level),

@@ -52,6 +52,12 @@ impl<'a> Usage<'a> {
     fn declare(&mut self, is_world: bool, facts: &'a Facts) {
         for (name, value) in facts.iter() {
             self.declared.insert((is_world, name.as_str()));
+            if let Value::Table(table) = value {
+                self.known.insert_table(key(&(is_world, name.as_str())));
+                self.stored_texts.extend(
+                    table.entries().iter().filter_map(|it| it.1.value.key().ok()).map(|it| &**it),
+                );
+            }
             if let Value::Text(text) = value {
                 self.stored_texts.insert(text);
                 let is_flag = matches!(&*text.to_lowercase(), "true" | "false" | "null");
@@ -73,7 +79,7 @@ impl<'a> Usage<'a> {
             Targeting::None | Targeting::Object(_) => {}
         }
         for effect in &action.effects {
-            if let Some(key) = FactKey::of(&effect.fact.root) {
+            if let Some(key) = effect.written().dependency().and_then(|it| self.known.fact_of(it)) {
                 self.written.entry(pooled(key)).or_insert(who);
             }
             for holder in effect.fact.root.children() {
@@ -87,7 +93,11 @@ impl<'a> Usage<'a> {
     fn read(&mut self, root: &'a Node, who: Option<&'a Action>) {
         for dependency in root.dependencies() {
             match dependency {
-                Dependency::Fact(key, _) => _ = self.read.entry(pooled(key)).or_insert(who),
+                Dependency::Fact(..) => {
+                    if let Some(key) = self.known.fact_of(dependency) {
+                        self.read.entry(pooled(key)).or_insert(who);
+                    }
+                }
                 Dependency::Group(group) => _ = self.groups.entry(group).or_insert(who),
                 Dependency::Initial(key, _) => _ = self.initials.insert(key),
                 Dependency::Script(name, _) => _ = self.functions.entry(name).or_insert(who),

@@ -12,8 +12,8 @@ pub(crate) struct File {
     /// Where an editor finds this schema.
     #[serde(rename = "$schema")]
     pub schema: Option<String>,
-    /// The version of the format: 1.
-    #[cfg_attr(test, schemars(extend("const" = 1)))]
+    /// The version of the format: 1 or 2.
+    #[cfg_attr(test, schemars(extend("enum" = [1, 2])))]
     pub format: Whole,
     /// What to call the problem.
     pub name: Option<String>,

@@ -56,6 +56,10 @@ impl Loader<'_> {
         snapshot.here.is_3d = first_position().is_some_and(|point| point.0.is_3d);
         snapshot.here = file.here.map(|here| here.0).or(actor.position).unwrap_or(snapshot.here);
         snapshot.objects.insert(snapshot.actor, actor);
+        let facts = snapshot.objects.iter().map(|it| &it.1.facts).chain([&snapshot.world]);
+        let values = facts.flat_map(Facts::iter).map(|it| &it.1);
+        let has_tables = values.chain(snapshot.initial.iter().map(|it| &it.1)).any(Value::is_table);
+        snapshot.lacks_tables = !has_tables;
         Ok(snapshot)
     }
 

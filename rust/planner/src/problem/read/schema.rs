@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value as Json, json};
 
 use super::format::{Cost, Datum, File, List, Number, Point, Record, Spot, Table, Whole};
+use crate::model::MAX_ENTRIES;
 
 macro_rules! schema {
     ($type:ident $(<$item:ident>)?, inline: $inline:literal, |$generator:pat_param| $schema:expr) => {
@@ -41,14 +42,19 @@ schema!(Spot, inline: false, |all| {
     json_schema!({"anyOf": [{"type": "string"}, all.subschema_for::<Point>()]})
 });
 schema!(Datum, inline: false, |all| {
-    let object = json!({
+    let tagged = |tag: &str, content: Json| json!({
         "type": "object",
-        "properties": {"object": {"type": "string"}},
-        "required": ["object"],
+        "properties": {tag: content},
+        "required": [tag],
         "additionalProperties": false,
     });
     let plain = json!({"type": ["null", "boolean", "number", "string"]});
-    json_schema!({"anyOf": [plain, all.subschema_for::<Point>(), object]})
+    let item = json!({"anyOf": [plain, all.subschema_for::<Point>()]});
+    let object = tagged("object", json!({"type": "string"}));
+    let table = json!({"type": "object", "additionalProperties": item, "maxProperties": MAX_ENTRIES});
+    let list = json!({"type": "array", "items": item, "maxItems": MAX_ENTRIES});
+    let (table, list) = (tagged("table", table), tagged("list", list));
+    json_schema!({"anyOf": [plain, all.subschema_for::<Point>(), object, table, list]})
 });
 schema!(List<T>, inline: true, |all| all.subschema_for::<Option<Vec<T>>>());
 schema!(Table<T>, inline: true, |all| all.subschema_for::<Option<BTreeMap<String, T>>>());

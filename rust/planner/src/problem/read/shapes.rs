@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor as OneOf;
 
 use super::keys::{Keys, repeated};
-use crate::model::{Position, Value};
+use crate::model::{self, Item, Position, Value};
 
 /// The most entries of a list or a table. An entry in memory is far larger than its text.
 const MAX_ENTRIES: usize = 250_000;
@@ -35,7 +35,8 @@ pub(crate) enum Spot {
     Point(Position),
 }
 
-/// What a fact holds. An object is written `{"object": name}`.
+/// What a fact holds. An object is written `{"object": name}`, a table `{"table": {…}}` and a
+/// list `{"list": […]}`.
 #[derive(Clone, Debug)]
 pub(crate) enum Datum {
     Plain(Value),
@@ -101,7 +102,9 @@ fn position<E: Error>(coordinates: Vec<Number>) -> Result<Position, E> {
         }
         [x, y] => Ok(Position::new_2d(x, y)),
         [x, y, z] => Ok(Position::new_3d(x, y, z)),
-        _ => Err(E::custom("this list is no position. Write [x, y] or [x, y, z]")),
+        _ => Err(E::custom(
+            "this list is no position. Write [x, y] or [x, y, z], or for a list {\"list\": [...]}",
+        )),
     }
 }
 
@@ -124,16 +127,46 @@ impl<'de> Deserialize<'de> for Spot {
     }
 }
 
+fn item<E: Error>(datum: Datum) -> Result<Item, E> {
+    let item = if let Datum::Plain(value) = datum { Item::new(value) } else { None };
+    item.ok_or_else(|| {
+        E::custom("a table or a list holds only booleans, numbers, text, positions and null")
+    })
+}
+
+fn too_many<E: Error>() -> E {
+    E::custom(format_args!(
+        "this passes the limit of {} entries in a table or a list",
+        model::MAX_ENTRIES
+    ))
+}
+
+fn table<E: Error>(entries: Table<Datum>) -> Result<Datum, E> {
+    let entries = entries.0.into_iter().map(|(key, datum)| Ok((key.into(), item(datum)?)));
+    let table = model::Table::new(entries.collect::<Result<_, E>>()?).ok_or_else(too_many)?;
+    Ok(Datum::Plain(Value::Table(table)))
+}
+
+fn list<E: Error>(items: List<Datum>) -> Result<Datum, E> {
+    let list = model::List::new(items.0.into_iter().map(item).collect::<Result<_, E>>()?);
+    Ok(Datum::Plain(Value::List(list.ok_or_else(too_many)?)))
+}
+
 impl<'de> Deserialize<'de> for Datum {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let object = |mut map: serde_untagged::de::Map<'_, 'de>| {
-            if map.next_key::<String>()?.as_deref() == Some("object") {
-                let name = map.next_value()?;
-                if map.next_key::<String>()?.is_none() {
-                    return Ok(Self::Object(name));
-                }
+            let datum = match map.next_key::<String>()?.as_deref() {
+                Some("object") => Some(Self::Object(map.next_value()?)),
+                Some("table") => Some(table(map.next_value()?)?),
+                Some("list") => Some(list(map.next_value()?)?),
+                _ => None,
+            };
+            match datum {
+                Some(datum) if map.next_key::<String>()?.is_none() => Ok(datum),
+                _ => Err(Error::custom(
+                    "facts do not nest. Write {\"object\": \"Name\"}, {\"table\": {\"log\": 2}} or {\"list\": [1, 2]}",
+                )),
             }
-            Err(Error::custom("facts do not nest. To name an object, write {\"object\": \"Name\"}"))
         };
         let unsigned = |it: u64| i64::try_from(it).map_or(Value::Number(it as f64), Value::int);
         OneOf::new()

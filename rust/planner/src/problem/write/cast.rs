@@ -1,5 +1,6 @@
 //! The objects that can matter to a decision, each with a name of its own.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -13,6 +14,8 @@ pub(super) struct Cast<'a> {
     pub snapshot: &'a Snapshot,
     /// In the order of their ids, so that a loaded file orders them alike.
     names: BTreeMap<ObjectId, String>,
+    /// Whether a table or a list has been written.
+    pub has_collections: Cell<bool>,
 }
 
 impl<'a> Cast<'a> {
@@ -39,7 +42,7 @@ impl<'a> Cast<'a> {
                 pending.extend(snapshot.facts(Owner::Object(id)).into_iter().flat_map(held));
             }
         }
-        Self { snapshot, names: unique_names(&found, snapshot) }
+        Self { snapshot, names: unique_names(&found, snapshot), has_collections: Cell::new(false) }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ObjectId> {
@@ -51,6 +54,7 @@ impl<'a> Cast<'a> {
     }
 
     pub fn value(&self, value: &Value) -> Datum {
+        self.has_collections.update(|it| it || matches!(value, Value::Table(_) | Value::List(_)));
         value
             .as_object()
             .map_or_else(|| Datum::Plain(value.clone()), |id| Datum::Object(self.name(id).into()))

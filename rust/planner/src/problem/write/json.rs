@@ -66,13 +66,26 @@ written_as! {
     },
     Datum: |it| match it {
         Datum::Object(name) => json!({"object": name}),
-        Datum::Plain(Value::Null | Value::Absent | Value::Object(_)) => Json::Null,
-        Datum::Plain(Value::LargeInt(whole)) => json!(whole),
-        Datum::Plain(Value::Bool(flag)) => json!(flag),
-        Datum::Plain(Value::Number(number)) => json_number(*number),
-        Datum::Plain(Value::Text(text)) => json!(**text),
-        Datum::Plain(Value::Position(point)) => json_position(*point),
+        Datum::Plain(value) => json_value(value),
     },
+}
+
+fn json_value(value: &Value) -> Json {
+    match value {
+        Value::Null | Value::Absent | Value::Object(_) => Json::Null,
+        Value::LargeInt(whole) => json!(whole),
+        Value::Bool(flag) => json!(flag),
+        Value::Number(number) => json_number(*number),
+        Value::Text(text) => json!(**text),
+        Value::Position(point) => json_position(*point),
+        Value::Table(table) => {
+            let entries = table.entries().iter().map(|it| (&*it.0, json_value(&it.1.value)));
+            json!({"table": Json::from_iter(entries)})
+        }
+        Value::List(list) => {
+            json!({"list": Json::from_iter(list.items().iter().map(|it| json_value(&it.value)))})
+        }
+    }
 }
 
 /// Keeps a value on one line if it fits, and otherwise gives each of its parts a line.

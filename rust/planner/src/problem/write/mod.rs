@@ -33,7 +33,7 @@ pub fn export(
     answers: &Answers,
 ) -> String {
     let (groups, initial) = mentions(actions, goal);
-    let shadowed = shadowed(actions, goal);
+    let (shadowed, needs_newest) = (shadowed(actions, goal), needs_newest(actions, goal));
     let cast = Cast::gather(actions, &groups, snapshot, answers);
     let answers = Sorted::new(answers, &cast);
     let actor = snapshot.objects.get(snapshot.actor).map(|actor| cast.facts(&actor.facts));
@@ -49,9 +49,9 @@ pub fn export(
         Travel::Straight => None,
         Travel::Paths { least_per_unit } => Some(Number(least_per_unit.max(0.0))),
     };
-    json::to_text(File {
+    let file = File {
         schema: None,
-        format: Whole(FORMAT),
+        format: Whole(1),
         name: Some(name.into()),
         source: None,
         state: actor.unwrap_or_default(),
@@ -75,7 +75,16 @@ pub fn export(
         calls: answers.calls(Caller::Goal, goal.conditions.iter()),
         search: Some(search(options)),
         expect: None,
-    })
+    };
+    let format = Whole(if needs_newest || cast.has_collections.get() { FORMAT } else { 1 });
+    json::to_text(File { format, ..file })
+}
+
+/// Whether the text says anything that version 1 could not.
+fn needs_newest(actions: &[Arc<Action>], goal: &Goal) -> bool {
+    let mut expressions = actions.iter().flat_map(|it| it.expressions()).chain(&goal.conditions);
+    expressions
+        .any(|it| it.text.contains('[') || it.root.any(&|node| matches!(node, Node::Table(..))))
 }
 
 fn unless_zero(limit: u32) -> Option<Whole> {

@@ -11,4 +11,5 @@ mod reasons;
 mod scenarios;
 mod setup;
 mod sums;
+mod tables;
 mod targets;
