@@ -16,7 +16,7 @@ const Palette := preload("../../debug/palette.gd")
 const Reviewer := preload("reviewer.gd")
 
 const _HINT := "Select a GoapAgent, or one of its goals or actions, to see what it would plan."
-const _NEEDS_LEVEL := "%s needs things that are not in this scene (%s). Select it in a level for its plan."
+const _NEEDS_LEVEL := "%s needs things that are not in this scene (%s). Preview it in a level."
 const _MOST_GOAL_ROWS := 4
 
 ## Whether the selection is an agent, or a node that one uses.
