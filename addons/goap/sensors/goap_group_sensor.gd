@@ -5,10 +5,6 @@ extends GoapSensor
 ## It makes an agent notice the members of [member group] that it senses, and forget those that it
 ## has not sensed for a while. One sensor may serve any number of agents.
 
-# The agent's metadata that holds, for each object, the seconds for which each sensor will still
-# remember it. On the agent, it is freed with it and is shared by all its sensors.
-const _MEMORY := &"_goap_sensed"
-
 ## The group to watch. Either an object or its [GoapObject] may be in it.
 @export var group := ""
 ## The seconds after which an object that is no longer sensed is forgotten, or -1 for never. It is
@@ -56,11 +52,9 @@ func _needs_physics_frame() -> bool:
 
 func _update(agent: GoapAgent, delta: float) -> void:
 	var sensed := _find_sensed(agent)
-	_remember(agent, sensed, delta)
-	var nearest: Node = null
-	for object in sensed:
-		if nearest == null or sensed[object] < sensed[nearest]:
-			nearest = object
+	var span := INF if forget_after < 0.0 else forget_after
+	GoapServer._remember(agent, get_instance_id(), group, sensed, span, delta)
+	var nearest := instance_from_id(sensed[0]) if sensed else null
 	if nearest_fact:
 		agent.facts.set(nearest_fact, nearest)
 	if position_fact and nearest:
@@ -74,67 +68,20 @@ func _update(agent: GoapAgent, delta: float) -> void:
 @abstract func _measure(actor: Node, object: Node) -> float
 
 
-# The members that are worth measuring.
-func _find_candidates(agent: GoapAgent) -> Array[Node]:
-	return agent.get_tree().get_nodes_in_group(group)
+# The ids of the objects that the agent senses now. The nearest is first.
+func _find_sensed(agent: GoapAgent) -> PackedInt64Array:
+	return _keep_sensed(agent.actor, GoapServer._find_near(agent, group, INF))
 
 
-# The objects that the agent senses now, with their distances.
-func _find_sensed(agent: GoapAgent) -> Dictionary[Node, float]:
-	var sensed: Dictionary[Node, float] = {}
-	var actor := agent.actor
-	for member in _find_candidates(agent):
-		var object := member.get_parent() if member is GoapObject else member
-		if object == actor or object.is_queued_for_deletion():
-			continue
-		var distance := _measure(actor, object)
-		if distance < INF and _world_of(object) == _world_of(agent):
-			sensed[object] = distance
+func _keep_sensed(actor: Node, candidates: PackedInt64Array) -> PackedInt64Array:
+	var sensed: PackedInt64Array = []
+	var least := INF
+	for id in candidates:
+		var distance := _measure(actor, instance_from_id(id) as Node)
+		if distance < INF:
+			sensed.insert(0 if distance < least else sensed.size(), id)
+			least = minf(least, distance)
 	return sensed
-
-
-func _remember(agent: GoapAgent, sensed: Dictionary[Node, float], delta: float) -> void:
-	var own_id := get_instance_id()
-	var span := INF if forget_after < 0.0 else forget_after
-	var before: Dictionary = agent.get_meta(_MEMORY, {})
-	# Built afresh from what the agent knows, so that freed and forgotten objects drop out.
-	var memory := {}
-	for object in sensed:
-		agent.notice(object)
-	for object: Node in agent.get_noticed():
-		var id := object.get_instance_id()
-		var timers: Dictionary = before.get(id, {})
-		for sensor_id: int in timers.keys():
-			var sensor := instance_from_id(sensor_id) as GoapSensor
-			if sensor == null or not sensor.enabled or not sensor.is_inside_tree():
-				timers.erase(sensor_id)
-		# An object without timers came from script, from a save or from a sensor that is gone.
-		if object in sensed or timers.is_empty() and _is_watched(object):
-			timers[own_id] = span
-		elif own_id in timers:
-			timers[own_id] -= delta
-			if timers[own_id] <= 0.0 or is_zero_approx(timers[own_id]):
-				timers.erase(own_id)
-				if timers.is_empty():
-					agent.forget(object)
-		if not timers.is_empty():
-			memory[id] = timers
-	agent.set_meta(_MEMORY, memory)
-
-
-func _is_watched(object: Node) -> bool:
-	if object.is_in_group(group):
-		return true
-	for child in object.get_children():
-		if child is GoapObject and child.is_in_group(group):
-			return true
-	return false
-
-
-static func _world_of(node: Node) -> Node:
-	while node and node is not GoapWorld:
-		node = node.get_parent()
-	return node
 
 
 # Whether a ray's collider is the node, or lies beneath it.

@@ -15,14 +15,11 @@ func _find_problem(actor: Node) -> String:
 	return 'the actor "%s" is no Node2D. Use a sensor that suits it.' % actor.name
 
 
-func _find_candidates(agent: GoapAgent) -> Array[Node]:
-	return GoapServer._find_near(agent.actor, group, radius)
+func _find_sensed(agent: GoapAgent) -> PackedInt64Array:
+	var near := GoapServer._find_near(agent, group, radius)
+	# Only a subclass can have more to ask of them.
+	return near if get_script() == GoapProximitySensor2D else _keep_sensed(agent.actor, near)
 
 
 func _measure(actor: Node, object: Node) -> float:
-	var from := actor as Node2D
-	var to := object as Node2D
-	if to == null:
-		return INF
-	var distance := from.global_position.distance_to(to.global_position)
-	return distance if distance <= radius and from.get_world_2d() == to.get_world_2d() else INF
+	return (actor as Node2D).global_position.distance_to((object as Node2D).global_position)

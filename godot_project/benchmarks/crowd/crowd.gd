@@ -14,7 +14,14 @@ var _missed := 0
 func _ready() -> void:
 	print("%s, %d cores" % [OS.get_processor_name(), OS.get_processor_count()])
 	var sections: Dictionary[String, Callable] = {
-		"open": _open, "mesh": _mesh, "storm": _storm, "growth": _growth, "workers": _workers
+		"open": _open,
+		"mesh": _mesh,
+		"grid": _grid,
+		"sensing": _sensing,
+		"fast": _fast,
+		"storm": _storm,
+		"growth": _growth,
+		"workers": _workers,
 	}
 	var wanted := OS.get_cmdline_user_args()
 	for section in sections:
@@ -28,7 +35,7 @@ func _open() -> void:
 	var baseline := _trial("scripted", {"agents": AGENTS})
 	var crowd := _trial("open", {"agents": AGENTS})
 	_compare(baseline, crowd)
-	_judge("median frame / baseline's", crowd.median / baseline.median, 1.0)
+	_judge("median frame / baseline's", crowd.median / baseline.median, 0.45)
 	_judge("99th percentile / baseline's median", crowd.p99 / baseline.median, 2.0)
 	_judge("share that has not delivered in 25 s", 1.0 - crowd.delivered, 0.01)
 	var idle := _trial("idle", {"agents": AGENTS})
@@ -40,9 +47,32 @@ func _mesh() -> void:
 	var crowd := _trial("mesh", {"agents": MESH_AGENTS})
 	_compare(baseline, crowd)
 	print("%d polygons, %.1f path queries a frame" % [crowd.polygons, crowd.paths])
-	var ratios: Array = [crowd.median / baseline.median, crowd.p99 / baseline.median]
-	print("median %.2f and 99th percentile %.2f of the baseline's median" % ratios)
+	_judge("median frame / baseline's", crowd.median / baseline.median, 2.0)
 	_judge("share that has not delivered in 25 s", 1.0 - crowd.delivered, 0.01)
+
+
+func _grid() -> void:
+	var script := _trial("job_giver", {"agents": 200})
+	var ours := _trial("grid", {"agents": 200})
+	print("hauls in %d s: %d, and the script's %d" % [ours.seconds, ours.hauls, script.hauls])
+	print("median frame %d µs, 99th percentile %d µs" % [ours.median, ours.p99])
+	_judge("share of the time idle", ours.idle, 0.03)
+	_judge("share of the script's hauls that are missing", 1.0 - ours.hauls / script.hauls, 0.1)
+	_judge("frames until an urgent step starts, 99th percentile", ours.urgent, 3.0)
+	_judge("frames spent in a wall", ours.in_walls, 0.0)
+
+
+func _sensing() -> void:
+	var baseline := _trial("scripted", {"agents": 1000})
+	var crowd := _trial("sensing", {"agents": 1000})
+	_compare(baseline, crowd)
+	_judge("median frame / baseline's", crowd.median / baseline.median, 3.0)
+
+
+func _fast() -> void:
+	var work := [1, 10].map(func(it: int) -> float: return _trial("busy", {"scale": it}).work)
+	print("jobs of 1,000 agents in a game minute: %d, and %d at time_scale 10" % work)
+	_judge("share of the work that is lost", 1.0 - work[1] / work[0], 0.05)
 
 
 func _storm() -> void:
@@ -61,9 +91,14 @@ func _growth() -> void:
 	_judge("frame time, 10,000 agents / 1,000", many.median / few.median, 10.0)
 	_judge("memory, 10,000 agents / 1,000", many.bytes / few.bytes, 10.0)
 	_judge("KB that the addon adds to an agent", (many.bytes - plain.bytes) / AGENTS / 1024, 8.0)
-	var cluttered := _trial("open", {"agents": 1000, "frames": 600, "sites": 1000})
-	_judge("frame time, 2,000 objects / 200", cluttered.median / few.median, 10.0)
-	_judge("memory, 2,000 objects / 200", cluttered.bytes / few.bytes, 10.0)
+	var small := _trial("busy", {"sites": 1000})
+	var large := _trial("busy", {"sites": 10000})
+	print(
+		"median frame: %d µs among 2,000 objects, %d µs among 20,000" % [small.median, large.median]
+	)
+	_judge("frame time, 20,000 objects / 2,000", large.median / small.median, 1.5)
+	_judge("share of the work that is lost", 1.0 - large.work / small.work, 0.02)
+	_judge("memory, 20,000 objects / 2,000", large.bytes / small.bytes, 10.0)
 
 
 func _workers() -> void:
@@ -85,7 +120,10 @@ func _judge(what: String, figure: float, limit: float) -> void:
 
 func _trial(kind: String, settings: Dictionary) -> Dictionary:
 	var arguments: PackedStringArray = ["--headless", "--fixed-fps", "60", "--no-header"]
-	arguments.append_array(["--path", ProjectSettings.globalize_path("res://"), TRIAL, "--", kind])
+	OS.set_environment("GOAP_SCENE", TRIAL)
+	if not OS.has_feature("template"):
+		arguments.append_array(["--path", ProjectSettings.globalize_path("res://"), TRIAL])
+	arguments.append_array(["--", kind])
 	for key: String in settings:
 		arguments.append("%s=%d" % [key, settings[key]])
 	var output: Array[String] = []

@@ -72,6 +72,35 @@ static func add_mesh_and_claims(quarry: Quarry) -> NavigationRegion2D:
 	return region
 
 
+## Agents on long walks, who each keep track of the others that are near: about three.
+static func watchers(count: int) -> Node2D:
+	var root := Node2D.new()
+	var behaviors := Node.new()
+	var sensor := GoapProximitySensor2D.new()
+	var walk := SpatialAction.new()
+	sensor.group = "folk"
+	walk.target_fact = "post"
+	_goal(behaviors, "Arrive", ["there"])
+	walk.effects = ["there = true"]
+	behaviors.add_child(sensor)
+	behaviors.add_child(walk)
+	root.add_child(behaviors)
+	seed(1)
+	for index in count:
+		var actor := Node2D.new()
+		var agent := GoapAgent.new()
+		actor.position = Vector2(randf(), randf()) * sqrt(count) * 200.0
+		actor.add_to_group("folk")
+		agent.initial_facts = {"post": actor.position + Vector2.from_angle(randf() * TAU) * 2000.0}
+		agent.behaviors = [behaviors]
+		agent.knows_all_objects = false
+		agent.speed = Quarry.SPEED
+		actor.add_child(GoapObject.new())
+		actor.add_child(agent)
+		root.add_child(actor)
+	return root
+
+
 ## Adds a goal that outranks hauling once the world's `alarm` is true.
 static func add_alarm(quarry: Quarry) -> void:
 	GoapServer.world["alarm"] = false

@@ -3,12 +3,17 @@ extends Node
 
 const Quarry := preload("res://demos/crowd/quarry.gd")
 const Crowds := preload("crowds.gd")
+const Warehouse := preload("warehouse.gd")
+const JobGiver := preload("job_giver.gd")
+const GridHaulers := preload("grid_haulers.gd")
 ## Frames that are left out of the figures, while every agent makes its first plan.
 const WARM_UP := 180
 ## The frames of 25 s.
 const FRAMES := 1500
 
-var _settings: Dictionary[String, int] = {"frames": FRAMES, "sites": 100, "workers": -1}
+var _settings: Dictionary[String, int] = {
+	"agents": 1000, "frames": FRAMES, "sites": 100, "workers": -1, "scale": 1
+}
 
 
 func _ready() -> void:
@@ -57,6 +62,64 @@ func _mesh(count: int) -> Dictionary:
 	var figures := await _haul(quarry, count)
 	figures.polygons = region.navigation_polygon.get_polygon_count()
 	return figures
+
+
+## Haulers among sites that are equally dense however many there are, for a game minute.
+func _busy(count: int) -> Dictionary:
+	var before := _resident_bytes()
+	var quarry := Quarry.new()
+	quarry.sites = _settings.sites
+	quarry.size = Vector2.ONE * sqrt(quarry.sites) * 200.0
+	for action: GoapAction in quarry.behaviors.find_children("*", "GoapAction"):
+		action.duration = 1.0
+	add_child(quarry)
+	quarry.set_count(count)
+	await _skip(WARM_UP)
+	var delivered := func(sum: int, agent: GoapAgent) -> int: return sum + agent.facts.delivered
+	var early: int = quarry.agents.reduce(delivered, 0)
+	Engine.time_scale = _settings.scale
+	var figures := await _measure(roundi(3600.0 / Engine.time_scale))
+	figures.work = quarry.agents.reduce(delivered, 0) - early
+	figures.bytes = _resident_bytes() - before
+	return figures
+
+
+func _sensing(count: int) -> Dictionary:
+	add_child(Crowds.watchers(count))
+	return await _time_frames()
+
+
+func _job_giver(count: int) -> Dictionary:
+	var warehouse := Warehouse.new()
+	add_child(warehouse)
+	warehouse.add_child(JobGiver.new(warehouse, count))
+	await _skip(Warehouse.SECONDS * 60)
+	return {"hauls": warehouse.hauls}
+
+
+## Frames keep to real time here, since what counts is how many the workers take.
+func _grid(count: int) -> Dictionary:
+	var warehouse := Warehouse.new()
+	add_child(warehouse)
+	var haulers := GridHaulers.new(warehouse, count)
+	warehouse.add_child(haulers)
+	var times: PackedInt64Array = []
+	for frame in Warehouse.SECONDS * 60:
+		var began := Time.get_ticks_usec()
+		await get_tree().physics_frame
+		times.append(GoapServer.get_stats().frame_usec)
+		OS.delay_usec(maxi(0, began + 16667 - Time.get_ticks_usec()))
+	times.sort()
+	haulers.lags.sort()
+	return {
+		"seconds": Warehouse.SECONDS,
+		"hauls": warehouse.hauls,
+		"idle": haulers.idle / float(count * times.size()),
+		"in_walls": haulers.in_walls,
+		"urgent": _percentile(haulers.lags, 0.99),
+		"median": _percentile(times, 0.5),
+		"p99": _percentile(times, 0.99),
+	}
 
 
 ## One fact sends every agent for cover, while one more searches for a plan that does not exist.
@@ -116,14 +179,18 @@ func _haul(quarry: Quarry, count: int) -> Dictionary:
 	return figures
 
 
-## The time of whole frames, the engine's share included.
 func _time_frames() -> Dictionary:
 	await _skip(WARM_UP)
+	return await _measure(_settings.frames - WARM_UP)
+
+
+## The time of whole frames, the engine's share included.
+func _measure(frames: int) -> Dictionary:
 	var times: PackedInt64Array = []
 	var thinking: PackedInt64Array = []
 	var before := GoapServer.get_stats()
 	var last := Time.get_ticks_usec()
-	for frame in _settings.frames - WARM_UP:
+	for frame in frames:
 		await get_tree().physics_frame
 		var now := Time.get_ticks_usec()
 		times.append(now - last)

@@ -1,6 +1,6 @@
 extends Node
 ## The main scene of the exported tests. An export takes no script on its command line, so this
-## makes the one of `--main=PATH` the main loop.
+## makes the one of `--main=PATH` the main loop, or starts the scene that `GOAP_SCENE` names.
 
 const ScriptFinder := preload("script_finder.gd")
 
@@ -11,6 +11,9 @@ func _ready() -> void:
 
 func _hand_over() -> void:
 	var tree := get_tree()
+	if OS.has_environment("GOAP_SCENE"):
+		tree.change_scene_to_file(OS.get_environment("GOAP_SCENE"))
+		return
 	tree.root.remove_child(self)
 	queue_free()
 	tree.set_script(load(ScriptFinder.option("main", "")))

@@ -195,9 +195,14 @@ func test_low_bodies_that_meet_do_not_climb_each_other():
 		goal(mind, "Home", ["done"])
 		walk(mind, "Go", "", ["done = true"], {"target_fact": "home"})
 		rats.append(rat)
-	await happens("failed Home", 5000)
-	for rat in rats:
-		check_near(rat.position, Vector3(0, 0.1, 0), 0.3)
+	var heights := []
+	await eventually(
+		func():
+			heights.append_array(rats.map(func(rat): return rat.position.y))
+			return events.count("achieved Home") == 2,
+		5000
+	)
+	check_near(heights.max(), 0.1, 0.05)
 
 
 func test_a_body_that_falls_off_the_level_gives_up_its_walk():

@@ -13,6 +13,9 @@ func test_no_path_blames_the_actor_only_when_it_is_off_the_mesh():
 	floor_2d(cells([".#."]))
 	thing("Apple", "food", middle(2, 0))
 	check_eq(await eater(middle(0, 0)).call(), "Eat has no path to Apple")
+	var wall = add(world, StaticBody2D.new(), "Wall", {"position": middle(-2, 0)})
+	add(wall, CollisionShape2D.new(), "Shape", {"shape": RectangleShape2D.new()})
+	await frames(2)
 	var off = await eater(middle(-3, 0)).call()
 	check_eq(off, "Eat has no path to Apple; the actor is not on the navigation mesh")
 

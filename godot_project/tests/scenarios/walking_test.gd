@@ -107,11 +107,13 @@ func test_the_distance_includes_the_costs_of_links_whichever_way_they_are_met():
 		apple.free()
 
 
-func test_an_actor_far_off_the_mesh_has_no_plan():
+func test_an_actor_far_off_the_mesh_walks_back_to_it():
 	floor_2d(cells([".."]))
 	var mind := eater(Vector2(-400, 50), {"active": false})
 	thing("Apple", "food", middle(1, 0))
-	check_eq((await plan_on_map(mind, mind.get_goals()[0])).status, GoapPlan.NO_PLAN)
+	check_near((await plan_on_map(mind, mind.get_goals()[0])).steps[0].distance, 550.0, 0.01)
+	mind.active = true
+	await happens("achieved %s" % mind.get_goals()[0].name)
 
 
 func test_a_walk_in_3d_rounds_a_wall_and_keeps_its_height_below_the_mesh():

@@ -202,10 +202,10 @@ func test_nothing_is_kept_of_freed_objects():
 	var agent := stage.watcher([stage.proximity()])
 	var thing = stage.thing(Vector2(10, 0))
 	await sense(agent)
-	check_eq(agent.get_meta(GoapGroupSensor._MEMORY).size(), 1)
+	check_eq(agent.get_noticed().size(), 1)
 	thing.free()
 	await sense(agent)
-	check_eq(agent.get_meta(GoapGroupSensor._MEMORY), {})
+	check_eq(agent.get_noticed(), [])
 
 
 func test_the_goap_object_may_be_the_member():

@@ -44,6 +44,8 @@ pub enum Way {
     Line,
     /// A navigation mesh.
     Mesh,
+    /// A navigation link in 2D.
+    Link,
     /// Something that leaves the ground.
     Leap,
 }

@@ -15,8 +15,8 @@ use crate::callbacks::EngineCallbacks;
 use crate::handles::{FactNames, Views};
 use crate::host::{AgentBinding, Awaits, Bodies, MemberNames, ScriptErrors, Scripts, Squeezes};
 use crate::navigation::{Maps, Mirrors, Portals, Spaces};
-use crate::neighbors::Neighbors;
 use crate::nodes::BehaviorLists;
+use crate::sensing::Neighbors;
 use crate::{project_settings, report};
 
 thread_local! {

@@ -1,12 +1,15 @@
 //! `GoapServer`.
 
+use goap_agent::NodeId;
 use goap_agent::{Holder, Settings};
 use godot::prelude::*;
 
 use crate::handles::GoapFacts;
 use crate::navigation::check_waypoints;
+use crate::nodes::GoapAgent;
 use crate::project_settings::{budget, threads};
 use crate::runtime::runtime;
+use crate::sensing::Watch;
 use crate::setters::own_getters;
 use crate::{report, save};
 
@@ -111,15 +114,39 @@ impl GoapServer {
         }
     }
 
+    // For the sensors of groups, which pass nodes by their ids.
     #[func(gd_self)]
     fn _find_near(
         _this: Gd<Self>,
-        actor: Variant,
+        agent: Gd<GoapAgent>,
         group: StringName,
         radius: f64,
-    ) -> Array<Gd<Node>> {
-        let near = |actor| runtime().neighbors.borrow_mut().near(actor, &group, radius);
-        actor.try_to().ok().and_then(near).unwrap_or_default()
+    ) -> PackedInt64Array {
+        let (runtime, id) = (runtime(), agent.bind().id());
+        let actor = id.and_then(|id| {
+            Some(runtime.bindings.borrow().get(id).filter(|it| it.in_tree)?.body.clone())
+        });
+        let near = actor.and_then(|it| {
+            runtime.neighbors.borrow_mut().near(&runtime, (&agent, &it), &group, radius)
+        });
+        near.unwrap_or_default().into_iter().map(|it| it.0 as i64).collect()
+    }
+
+    #[func(gd_self)]
+    fn _remember(
+        _this: Gd<Self>,
+        agent: Gd<GoapAgent>,
+        sensor: i64,
+        group: StringName,
+        sensed: PackedInt64Array,
+        span: f64,
+        delta: f64,
+    ) {
+        let sensed: Vec<_> = sensed.as_slice().iter().map(|&it| NodeId(it as u64)).collect();
+        let (id, sensor) = (agent.bind().id(), NodeId(sensor as u64));
+        id.and_then(|id| {
+            runtime().remember(id, &Watch { sensor, group: &group, span, delta, sensed: &sensed })
+        });
     }
 
     #[func]

@@ -19,6 +19,7 @@ pub(crate) struct NextStride {
 }
 
 /// What a frame of a walk begins with.
+#[expect(clippy::large_enum_variant, reason = "a box would be made in every frame of a walk")]
 pub(crate) enum WalkEvent {
     Arrived,
     /// Its path has run out.

@@ -30,6 +30,7 @@ impl Route {
         match (self.is_leap(self.next), self.is_on_graph) {
             (true, _) => Way::Leap,
             (_, true) => Way::Line,
+            _ if self.landings.contains(&self.next) => Way::Link,
             _ => Way::Mesh,
         }
     }
@@ -77,18 +78,19 @@ impl Route {
 
     /// Leaves out the points at which a 2D path does not turn. A tile map has one for each cell.
     pub fn straighten(&mut self) {
-        let mut kept = 0;
+        let (mut kept, landings) = (0, std::mem::take(&mut self.landings));
         for index in 1..self.points.len() {
             let (before, point) = (self.points[kept], self.points[index]);
             let is_on_the_way =
                 |&after| nearest_on_stretch(point, before, after).distance_to(point) < 0.01;
-            if !self.points.get(index + 1).is_some_and(is_on_the_way) {
+            let [lands, takes_off] = [index, index + 1].map(|it| landings.contains(&it));
+            if lands || takes_off || !self.points.get(index + 1).is_some_and(is_on_the_way) {
                 kept += 1;
+                self.landings.extend(lands.then_some(kept));
                 self.points[kept] = point;
             }
         }
         self.points.truncate(kept + 1);
-        self.landings.clear();
     }
 
     /// Passes the next corner if it is near. A 2D mesh, such as a tile map's, may reach right up to
@@ -108,7 +110,10 @@ impl Route {
     /// Passes the next corner for a walker that others have pushed nearer to the stretch after it.
     pub fn catch_up(&mut self, here: Position) {
         let gap = |end: usize| {
-            let ends = self.points.get(end.checked_sub(1)?..=end).filter(|_| !self.is_leap(end))?;
+            let ends = self
+                .points
+                .get(end.checked_sub(1)?..=end)
+                .filter(|_| !self.landings.contains(&end))?;
             Some(nearest_on_stretch(here, ends[0], ends[1]).distance_to(here))
         };
         let is_near = |next: f64| {

@@ -71,9 +71,10 @@ impl PathService {
                     true,
                 );
             }
-            path.inspect(|it| {
-                may_share.then(|| self.paths.borrow_mut().insert(terrain, leg, it)).unwrap_or(())
-            })
+            if let Some(path) = path.as_ref().filter(|_| may_share) {
+                self.paths.borrow_mut().insert(terrain, leg, path);
+            }
+            path
         })
     }
 

@@ -33,8 +33,8 @@ pub(crate) struct Walk {
     end: Position,
     /// The portal that it heads for, and the cost of the way on from there.
     portal: Option<Box<(Portal, f64)>>,
-    /// Where it last made progress, and for how long it has tried since.
-    anchor: Position,
+    /// Where it last made progress and how far off its target was, and for how long it has tried since.
+    anchor: (Position, f64),
     idle: f64,
     /// The least that has been left of it, and for how long it has come no nearer.
     least_left: f64,
@@ -55,7 +55,7 @@ impl Walk {
             leg,
             end: leg.to,
             portal: None,
-            anchor: leg.from,
+            anchor: (leg.from, leg.from.distance_to(leg.to)),
             idle: 0.0,
             least_left: f64::INFINITY,
             astray: 0.0,
@@ -308,7 +308,7 @@ impl Walk {
     /// Notes where a stride has left the walker, and says whether it is stuck.
     #[inline]
     pub fn is_stuck(&mut self, here: Position, target: Position, stride: &Stride) -> bool {
-        let (way, progress) = (offset(self.anchor, here), stride.speed * PROGRESS);
+        let (way, progress) = (offset(self.anchor.0, here), stride.speed * PROGRESS);
         let is_on_course = here.distance_to(stride.to) <= stride.speed * stride.delta / 8.0;
         if let Some(route) = &mut self.route {
             if is_on_course {
@@ -318,9 +318,12 @@ impl Walk {
             }
         }
         self.has_moved = true;
-        if dot(way, way) > progress * progress {
-            (self.anchor, self.idle, self.has_brushed, self.was_held_up) =
-                (here, 0.0, false, false);
+        // On a platform that moves against it, only its target comes nearer.
+        if dot(way, way) > progress * progress
+            || here.distance_to(target) < self.anchor.1 - progress
+        {
+            (self.anchor, self.idle) = ((here, here.distance_to(target)), 0.0);
+            (self.has_brushed, self.was_held_up) = (false, false);
         } else {
             self.idle += stride.delta;
         }

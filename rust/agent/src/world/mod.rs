@@ -103,6 +103,11 @@ impl WorldStore {
         self.changes.post_map(parts);
     }
 
+    /// Whether there is any beside the default one.
+    pub fn has_other_worlds(&self) -> bool {
+        self.worlds.len() > 1
+    }
+
     /// A goal, action or sensor has changed or is gone.
     pub fn behavior_changed(&mut self, node: NodeId) {
         if self.library.forget_node(node) {

@@ -14,6 +14,7 @@ use crate::handles::{GoapPlan, GoapStep};
 use crate::navigation::{Mirror, Steering};
 use crate::nodes::GoapAgent;
 use crate::runtime::Runtime;
+use crate::sensing::Sightings;
 
 /// The fields that a walk reads come first, and stay there, to share a cache line.
 #[repr(C)]
@@ -21,7 +22,7 @@ pub struct AgentBinding {
     pub body: Body,
     /// While it is set, the body exists.
     pub in_tree: bool,
-    /// What it walks with. It is looked up afresh for each walk.
+    /// What it walks with. It is looked up afresh when the actor moves in the tree or gains a child.
     pub rig: Option<Rig>,
     /// The number of its actor's `World2D` or `World3D`.
     pub space: u16,
@@ -39,6 +40,7 @@ pub struct AgentBinding {
     pub waypoints: Option<Rc<Mirror>>,
     /// The last of its waypoints that was looked at before it was walked to, and that one's index.
     pub checked_corner: Option<(Position, Option<u32>)>,
+    pub sightings: Option<Box<Sightings>>,
     plan: Option<(Rc<Plan>, Gd<GoapPlan>)>,
     /// The handles of the steps that have not yet stopped.
     steps: Vec<(StepId, Gd<GoapStep>)>,
@@ -48,6 +50,9 @@ pub struct Rig {
     /// The parent that a 2D actor's position is relative to.
     pub frame: Option<Gd<CanvasItem>>,
     pub steering: Option<Steering>,
+    /// The map of the actor's world, and how many children the actor had.
+    map: Option<Rid>,
+    children: i32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,6 +63,8 @@ pub struct Gait {
     pub left: Option<(Vector3, bool)>,
     pub slide: Option<Slide>,
     pub passing: Passing,
+    /// Whether others have made it leave its path.
+    pub has_strayed: bool,
     /// For how many strides in a row the game has given it another velocity, has moved it on by
     /// more than its walk, and has undone its walk.
     pub knocked: u8,
@@ -81,6 +88,7 @@ impl AgentBinding {
             layers: 1,
             waypoints: None,
             checked_corner: None,
+            sightings: None,
             plan: None,
             steps: Vec::new(),
         }
@@ -89,6 +97,7 @@ impl AgentBinding {
     pub fn leave(&mut self) {
         self.in_tree = false;
         self.rig.take_if(|rig| rig.steering.is_none());
+        self.rig.iter_mut().for_each(|rig| rig.children = -1);
     }
 
     #[inline]
@@ -100,13 +109,21 @@ impl AgentBinding {
         Some(self.rig.get_or_insert_with(|| {
             let steering = Steering::beneath(self.body.node(), self.body.is_3d());
             let frame = self.body.node().get_parent().and_then(|parent| parent.try_cast().ok());
-            Rig { frame, steering }
+            Rig {
+                frame,
+                steering,
+                map: self.body.map(),
+                children: self.body.node().get_child_count(),
+            }
         }))
     }
 
     /// The navigation map that it walks on.
     pub fn map(&mut self) -> Option<Rid> {
-        self.rig()?.steering.as_ref().and_then(Steering::map).or_else(|| self.body.map())
+        let children = self.in_tree.then(|| self.body.node().get_child_count())?;
+        self.rig.take_if(|rig| rig.children != children);
+        let rig = self.rig()?;
+        rig.steering.as_ref().and_then(Steering::map).or(rig.map)
     }
 }
 

@@ -7,8 +7,10 @@ use godot::prelude::*;
 use super::Body;
 use super::slide::flat;
 
-/// The most that friction and damping are made up for, as a share of the speed.
+/// The most that is made up for: a share of the speed for damping, and for the floor's friction
+/// this many metres a second in each second.
 const MOST_LOSS: f32 = 0.5;
+const MOST_FRICTION: f32 = 12.0;
 
 /// Whether physics moves the rigid body, and if so whether it falls.
 pub fn falls(body: &Body) -> Option<bool> {
@@ -23,7 +25,7 @@ pub fn falls(body: &Body) -> Option<bool> {
 /// was set to in the last.
 pub fn push(
     body: &mut Body,
-    wanted: Vector3,
+    (wanted, delta): (Vector3, f32),
     left: Option<Vector3>,
     (falls, way): (bool, Way),
 ) -> bool {
@@ -32,7 +34,7 @@ pub fn push(
     let (wanted, ahead) = (level(wanted), level(wanted).normalized_or_zero());
     let loss = left
         .map_or(0.0, |left| level(left - now).dot(ahead))
-        .clamp(0.0, wanted.length() * MOST_LOSS);
+        .clamp(0.0, wanted.length() * MOST_LOSS + if falls { MOST_FRICTION * delta } else { 0.0 });
     body.set_velocity(wanted + ahead * loss + now - level(now));
     sets_height
 }

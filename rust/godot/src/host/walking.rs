@@ -203,37 +203,36 @@ impl Runtime {
         Some(at)
     }
 
-    /// Lets the actor through the other agents' that are just ahead of it, and says whether there are
-    /// any. Those that stand about its target keep their places.
+    /// Lets the actor through the other agents' that are just ahead of it, and says whether any are
+    /// near enough to be avoided. Those that stand about its target keep their places.
     #[cold]
     fn squeeze(&self, agent: AgentId, stride: &Stride) -> bool {
         let width = |id: AgentId| {
             self.gear(id).map(|(body, steering)| {
                 let own = self.bulk(body.id()).map_or(0.0, |it| it.radius() as f32);
-                (
-                    body.id(),
-                    own.max(steering.filter(Steering::avoids).map_or(0.0, |it| it.radius())),
-                )
+                let avoided = steering.filter(Steering::avoids).map_or(0.0, |it| it.radius());
+                (body.id(), own.max(avoided))
             })
         };
         let (Some((own, radius)), here) = (width(agent), stride.here) else { return false };
-        let is_near_end =
-            here.distance_to(stride.end) < 3.0 * (default_reach(here.is_3d) + f64::from(radius));
-        let others: Vec<_> = self
-            .bindings
-            .borrow()
-            .iter()
-            .filter(|it| it.0 != agent && (it.1.gait.is_some() || !is_near_end))
-            .map(|it| it.0)
-            .collect();
-        let near = others.into_iter().filter_map(|id| {
-            let gap = self.position(id)?.distance_to(here) as f32;
-            let (other, apart) = (gap < 8.0 * radius)
-                .then(|| width(id))?
-                .map(|it| (it.0, 1.25 * (radius + it.1)))?;
-            (gap < apart && other != own).then_some((other, apart))
-        });
-        near.map(|(other, apart)| self.squeezes.borrow_mut().begin([own, other], apart)).count() > 0
+        let about_target = default_reach(here.is_3d) + f64::from(radius);
+        let others: Vec<_> =
+            self.bindings.borrow().iter().map(|it| (it.0, it.1.gait.is_some())).collect();
+        let mut is_crowded = false;
+        for (id, is_walking) in others {
+            let Some(there) = self.position(id) else { continue };
+            let gap = there.distance_to(here) as f32;
+            let keeps_place = !is_walking && there.distance_to(stride.end) < about_target;
+            let other = (gap < 8.0 * radius && !keeps_place).then(|| width(id)).flatten();
+            let Some((other, apart)) = other.map(|it| (it.0, 1.25 * (radius + it.1))) else {
+                continue;
+            };
+            is_crowded |= other != own;
+            if gap < apart && other != own {
+                self.squeezes.borrow_mut().begin([own, other], apart);
+            }
+        }
+        is_crowded
     }
 
     fn go(&self, agent: AgentId, stride: &Stride) -> Option<Position> {
@@ -259,6 +258,7 @@ impl Runtime {
             (&mut body, steering, &mut gait),
             (stride, to_3d(straight) - here),
         );
+        gait.has_strayed |= aside.is_some();
         // A body that has been disabled is out of the physics space, and cannot slide.
         let is_in_physics = body.node().can_process();
         if body.is_character() && is_in_physics {
@@ -286,7 +286,7 @@ impl Runtime {
         {
             let wanted = aside.unwrap_or(to_3d(straight) - here) / delta;
             let sets_height =
-                push(&mut body, wanted, gait.left.map(|it| it.0), (falls, stride.way));
+                push(&mut body, (wanted, delta), gait.left.map(|it| it.0), (falls, stride.way));
             gait.left = Some((body.velocity(), sets_height));
         } else {
             body.place(aside.map_or(stride.to, |it| at(here + it, stride.here)));
@@ -305,20 +305,27 @@ impl Runtime {
         (stride, way): (&Stride, Vector3),
     ) -> Option<Vector3> {
         let (here, delta, mut aside) = (stride.here, stride.delta as f32, None);
-        let terrain = || self.terrain(agent, 0);
+        let (terrain, is_on_ground) =
+            (|| self.terrain(agent, 0), matches!(stride.way, Way::Line | Way::Mesh));
         if let Some(mut steering) = steering.filter(Steering::avoids) {
             let speed = steering.allow(stride.speed as f32);
             let wanted = (way / delta).limit_length(Some(speed));
             let (proposed, safe) = gait.passing.avoid(wanted, here.is_3d, delta);
             steering.propose(proposed, &self.callbacks.on_avoided(agent));
-            let confined = |velocity: Vector3| {
-                to_3d(terrain().confine(here, at(to_3d(here) + velocity * delta, here)))
-                    - to_3d(here)
-            };
             aside = safe
-                .filter(|_| stride.way != Way::Leap)
-                .map(confined)
-                .or((speed < stride.speed as f32).then_some(wanted * delta));
+                .filter(|_| is_on_ground)
+                .or((speed < stride.speed as f32).then_some(wanted))
+                .map(|it| it * delta);
+        }
+        // From off its path, even the straight way to the next turn may leave the map.
+        if is_on_ground && (aside.is_some() || gait.has_strayed) {
+            let to = at(to_3d(here) + aside.unwrap_or(way), here);
+            let confined = terrain().confine(here, to);
+            aside = if confined.distance_to(to) > 1e-2 * f64::from(way.length()) {
+                Some(to_3d(confined) - to_3d(here))
+            } else {
+                aside
+            };
         }
         let level = |it: Vector3| if here.is_3d { flat(it) } else { it };
         let moved = gait.at.zip(gait.left).map(|(_, left)| {
@@ -328,7 +335,7 @@ impl Runtime {
             || gait.passing.is_going_round()
             || !body.is_character() && moved.is_some_and(|it| it < 0.7);
         let may_go_round =
-            has_met && body.has_velocity() && body.node().can_process() && stride.way != Way::Leap;
+            has_met && body.has_velocity() && body.node().can_process() && is_on_ground;
         may_go_round
             .then(|| gait.passing.go_round(body, (here, aside.unwrap_or(way)), terrain, delta))
             .flatten()
@@ -360,8 +367,8 @@ impl Runtime {
             rest.into_iter().for_each(|it| body.set_velocity(it));
         }
         binding.checked_corner = None;
-        let steering = binding.rig.take().and_then(|rig| rig.steering);
-        if let Some(mut steering) = steering.filter(Steering::is_usable) {
+        let steering = binding.rig.as_ref().and_then(|rig| rig.steering.as_ref());
+        if let Some(mut steering) = steering.filter(|it| it.is_usable()).cloned() {
             steering.rest();
         }
     }

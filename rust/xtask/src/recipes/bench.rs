@@ -1,9 +1,11 @@
-//! `just bench` and `just soak`: the long runs, on the optimised library.
+//! `just bench` and `just soak`: the long runs, on the optimised library. Benchmarks run in a
+//! release export.
 
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::exported;
 use crate::godot::{self, Echo, Project};
 use crate::library::Build;
 use crate::report::Report;
@@ -21,11 +23,19 @@ pub fn run(only: &str, arguments: &[&str]) -> Result<()> {
     names.retain(|name| only.is_empty() || name == only);
     ensure!(!names.is_empty(), "no benchmark \"{only}\"; there are: {known}");
 
-    let mut report = Report::new("");
+    let (mut report, mut game) = (Report::new(""), None);
     for name in names {
         report.check(&name, || {
             if name != PLANNER {
-                return run_scene("benchmarks", &name, arguments, BENCH_LIMIT);
+                let game = match &game {
+                    Some(game) => game,
+                    None => game.insert(exported::export(&Project::ready(Build::Optimised)?)?),
+                };
+                let mut game = game.headless();
+                game.env("GOAP_SCENE", Project::scene("benchmarks", &name)?)
+                    .arg("--")
+                    .args(arguments);
+                return godot::run(&mut game, BENCH_LIMIT, Echo::Always).map(drop);
             }
             let mut cargo = process::cargo("run --release --manifest-path rust/bench/Cargo.toml");
             process::run(cargo.arg("--").args(arguments))
@@ -35,11 +45,7 @@ pub fn run(only: &str, arguments: &[&str]) -> Result<()> {
 }
 
 pub fn soak(arguments: &[&str]) -> Result<()> {
-    run_scene("tests", "soak", arguments, SOAK_LIMIT)
-}
-
-fn run_scene(folder: &str, name: &str, arguments: &[&str], limit: Duration) -> Result<()> {
-    let scene = Project::scene(folder, name)?;
+    let scene = Project::scene("tests", "soak")?;
     let mut godot = Project::ready(Build::Optimised)?.headless();
-    godot::run(godot.args([&scene, "--"]).args(arguments), limit, Echo::Always).map(drop)
+    godot::run(godot.args([&scene, "--"]).args(arguments), SOAK_LIMIT, Echo::Always).map(drop)
 }

@@ -46,7 +46,8 @@ pub fn check(checkout: &Project, report: &mut Report) {
     }
 }
 
-fn export(checkout: &Project) -> Result<Export> {
+/// The whole project as a game. It starts the scene that `GOAP_SCENE` names, if that is set.
+pub fn export(checkout: &Project) -> Result<Export> {
     let folder = cache::scratch("tests")?;
     for (from, to) in
         [(layout::project(), folder.clone()), (layout::addon(), folder.join("addons/goap"))]
