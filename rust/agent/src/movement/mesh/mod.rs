@@ -12,7 +12,7 @@ use goap_planner::embed::{Leg, Position};
 use parking_lot::Mutex;
 
 use super::Path;
-use super::geometry::{HEADROOM, gap, levelled};
+use super::geometry::{HEADROOM, between, gap, levelled};
 use super::parts::connected_parts;
 use crate::settings::default_reach;
 use graph::Graph;
@@ -88,18 +88,18 @@ impl Mesh {
         self.spot(at, layers).map(|it| it.1)
     }
 
-    /// A walker that is off the mesh may stay as far from it as it is.
+    /// A walker that is off the mesh may stay as far from it as it is. Any may cut a corner by as
+    /// little as it does on its path.
     pub(super) fn confine(&self, from: Position, to: Position, layers: u32) -> Position {
         let nearest =
             |at| self.nearest(at, layers).map_or(at, |it| levelled(it, at, f64::INFINITY));
-        let inside = nearest(to);
-        if inside == to || inside.distance_to(to) <= nearest(from).distance_to(from) {
-            to
-        } else if inside.distance_to(from) <= from.distance_to(to) * 1.01 {
-            inside
-        } else {
-            from
+        let (inside, slack) = (nearest(to), default_reach(to.is_3d) / 15.0);
+        let off = inside.distance_to(to);
+        if off <= slack || off <= nearest(from).distance_to(from) {
+            return to;
         }
+        let edge = between(inside, to, slack / off);
+        if edge.distance_to(from) <= from.distance_to(to) + slack { edge } else { from }
     }
 
     /// The places where a leg may end, each with how far that is from the target, the nearest first.
