@@ -31,7 +31,8 @@ pub mod trace;
 mod world;
 
 pub use behavior::{
-    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText, Spec,
+    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText,
+    Spec, Takeover,
 };
 pub use explain::{Account, account};
 pub use host::{

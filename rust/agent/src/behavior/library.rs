@@ -11,7 +11,9 @@ use weak_table::WeakValueHashMap;
 use super::compiled::{CompiledBehaviors, CompiledKey};
 use super::rules::{ActionRules, GoalRules, Parsed, SensorRules};
 use super::set::BehaviorSet;
-use super::{ActionSettings, ActionText, Field, GoalSpec, GoalText, SensorText, Spec, Spelling};
+use super::{
+    ActionSettings, ActionText, Field, GoalSpec, GoalText, SensorText, Spec, Spelling, Takeover,
+};
 use crate::host::{Level, Message, Scene};
 use crate::ids::NodeId;
 
@@ -59,6 +61,7 @@ impl<R, S> Def<R, S> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GoalSettings {
     pub cooldown: f64,
+    pub takeover: Takeover,
     pub scripted: bool,
     pub has_curve: bool,
     pub may_restrict: bool,
@@ -223,8 +226,9 @@ impl Library {
                 let key = (goal.text.clone(), facts, functions.clone());
                 let entry =
                     share(&mut self.goals, key, |_| entry(GoalRules::new(&goal.text, parse())));
-                let GoalSpec { cooldown, scripted, has_curve, may_restrict, .. } = *goal;
-                let settings = GoalSettings { cooldown, scripted, has_curve, may_restrict };
+                let GoalSpec { cooldown, takeover, scripted, has_curve, may_restrict, .. } = *goal;
+                let settings =
+                    GoalSettings { cooldown, takeover, scripted, has_curve, may_restrict };
                 Behavior::Goal(reading.def(&spec, settings, entry, |it| &it.fields))
             }
             Spec::Action(action) => {

@@ -20,6 +20,7 @@ pub(crate) use offers::Offers;
 pub(crate) use reads::Reads;
 pub(crate) use set::{BehaviorSet, Slot, Source};
 pub use spec::{
-    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText, Spec,
+    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText,
+    Spec, Takeover,
 };
 pub(crate) use spelling::Spelling;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::compiled::{CompiledBehaviors, CompiledGoal};
 use super::library::{Behavior, Subtree, share};
 use super::rules::ActionRules;
-use super::{ActionDef, Field, GoalDef, Library, Offers, SensorDef};
+use super::{ActionDef, Field, GoalDef, Library, Offers, SensorDef, Takeover};
 use crate::host::Scene;
 use crate::ids::NodeId;
 use crate::topics::{Topic, Topics};
@@ -66,6 +66,8 @@ pub(crate) struct BehaviorSet {
     pub compiled: Rc<CompiledBehaviors>,
     /// What the goals' scores depend on.
     pub scoring: Topics,
+    /// The same of the goals that take over at once.
+    pub alarms: Topics,
     /// Whether a score may change with no fact changing.
     pub is_polled: bool,
     pub scoring_uses_here: bool,
@@ -172,6 +174,7 @@ impl Library {
                 sensors,
                 compiled,
                 scoring: Topics::default(),
+                alarms: Topics::default(),
                 is_polled: false,
                 scoring_uses_here: false,
                 calls_functions: false,
@@ -196,6 +199,9 @@ impl BehaviorSet {
             let Some(rules) = goal.usable() else { continue };
             let reads = &rules.scoring;
             self.scoring.merge(&reads.topics);
+            if goal.settings.takeover == Takeover::AtOnce {
+                self.alarms.merge(&reads.topics);
+            }
             self.scoring.any_own |= goal.settings.scripted || reads.uses_script;
             self.scoring_uses_here |= reads.uses_here;
             self.is_polled |= goal.settings.scripted || reads.uses_script || reads.uses_here;

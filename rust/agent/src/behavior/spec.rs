@@ -24,6 +24,18 @@ pub struct GoalText {
     pub allow_partial: bool,
 }
 
+/// When a goal replaces the current one, which it outscores.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Takeover {
+    /// When it leads by more than the margin, and the step may be interrupted.
+    #[default]
+    ByMargin,
+    /// Whatever its lead, and whatever the step.
+    AtOnce,
+    /// When the current goal has ended.
+    AfterGoal,
+}
+
 /// A goal's properties.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
@@ -31,6 +43,7 @@ pub struct GoalSpec {
     pub text: GoalText,
     pub disabled: bool,
     pub cooldown: f64,
+    pub takeover: Takeover,
     /// Whether script gives the utility.
     pub scripted: bool,
     pub has_curve: bool,

@@ -3,6 +3,7 @@
 use goap_planner::embed::TOLERANCE;
 
 use super::{GoalSelector, Rating, Scores};
+use crate::behavior::Takeover;
 use crate::reason::Dropped;
 
 /// What keeps a rival from taking over.
@@ -11,6 +12,8 @@ pub(crate) enum Hindrance {
     Outscored,
     /// It scores as much as the current goal or more, but not by more than the margin.
     Margin,
+    /// It lets the current goal end first.
+    AfterGoal,
     Uninterruptible,
     /// The step is committed for this many more seconds.
     Committed(f64),
@@ -59,9 +62,14 @@ impl Choice<'_> {
         self.scores.goals[index].utility
     }
 
+    pub fn takeover(&self, index: usize) -> Takeover {
+        self.scores.behaviors.goals[index].settings.takeover
+    }
+
     /// Whether the goal at `index` scores enough to take over from one with this utility.
     pub fn clears(&self, index: usize, utility: f64) -> bool {
-        self.utility(index) > utility + self.margin + TOLERANCE
+        let margin = if self.takeover(index) == Takeover::AtOnce { 0.0 } else { self.margin };
+        self.utility(index) > utility + margin + TOLERANCE
     }
 
     pub fn review(&self) -> Review {
@@ -89,16 +97,21 @@ impl Choice<'_> {
         } else if !self.clears(index, current) {
             Some(Hindrance::Margin)
         } else {
-            self.step.hindrance
+            match self.takeover(index) {
+                Takeover::ByMargin => self.step.hindrance,
+                Takeover::AtOnce => None,
+                Takeover::AfterGoal => Some(Hindrance::AfterGoal),
+            }
         }
     }
 
-    /// The best goal but the current one that may have a plan. Ties go by the order of the tree.
+    /// The best goal that would take over, and may have a plan. Ties go by the order of the tree.
     pub fn best_rival(&self) -> Option<usize> {
         let (current, goals) = (self.current(), &self.scores.behaviors.goals);
         (0..goals.len())
             .filter(|&it| self.scores.goals[it].rating == Rating::Open && Some(it) != current)
             .filter(|&it| !self.selector.retries().blocks(goals[it].node, self.now))
+            .filter(|&it| self.hindrance(it).is_none())
             .reduce(
                 |best, it| {
                     if self.utility(it) > self.utility(best) + TOLERANCE { it } else { best }
@@ -108,7 +121,7 @@ impl Choice<'_> {
 
     /// The goal to search for: a rival that would take over, else the current one if it needs a plan.
     pub fn wanted(&self) -> Option<usize> {
-        self.best_rival().filter(|&it| self.hindrance(it).is_none()).or_else(|| {
+        self.best_rival().or_else(|| {
             let goal = self.selector.goal()?;
             let needs_plan = match self.selector.plan() {
                 Some(plan) if plan.is_broken() => !self.step.outlasts_plan,

@@ -153,6 +153,9 @@ impl fmt::Display for Contest {
                 "within the margin: its utility of {own} does not exceed the {theirs} of {rival} by more than the switch_margin of {}",
                 figure(self.margin)
             ),
+            Hindrance::AfterGoal => {
+                write!(f, "outscores {rival}, but its takeover_mode lets that goal end first")
+            }
             Hindrance::Uninterruptible => {
                 write!(f, "outscores {rival}, but must wait for {step}, which is not interruptible")
             }

@@ -214,7 +214,7 @@ impl State {
     pub(super) fn enqueue(&mut self, id: AgentId, place: Place) {
         let agent = &mut self.agents[id];
         if agent.schedule.set_in(place.list(), true) {
-            self.queue.push(id, agent.settings().priority, place, self.frame);
+            self.queue.push(id, agent.priority(), place, self.frame);
         }
     }
 

@@ -8,7 +8,7 @@ use goap_planner::embed::{Host, Search, Snapshot};
 use super::job::{Job, Problem, SearchResult, Ticket, Turn};
 use super::pool::{News, Report};
 use super::recording::{SearchRecording, SharedRecording};
-use crate::behavior::{BehaviorSet, CompiledGoal};
+use crate::behavior::{BehaviorSet, CompiledGoal, Takeover};
 use crate::ids::NodeId;
 use crate::pace::Pace;
 use crate::plan::Step;
@@ -130,6 +130,12 @@ impl SearchRequest {
 
     pub fn is_retry(&self) -> bool {
         self.is_retry && self.is_first()
+    }
+
+    /// Whether a goal that takes over at once waits for it. Its routine retries have no such claim.
+    pub fn is_urgent(&self) -> bool {
+        let takeover = self.behaviors.goals[self.index].settings.takeover;
+        takeover == Takeover::AtOnce && self.is_first() && !self.is_retry
     }
 
     pub fn is_improving(&self) -> bool {

@@ -22,5 +22,6 @@ mod shadowing;
 mod spawned;
 mod spending;
 mod surroundings;
+mod takeover;
 mod time;
 mod tracing;

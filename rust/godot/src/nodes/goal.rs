@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use goap_agent::{GoalSpec, GoalText, NodeId};
+use goap_agent::{GoalSpec, GoalText, NodeId, Takeover};
 use godot::classes::Curve;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -45,6 +45,12 @@ pub struct GoapGoal {
     #[var(set)]
     #[init(val = true)]
     enabled: bool,
+    /// When it replaces the agent's current goal, which it outscores: [constant TAKEOVER_BY_MARGIN],
+    /// [constant TAKEOVER_AT_ONCE] or [constant TAKEOVER_AFTER_GOAL].
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "By Margin,At Once,After Goal")]
+    takeover_mode: i64,
+
     /// For how many seconds an agent that has achieved it leaves it alone.
     #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
     #[var(set)]
@@ -92,6 +98,11 @@ impl GoapGoal {
             },
             disabled: !self.enabled,
             cooldown: self.cooldown,
+            takeover: match self.takeover_mode {
+                Self::TAKEOVER_AT_ONCE => Takeover::AtOnce,
+                Self::TAKEOVER_AFTER_GOAL => Takeover::AfterGoal,
+                _ => Takeover::ByMargin,
+            },
             scripted: self.base().has_method("_get_utility"),
             has_curve: self.curve.is_some(),
             may_restrict: self.has_lent_actions.get(),
@@ -112,6 +123,20 @@ impl INode for GoapGoal {
 
 #[godot_api]
 impl GoapGoal {
+    /// It takes over when it leads by more than [member GoapAgent.switch_margin], and the running
+    /// step may be interrupted.
+    #[constant]
+    const TAKEOVER_BY_MARGIN: i64 = 0;
+
+    /// It takes over as soon as it leads. No margin, [member GoapAgent.min_commit_time] or
+    /// [member GoapAction.interruptible] holds it back, and it is searched for first.
+    #[constant]
+    const TAKEOVER_AT_ONCE: i64 = 1;
+
+    /// It waits until the current goal has been achieved or dropped.
+    #[constant]
+    const TAKEOVER_AFTER_GOAL: i64 = 2;
+
     /// Override it to score the goal for [param agent] in script, in place of [member utility]. It
     /// is called ten times a second, and when the agent's facts change. It must return a number and
     /// not `await`.
@@ -132,6 +157,19 @@ impl GoapGoal {
         if let Some(new) = &mut self.curve {
             new.connect("changed", &listener);
         }
+        behavior::changed(self);
+    }
+
+    #[func]
+    fn set_takeover_mode(&mut self, value: i64) {
+        if !(Self::TAKEOVER_BY_MARGIN..=Self::TAKEOVER_AFTER_GOAL).contains(&value) {
+            let text = format!(
+                "there is no takeover_mode {value}. Choose TAKEOVER_BY_MARGIN, TAKEOVER_AT_ONCE or \
+                 TAKEOVER_AFTER_GOAL."
+            );
+            return report::refuse(self, &text);
+        }
+        self.takeover_mode = value;
         behavior::changed(self);
     }
 

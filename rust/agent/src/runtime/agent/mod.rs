@@ -213,6 +213,17 @@ impl Agent {
         }
     }
 
+    /// Its place among those that wait to think. What concerns a goal that takes over at once goes
+    /// before all else.
+    pub fn priority(&self) -> i32 {
+        let is_alarmed = matches!(
+            (self.schedule.trigger(), self.behaviors()),
+            (Some(Trigger::Changed(topic)), Some(set)) if set.alarms.iter().any(|it| it == topic)
+        );
+        let is_urgent = is_alarmed || self.search().is_some_and(SearchRequest::is_urgent);
+        if is_urgent { i32::MAX } else { self.settings.priority }
+    }
+
     pub fn step_status(&self) -> StepStatus {
         self.runner.step().map_or_else(StepStatus::default, |step| {
             let (until, now) = (step.began() + self.settings.min_commit_time, self.now());

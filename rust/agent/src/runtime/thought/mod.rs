@@ -21,6 +21,7 @@ use super::steps::{
     review_step,
 };
 use super::{Session, Sign, State, refresh_behaviors};
+use crate::behavior::Takeover;
 use crate::decide::{MOST_REJECTIONS, Review, Scores, Trigger};
 use crate::ids::AgentId;
 use crate::pace::Pace;
@@ -207,7 +208,9 @@ fn must_await_search(state: &mut State, id: AgentId, scores: &Scores, index: usi
     let Some(search) = agent.search().filter(|it| it.is_first()) else { return false };
     let choice = agent.choice(scores);
     let sought = scores.behaviors.goal_index(search.goal()).map_or(0.0, |it| choice.utility(it));
-    !(!search.has_result() && choice.clears(index, sought) && agent.selector_mut().take_detour())
+    let gives_way = !search.has_result() && choice.clears(index, sought);
+    let is_urgent = choice.takeover(index) == Takeover::AtOnce && !search.is_urgent();
+    !(gives_way && (is_urgent || agent.selector_mut().take_detour()))
 }
 
 fn end_round(session: &mut Session<'_>, id: AgentId) -> Flow {

@@ -199,7 +199,7 @@ pub(super) fn advance(session: &mut Session<'_>, id: AgentId, pace: Pace) -> Opt
     let (mut job, behaviors, goal) =
         (request.take_job()?, request.behaviors().0.clone(), request.goal());
     let may_leave = pace != Pace::Wait && !request.compiled().uses_script;
-    if may_leave && job.turns() == 0 && matches!(pace, Pace::Until(_)) {
+    if may_leave && job.turns() == 0 && matches!(pace, Pace::Until(_)) && !request.is_urgent() {
         job = delegate(session, id, job)?;
     }
     let (result, has_asked) = turn(session, (id, &behaviors, goal), &mut job, pace);
