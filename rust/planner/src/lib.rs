@@ -28,8 +28,8 @@ pub use problem::Error;
 #[doc(hidden)]
 pub mod embed {
     pub use crate::expr::{
-        Assign, BuiltIn, Dependency, Effect, Expr, FactKey, KnownFacts, NoAnswer, Node, Operator,
-        Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes,
+        Assign, BuiltIn, Dependency, Effect, Expr, FactKey, KnownFacts, Local, NoAnswer, Node,
+        Operator, Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes,
     };
     pub use crate::host::{Caller, Host, Later, NoHost};
     pub use crate::model::{

@@ -18,11 +18,16 @@ const _PLACEHOLDERS: Dictionary[String, Dictionary] = {
 	},
 	"GoapAction":
 	{
+		"local_values": "One a line, such as n = min(target.n, 5)",
 		"requires": "One a line, such as wood >= 2",
 		"effects": "One a line, such as wood -= 2",
 		"cost": "1",
 		"target_group": "",
 		"target_fact": "",
+		"duration_from": "Such as 6 / skill",
+		"cooldown_from": "",
+		"reach_from": "Such as weapon.range",
+		"speed_from": "Such as speed * 2",
 	},
 	"GoapSensor": {"effects": "One a line, such as hunger += delta"},
 }

@@ -2,7 +2,7 @@
 //! its own, so that the editor can show every fault at once.
 
 use goap_planner::embed::{
-    Dependency, Effect, Expr, FactKey, Scope, Shadowed, SyntaxError, check_writes,
+    Dependency, Effect, Expr, FactKey, Local, Scope, Shadowed, SyntaxError, check_writes,
 };
 
 use super::Spec;
@@ -31,18 +31,33 @@ impl Field {
     /// The node's lines that hold anything. The inspector leaves blank ones behind.
     pub fn parse_all(spec: &Spec, shadowed: Shadowed<'_>) -> Vec<Self> {
         let mut fields = Vec::new();
-        for (property, index, text) in spec.expressions().filter(|it| !it.2.trim().is_empty()) {
-            let scope = spec.scope(property);
-            let (syntax, written) = if property == "effects" {
-                let effect = Effect::parse_shadowed(text, scope, shadowed);
-                let written = match &effect {
-                    Ok(effect) => FactKey::of(effect.written()),
-                    Err(_) => intended_fact(text, shadowed),
-                };
-                (effect.map(Syntax::Effect), written)
-            } else {
-                (Expr::parse_shadowed(text, scope, shadowed).map(Syntax::Expr), None)
+        let texts: Vec<_> = spec.expressions().filter(|it| !it.2.trim().is_empty()).collect();
+        let lines = texts.iter().filter(|it| it.0 == "local_values").map(|it| it.2);
+        let (mut locals, defined) = Local::parse_all(lines, spec.scope("local_values"), shadowed);
+        let mut defined = defined.into_iter();
+        for &(property, index, text) in &texts {
+            let speed =
+                fields.iter().find(|it: &&Self| it.property == "speed_from").and_then(Self::expr);
+            let speed = speed.filter(|_| property == "cost" && !shadowed.facts.contains("speed"));
+            let count = locals.len();
+            locals.extend(speed.map(Local::speed));
+            let (scope, shadowed) =
+                (spec.scope(property), Shadowed { locals: &locals, ..shadowed });
+            let expr = || Expr::parse_shadowed(text, scope, shadowed);
+            let (syntax, written) = match property {
+                "effects" => {
+                    let effect = Effect::parse_shadowed(text, scope, shadowed);
+                    let written = match &effect {
+                        Ok(effect) => FactKey::of(effect.written()),
+                        Err(_) => intended_fact(text, shadowed),
+                    };
+                    (effect.map(Syntax::Effect), written)
+                }
+                "local_values" => (defined.next().unwrap_or_else(expr).map(Syntax::Expr), None),
+                "reach_from" => (expr().and_then(Expr::as_reach).map(Syntax::Expr), None),
+                _ => (expr().map(Syntax::Expr), None),
             };
+            locals.truncate(count);
             fields.push(Self { property, index, text: text.into(), syntax, written });
         }
         let effects = fields.iter().enumerate().filter_map(|(at, it)| Some((at, it.effect()?)));
@@ -88,13 +103,18 @@ impl Field {
         format!("{}{}", self.property, index.unwrap_or_default())
     }
 
-    /// A fault at the place where a name first stands as a whole word.
-    pub fn error_at(&self, name: &str, message: String) -> SyntaxError {
-        let is_whole = |&(at, _): &(usize, &str)| {
+    /// Where a name first stands as a whole word. It may be in a local value, and not here.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let is_whole = |&at: &usize| {
             !self.text[..at].ends_with(is_in_name)
                 && !self.text[at + name.len()..].starts_with(is_in_name)
         };
-        let at = self.text.match_indices(name).find(is_whole).map_or(0, |(at, _)| at);
+        self.text.match_indices(name).map(|it| it.0).find(is_whole)
+    }
+
+    /// A fault at the place where a name first stands.
+    pub fn error_at(&self, name: &str, message: String) -> SyntaxError {
+        let at = self.find(name).unwrap_or(0);
         SyntaxError { column: self.text[..at].chars().count() + 1, message }
     }
 

@@ -217,7 +217,8 @@ impl Library {
         let facts = facts.iter().filter(mentions).collect();
         // What even a broken node means to write is known, so that its one fault gets one message.
         let mut parse = || {
-            let fields = Field::parse_all(&spec, Shadowed { facts, functions: &functions });
+            let fields =
+                Field::parse_all(&spec, Shadowed { facts, functions: &functions, locals: &[] });
             reading.spelling.learn_effects(&fields);
             fields
         };

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Effect, Expr, Goal, Name, Targeting, Task};
+use goap_planner::embed::{Action, Effect, Expr, Goal, Local, Name, Targeting, Task};
 
 use super::{ActionText, Field, GoalText, Reads};
 use crate::topics::Topic;
@@ -28,6 +28,10 @@ pub(crate) struct GoalRules {
 #[derive(Debug)]
 pub(crate) struct ActionRules {
     pub action: Arc<Action>,
+    /// What replaces the fixed numbers as a step runs. The planner's action has the reach.
+    pub duration_from: Option<Expr>,
+    pub cooldown_from: Option<Expr>,
+    pub speed_from: Option<Expr>,
     pub reads: Reads,
     pub fields: Vec<Field>,
 }
@@ -86,11 +90,25 @@ impl ActionRules {
             (None, fact) => fact.map_or(Targeting::None, Targeting::Fact),
         };
         let has_target = text.has_target();
+        let single = |property| expressions(&fields, property).pop();
+        let (duration_from, cooldown_from) = (single("duration_from"), single("cooldown_from"));
+        let speed_from = single("speed_from").filter(|_| has_target);
+        let cost = match (single("cost"), &speed_from) {
+            (None, Some(speed)) => Some(
+                Local::walking_cost(speed)
+                    .map_err(|error| format!("speed_from: {}", error.message))?,
+            ),
+            (cost, _) => cost,
+        };
+        let locals = fields.iter().filter(|it| it.property == "local_values");
         let action = Action {
             name: text.name.as_str().into(),
             requires: expressions(&fields, "requires"),
             effects: effects(&fields),
-            cost: expressions(&fields, "cost").pop(),
+            cost,
+            reach_from: single("reach_from").filter(|_| has_target),
+            local_values: locals.map(|it| it.text.trim().into()).collect(),
+            speed_from: speed_from.as_ref().map(|it| it.text.clone()),
             targeting,
             is_offered: text.offered,
             max_targets: text.max_targets,
@@ -102,6 +120,8 @@ impl ActionRules {
         let mut reads = Reads::default();
         action.requires.iter().chain(&action.cost).for_each(|expr| reads.add(&expr.root));
         action.effects.iter().for_each(|effect| reads.add_effect(effect));
+        let numbers = [&action.reach_from, &speed_from, &duration_from, &cooldown_from];
+        numbers.into_iter().flatten().for_each(|expr| reads.add(&expr.root));
         if let Targeting::Fact(fact) = &action.targeting {
             reads.add(&fact.root);
         }
@@ -112,7 +132,14 @@ impl ActionRules {
             reads.uses_script = true;
             reads.topics.any_own = true;
         }
-        Ok(Self { action: Arc::new(action), reads, fields })
+        Ok(Self {
+            action: Arc::new(action),
+            duration_from,
+            cooldown_from,
+            speed_from,
+            reads,
+            fields,
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use goap_planner::embed::Scope;
 /// One node's properties.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[expect(clippy::large_enum_variant, reason = "it is made when a node is read, and not kept")]
 pub enum Spec {
     Goal(GoalSpec),
     Action(ActionSpec),
@@ -59,6 +60,11 @@ pub struct ActionText {
     pub requires: Vec<String>,
     pub effects: Vec<String>,
     pub cost: String,
+    pub local_values: Vec<String>,
+    pub duration_from: String,
+    pub cooldown_from: String,
+    pub reach_from: String,
+    pub speed_from: String,
     pub target_group: String,
     pub target_fact: String,
     pub max_targets: u32,
@@ -165,7 +171,15 @@ impl Spec {
                 texts.push(("utility", None, &*text.utility));
             }
             Self::Action(ActionSpec { text, .. }) => {
+                lists.push(("local_values", &text.local_values));
                 lists.extend([("requires", &*text.requires), ("effects", &text.effects)]);
+                texts.push(("duration_from", None, &text.duration_from));
+                texts.push(("cooldown_from", None, &text.cooldown_from));
+                if text.walks {
+                    texts.push(("reach_from", None, &text.reach_from));
+                    // It comes before the cost, in which it stands for `speed`.
+                    texts.push(("speed_from", None, &text.speed_from));
+                }
                 texts.push(("cost", None, &text.cost));
                 texts.extend((!text.offered).then_some(("target_fact", None, &*text.target_fact)));
             }

@@ -48,6 +48,10 @@ impl StepView {
         Simulation::new(&self.snapshot).evaluate(node, self.context(), host).ok()
     }
 
+    pub fn number(&self, node: &Node, host: &mut ScriptHost<'_>) -> Result<f64, NoAnswer> {
+        Simulation::new(&self.snapshot).evaluate(node, self.context(), host)?.number()
+    }
+
     /// Those of the requirements that are false.
     pub fn false_lines(&self, mut lines: Lines, host: &mut ScriptHost<'_>) -> Lines {
         let state = Simulation::new(&self.snapshot);

@@ -68,7 +68,8 @@ impl RunningStep {
     /// The requirements that must hold until it ends.
     pub fn guarded_lines(&self) -> Lines {
         let settings = &self.def().settings;
-        let is_guarded = !self.is_walking() && settings.duration >= 0.0 && settings.apply_effects;
+        let is_guarded =
+            !self.is_walking() && self.timing().duration >= 0.0 && settings.apply_effects;
         let Some(action) = self.action().filter(|_| is_guarded) else { return Lines::new() };
         self.open_lines()
             .filter(|&it| writes_what_it_reads(action, &action.requires[it].root))

@@ -18,5 +18,5 @@ pub(crate) use guard::Lines;
 pub(crate) use runner::StepRunner;
 pub(crate) use sensors::Sensors;
 pub(crate) use spare_time::FrameTime;
-pub(crate) use step::{Progress, ReadyStep, RunningStep, Stage};
+pub(crate) use step::{Progress, ReadyStep, RunningStep, Stage, Timing};
 pub(crate) use walking::WalkEvent;

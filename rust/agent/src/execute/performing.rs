@@ -29,7 +29,7 @@ impl RunningStep {
 
     /// Whether its distance from its target counts in this frame, which may be its last.
     pub fn minds_distance(&self, is_over: bool) -> bool {
-        self.def().settings.duration > 0.0 && (is_over || self.leeway.is_none())
+        self.timing().duration > 0.0 && (is_over || self.leeway.is_none())
     }
 
     /// Whether it is over twice its reach from its target. The first call is on arrival, and allows
@@ -63,7 +63,7 @@ impl StepRunner {
     /// Counts time towards the step's duration, and says whether that is over.
     pub fn wait(&mut self, time: FrameTime, available: f64) -> bool {
         let Some((step, spare)) = self.parts() else { return false };
-        let duration = step.def().settings.duration;
+        let duration = step.timing().duration;
         step.performed += available + spare.take();
         let is_over = duration >= 0.0 && has_come(duration, step.performed);
         if is_over {

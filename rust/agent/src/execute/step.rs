@@ -31,11 +31,19 @@ pub(crate) enum Stage {
     Awaiting,
 }
 
+/// What an action's `duration_from` and `cooldown_from` have come to, or else its fixed numbers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timing {
+    pub duration: f64,
+    pub cooldown: f64,
+}
+
 /// How far a step has come, as a save holds it.
 pub(crate) struct Progress {
     pub elapsed: f64,
     /// The seconds that count towards its duration.
     pub performed: f64,
+    pub timing: Option<Timing>,
     /// Whether its own script has freed its target or taken it out of the game.
     pub has_used_target: bool,
     pub remains: Vec<RemovedObject>,
@@ -52,6 +60,10 @@ pub(crate) struct RunningStep {
     distance: f64,
     /// The seconds that count towards its duration.
     pub(super) performed: f64,
+    /// Set when it begins to perform, if an expression gives either number.
+    timing: Option<Timing>,
+    /// What its action's `speed_from` last came to.
+    speed: Option<f64>,
     /// How far from its target it may end up. Set when it begins to wait out its duration.
     pub(super) leeway: Option<f64>,
     /// For each effect of a step that waits for the game: on which side of its value the number began.
@@ -74,6 +86,8 @@ impl RunningStep {
             from,
             distance,
             performed: 0.0,
+            timing: None,
+            speed: None,
             leeway: None,
             sides: Vec::new(),
             remains: Vec::new(),
@@ -85,14 +99,21 @@ impl RunningStep {
 
     /// One that a save had running.
     pub fn resumed(ready: ReadyStep, now: f64, progress: Progress) -> Self {
-        let Progress { elapsed, performed, has_used_target, remains } = progress;
-        Self { performed, remains, is_mute: has_used_target, ..Self::new(ready, now - elapsed) }
+        let Progress { elapsed, performed, timing, has_used_target, remains } = progress;
+        Self {
+            performed,
+            timing,
+            remains,
+            is_mute: has_used_target,
+            ..Self::new(ready, now - elapsed)
+        }
     }
 
     pub fn progress(&self, now: f64) -> Progress {
         let (performed, remains) = (self.performed, self.remains.clone());
         Progress {
             elapsed: now - self.began,
+            timing: self.timing,
             performed,
             has_used_target: self.has_used_target(),
             remains,
@@ -115,6 +136,31 @@ impl RunningStep {
     /// Its action's node has been read again.
     pub fn set_def(&mut self, action: Rc<ActionDef>) {
         self.action = action;
+    }
+
+    pub fn timing(&self) -> Timing {
+        let settings = &self.action.settings;
+        self.timing.unwrap_or(Timing { duration: settings.duration, cooldown: settings.cooldown })
+    }
+
+    /// Whether an expression has yet to give its duration or its cooldown.
+    pub fn lacks_timing(&self) -> bool {
+        let rules = self.action.rules.as_ref();
+        self.timing.is_none()
+            && rules.is_ok_and(|it| it.duration_from.is_some() || it.cooldown_from.is_some())
+    }
+
+    pub fn set_timing(&mut self, timing: Timing) {
+        self.timing = Some(timing);
+    }
+
+    /// How fast it walks, if not at its agent's speed.
+    pub fn speed(&self) -> Option<f64> {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, speed: Option<f64>) {
+        self.speed = speed;
     }
 
     pub fn began(&self) -> f64 {
@@ -172,7 +218,7 @@ impl RunningStep {
     /// Whether the game is changing facts for it, so that its effects say nothing of what is to come.
     pub fn writes_facts_itself(&self) -> bool {
         let settings = &self.action.settings;
-        let is_driven = settings.duration < 0.0 && !settings.hooks.perform;
+        let is_driven = self.timing().duration < 0.0 && !settings.hooks.perform;
         !self.is_walking() && (!settings.apply_effects || is_driven)
     }
 

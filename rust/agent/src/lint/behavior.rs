@@ -18,7 +18,8 @@ pub(super) struct Behavior {
 impl Behavior {
     pub fn parse(source: BehaviorNode, facts: ShadowedFacts) -> Self {
         let BehaviorNode { node, parent, spec, functions, is_shown, is_beneath_object } = source;
-        let fields = Field::parse_all(&spec, Shadowed { facts, functions: &functions });
+        let fields =
+            Field::parse_all(&spec, Shadowed { facts, functions: &functions, locals: &[] });
         Self { node, parent, spec, fields, is_shown, is_beneath_object }
     }
 

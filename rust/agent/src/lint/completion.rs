@@ -1,6 +1,6 @@
 //! What may be typed next in an expression.
 
-use goap_planner::embed::{BuiltIn, FactKey, Scope};
+use goap_planner::embed::{BuiltIn, FactKey, Local, Scope};
 
 use super::{Editor, Names, Survey};
 use crate::behavior::is_in_name;
@@ -110,7 +110,10 @@ fn words(
     built_in.extend(start.split(|it| !is_in_name(it)).any(takes_group).then_some("it"));
     let keywords = ["true", "false", "null", "not", "and", "or", "if", "else", "in"];
 
-    let mut words = own_facts(survey, node);
+    let locals = behavior.fields_of("local_values").filter(|it| it.error().is_none());
+    let mut words: Vec<_> =
+        locals.map(|it| (Local::name_in(&it.text).into(), "local value")).collect();
+    words.extend(own_facts(survey, node));
     words.extend(built_in.into_iter().map(|word| (word.into(), "built in")));
     words.extend(BuiltIn::names().map(|name| (format!("{name}("), "function")));
     let methods = editor.methods(node).into_iter().filter(|name| !name.starts_with(['_', '@']));

@@ -72,6 +72,8 @@ fn check_field(survey: &Survey, editor: &dyn Editor, node: NodeId, field: &Field
     }
     let mut faults: Vec<Fault> = Vec::new();
     let mut note = |name: Name, message: Option<String>, is_error| {
+        // What comes from a local value is shown on that value's line.
+        let message = message.filter(|_| field.find(name.as_str()).is_some());
         if let Some(message) = message.filter(|it| faults.iter().all(|fault| fault.message != *it))
         {
             faults.push(Fault::at(node, field, field.error_at(name.as_str(), message), is_error));
@@ -104,6 +106,10 @@ fn check_target(survey: &Survey, editor: &dyn Editor, behavior: &Behavior) -> Op
     let fault = |property, message| Fault::of(behavior.node, property, message);
     if let Some(message) = text.target_fault() {
         return Some(Fault { is_error: true, ..fault("target_group", message.into()) });
+    }
+    let of_walks = [("reach_from", &text.reach_from), ("speed_from", &text.speed_from)];
+    if let Some((property, _)) = of_walks.iter().find(|it| !text.walks && !it.1.trim().is_empty()) {
+        return Some(fault(property, "only a SpatialAction walks, so this does nothing.".into()));
     }
     if let Some(group) = text.group() {
         return Some(fault("target_group", doubt_group(survey, editor, group)?));

@@ -24,6 +24,11 @@ pub enum Reason {
     MoveFailed,
     NoPosition,
     OutOfReach,
+    /// The expression in this property has no answer.
+    BadNumber {
+        property: &'static str,
+        cause: NoAnswer,
+    },
     TargetGone,
     /// The object in this fact of the agent's.
     HeldObjectGone(Name),
@@ -117,6 +122,9 @@ impl fmt::Display for Reason {
             Self::MoveFailed => write!(f, "its _move failed"),
             Self::NoPosition => write!(f, "the actor has no position"),
             Self::OutOfReach => write!(f, "its target is out of reach"),
+            Self::BadNumber { property, cause } => {
+                write!(f, "its {property} has no answer: {cause}")
+            }
             Self::TargetGone => write!(f, "its target is gone"),
             Self::HeldObjectGone(fact) => write!(f, "the object in {fact} is gone"),
             Self::PlaceLost => write!(f, "it has lost its place"),

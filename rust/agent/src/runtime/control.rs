@@ -42,7 +42,7 @@ impl State {
 
     /// How fast the agent walks.
     pub fn speed(&self, id: AgentId) -> f64 {
-        self.agents.get(id).map_or(0.0, |agent| agent.settings().speed)
+        self.agents.get(id).map_or(0.0, |agent| agent.speed())
     }
 
     /// The agent alone now walks on something else.

@@ -1,9 +1,9 @@
 //! Finds and measures the paths of an agent's walks.
 
-use goap_planner::embed::{Leg, Position, Value};
+use goap_planner::embed::{Context, Leg, Position, Simulation, Value};
 
 use super::session::Flow;
-use super::views::{locate, own_reach, planning_position};
+use super::views::{locate, locate_groups, own_reach, planning_position, view};
 use super::{Session, State};
 use crate::behavior::ActionDef;
 use crate::decide::{ActivePlan, Fault, Trigger};
@@ -31,16 +31,23 @@ pub(super) fn leg_of(
     (action, target): (&ActionDef, &Value),
     from: Position,
 ) -> Option<Leg> {
-    let action = &action.rules.as_ref().ok().filter(|it| it.action.walks)?.action;
+    let rules = action.rules.as_ref().ok().filter(|it| it.action.walks)?;
     let Whereabouts::At(to) = locate(session, target) else { return None };
+    let given = rules.action.reach_given(rules.action.reach_from.as_ref().and_then(|reach| {
+        locate_groups(session, id, &rules.reads.topics);
+        let (snapshot, behaviors) =
+            (view(session, id, from), session.agent(id).behaviors()?.clone());
+        session.evaluate((id, &behaviors, action.node), |host| {
+            let context = Context { target, ..Context::GOAL };
+            Simulation::new(&snapshot).evaluate(&reach.root, context, host).ok()?.as_number()
+        })
+    }));
     let bulk =
         || target.as_object().and_then(|it| session.world.object(it)?.bulk.as_deref().copied());
     // Positions are 32-bit, so no walker can be relied on to land on an exact spot.
-    let reach = action
-        .reach
-        .unwrap_or_else(|| own_reach(session, id))
-        .max(default_reach(to.is_3d) / 4000.0);
-    Some(Leg { from, to, reach, edges: action.reach.is_none().then(|| bulk().unwrap_or_default()) })
+    let reach =
+        given.unwrap_or_else(|| own_reach(session, id)).max(default_reach(to.is_3d) / 4000.0);
+    Some(Leg { from, to, reach, edges: given.is_none().then(|| bulk().unwrap_or_default()) })
 }
 
 /// All that the agent can walk on. `here` is given if a path is to begin where its actor stands.

@@ -115,6 +115,9 @@ pub(super) struct Progress {
     pub from: Point,
     pub arrived: bool,
     pub performed: Amount,
+    /// Its duration and its cooldown, once expressions have given them.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub timing: Option<[Amount; 2]>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub verdict: Option<Verdict>,
     pub freed: Vec<Freed>,

@@ -39,6 +39,9 @@ pub(super) fn from_format_1(save: &Value) -> Value {
                 ("may_improve", json!(false)),
             ];
             plan.extend(added.map(|(key, value)| (key.into(), value)));
+            if let Some(Value::Object(progress)) = plan.get_mut("progress") {
+                progress.insert("timing".into(), Value::Null);
+            }
         }
     }
     (save["siblings"], save["format"]) = (siblings.collect(), 2.into());

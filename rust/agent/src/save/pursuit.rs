@@ -6,7 +6,7 @@ use super::finder::Finder;
 use super::format::{self, Verdict};
 use crate::behavior::BehaviorSet;
 use crate::decide::ActivePlan;
-use crate::execute::Progress;
+use crate::execute::{Progress, Timing};
 use crate::host::Event;
 use crate::ids::{AgentId, Holder, NodeId};
 use crate::plan::{Ending, Plan, Step};
@@ -103,6 +103,7 @@ fn saved_step(
         progress: Progress {
             elapsed: saved.elapsed.0,
             performed: saved.performed.0,
+            timing: saved.timing.as_ref().map(|it| Timing { duration: it[0].0, cooldown: it[1].0 }),
             has_used_target: freed.is_some(),
             remains,
         },

@@ -187,6 +187,7 @@ impl Writer<'_> {
             from: Point(step.from()),
             arrived: !step.is_walking(),
             performed: Amount::of(progress.performed),
+            timing: progress.timing.map(|it| [it.duration, it.cooldown].map(Amount::of)),
             verdict,
             freed: freed.collect(),
         }

@@ -160,3 +160,31 @@ fn the_entries_of_a_table_need_no_declaring_and_are_completed() {
         assert_eq!(completion.options, [("ore".into(), "key")]);
     }
 }
+
+#[test]
+fn a_slip_in_a_local_value_gets_one_warning_on_its_own_line() {
+    let with = |locals: &str, effect: &str| {
+        action_with("A", |it| {
+            it.local_values = locals.split(';').map(String::from).collect();
+            (it.requires, it.effects) = (vec!["n > 0".into()], vec![effect.into()]);
+        })
+    };
+    let doubling: String = (0..12).map(|it| format!("a{} = a{it} + a{it};", it + 1)).collect();
+    let slips = [
+        (with("n = hungr", "hunger -= n"), r#"local_values[0]: no fact "hungr""#),
+        (with("n = 1 +", "hunger -= n.size"), r#"local_values[0]: "n = 1 +""#),
+        (with("n = m;m = 1", "hunger -= n"), "`m` has no value yet"),
+        (with("n = 1;n = 2", "hunger -= n"), "`n` is already defined above"),
+        (with("n = 1;speed = 2", "hunger -= n"), "`speed` is built in"),
+        (with("n = 1;hunger > 2", "hunger -= n"), "a name, `=` and a value"),
+        (with("n = hunger", "n -= 1"), "`n` is a local value, which no effect can write"),
+        (with(&format!("a0 = 1;{doubling}n = 1"), "hunger -= n"), "limit of 2000 terms"),
+        (action_with("A", |it| it.speed_from = "2".into()), "only a SpatialAction walks"),
+    ];
+    for (spec, part) in slips {
+        assert_warns(scene(&[("hunger", 5.0), ("size", 1.0)], [spec]), part);
+    }
+    let survey = Survey::new(scene(&[], [with("n = 1;nibble = 2", "hunger -= n")]));
+    let options = complete(&survey, &FakeEditor, node(0), "cost", "ni").options;
+    assert_eq!(options[0], ("nibble".into(), "local value"));
+}

@@ -12,6 +12,7 @@ mod fake;
 mod functions;
 mod improving;
 mod mailroom;
+mod numbers;
 mod planning;
 mod refusing;
 mod retrying;

@@ -51,6 +51,9 @@ fn a_save_of_format_1_loads_whole() {
         if let Some(plan) = mind.pointer_mut("/goal/plan").and_then(|it| it.as_object_mut()) {
             let added = ["cause", "cheapest", "may_improve"].map(|key| plan.remove(key).unwrap());
             assert_eq!(added, [json!(null), json!(false), json!(false)]);
+            if let Some(progress) = plan["progress"].as_object_mut() {
+                assert_eq!(progress.remove("timing"), Some(json!(null)));
+            }
         }
     }
     assert_eq!(again, sound());

@@ -22,6 +22,12 @@ use crate::values::position;
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct GoapAction {
+    /// Lines such as `n = min(target.n, 5)`. The action's other expressions may use `n`, as may the
+    /// lines below it.
+    #[export]
+    #[var(set)]
+    local_values: PackedStringArray,
+
     /// Expressions that must all hold, such as `holding == null`. They are checked until the step
     /// begins to perform. One on a fact that the step writes must hold until the step ends,
     /// unless the agent's own hooks or sensors make it false.
@@ -94,6 +100,30 @@ pub struct GoapAction {
     #[var(set)]
     pub(crate) perform_animation: StringName,
 
+    /// An expression that replaces [member duration], such as `6 / skill`. It is worked out when
+    /// the step begins to perform. Below 0 it counts as 0.
+    #[export_group(name = "From Facts")]
+    #[export]
+    #[var(set)]
+    duration_from: GString,
+
+    /// An expression that replaces [member cooldown]. It is worked out when the step begins to perform.
+    #[export]
+    #[var(set)]
+    cooldown_from: GString,
+
+    /// An expression that replaces [member SpatialAction.reach], such as `weapon.range`, in the plan
+    /// and in the walk. Below 0, or with no answer, it leaves that reach in force.
+    #[export]
+    #[var(set)]
+    reach_from: GString,
+
+    /// An expression that replaces [member GoapAgent.speed] for a [SpatialAction]'s walk, such as
+    /// `speed * 2`. It is also what `speed` means in the action's [member cost].
+    #[export]
+    #[var(set)]
+    speed_from: GString,
+
     pub(crate) lambdas: Vec<Callable>,
     base: Base<Node>,
 }
@@ -101,7 +131,7 @@ pub struct GoapAction {
 impl GoapAction {
     /// Whether its animation says how long it takes, unless it has a `_perform`.
     pub fn lasts_one_pass(&self) -> bool {
-        self.duration == 0.0 && !self.perform_animation.is_empty()
+        self.duration == 0.0 && self.duration_from.is_empty() && !self.perform_animation.is_empty()
     }
 
     /// What it says, but for walking and being offered, which its script and its place decide.
@@ -113,6 +143,11 @@ impl GoapAction {
                 requires: behavior::lines(&self.requires),
                 effects: behavior::lines(&self.effects),
                 cost: self.cost.to_string(),
+                local_values: behavior::lines(&self.local_values),
+                duration_from: self.duration_from.to_string(),
+                cooldown_from: self.cooldown_from.to_string(),
+                reach_from: self.reach_from.to_string(),
+                speed_from: self.speed_from.to_string(),
                 target_group: self.target_group.to_string(),
                 target_fact: self.target_fact.to_string(),
                 max_targets: self.max_targets as u32,
@@ -228,6 +263,11 @@ setters! {
     set_requires(requires: PackedStringArray),
     set_effects(effects: PackedStringArray),
     set_cost(cost: GString),
+    set_local_values(local_values: PackedStringArray),
+    set_duration_from(duration_from: GString),
+    set_cooldown_from(cooldown_from: GString),
+    set_reach_from(reach_from: GString),
+    set_speed_from(speed_from: GString),
     set_enabled(enabled: bool),
     set_target_group(target_group: GString),
     set_target_fact(target_fact: GString),

@@ -195,7 +195,7 @@ impl Expander {
         if floor >= slack {
             return Ok(());
         }
-        let reach = op.action.reach.unwrap_or(scene.snapshot.default_reach);
+        let reach = op.action.most_reach(scene.snapshot.default_reach);
         let radius = ((slack - floor) / slope).max(reach);
         let from = Frame::new(scene, &self.store, state).here();
         let by_path = op.action.walks && scene.snapshot.travel != Travel::Straight;

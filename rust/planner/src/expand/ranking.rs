@@ -44,7 +44,7 @@ impl Ranking {
             Travel::Paths { least_per_unit } if op.action.walks => Some(least_per_unit.max(0.0)),
             _ => None,
         };
-        (self.op, self.reach) = (position, op.action.reach.unwrap_or(snapshot.default_reach));
+        (self.op, self.reach) = (position, op.action.most_reach(snapshot.default_reach));
         self.line = if op.ranks_by_cost { line } else { (0.0, self.per_unit.unwrap_or(1.0)) };
     }
 
@@ -60,7 +60,7 @@ impl Ranking {
 
     /// Takes in a target, by the least that its walk can be.
     pub fn add(&mut self, frame: &Frame<'_>, near: Near, target: &Value, host: &mut dyn Host) {
-        let (leg, straight) = route(frame, &frame.scene.task.ops[self.op], target);
+        let (leg, straight) = route(frame, self.op, target, &mut NoHost).unwrap_or_default();
         let least =
             leg.zip(self.per_unit).map(|(leg, per_unit)| host.least(&leg).max(straight * per_unit));
         self.push(frame, (near, target), least.unwrap_or(straight), least.is_none());
@@ -74,9 +74,12 @@ impl Ranking {
         target: &Value,
         host: &mut dyn Host,
     ) -> Result<bool, Later> {
-        let leg = route(frame, &frame.scene.task.ops[self.op], target).0;
-        let walked = leg.map(|leg| host.estimate(&leg)).transpose()?.flatten();
-        Ok(walked.inspect(|it| self.push(frame, (near, target), it.cost, true)).is_some())
+        let leg = route(frame, self.op, target, host)?.0;
+        let cost = match leg {
+            Some(leg) => host.estimate(&leg)?.map(|it| it.cost),
+            None => Some(0.0),
+        };
+        Ok(cost.inspect(|&cost| self.push(frame, (near, target), cost, true)).is_some())
     }
 
     fn push(

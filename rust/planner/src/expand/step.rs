@@ -77,14 +77,24 @@ pub fn require<'a>(
 
 /// The walk that a step needs, if any, and the straight line that counts as its distance.
 #[inline]
-pub fn route(frame: &Frame<'_>, op: &Op, target: &Value) -> (Option<Leg>, f64) {
-    let snapshot = frame.scene.snapshot;
-    if op.action.walks {
-        let leg = snapshot.leg(frame.walked_to(), target, op.action.reach);
-        leg.map_or((None, 0.0), |(leg, straight)| (Some(leg), straight))
-    } else {
-        (None, snapshot.position_of(target).map_or(0.0, |to| frame.here().distance_to(to)))
+pub fn route(
+    frame: &Frame<'_>,
+    position: usize,
+    target: &Value,
+    host: &mut dyn Host,
+) -> Result<(Option<Leg>, f64), Later> {
+    let (op, snapshot) = (&frame.scene.task.ops[position], frame.scene.snapshot);
+    if !op.action.walks {
+        let to = snapshot.position_of(target);
+        return Ok((None, to.map_or(0.0, |to| frame.here().distance_to(to))));
     }
+    let reach = match op.reach.as_ref().map(|it| frame.step(position, target, 0.0).number(it, host))
+    {
+        Some(Err(NoAnswer::Later)) => return Err(Later),
+        reach => op.action.reach_given(reach.and_then(Result::ok)),
+    };
+    let leg = snapshot.leg(frame.walked_to(), target, reach);
+    Ok(leg.map_or((None, 0.0), |(leg, straight)| (Some(leg), straight)))
 }
 
 impl Expander {
@@ -157,8 +167,8 @@ impl Expander {
         let Scene { task, snapshot } = scene;
         let op = &task.ops[position];
         let frame = Frame::new(scene, &self.store, state);
-        let (leg, straight) = route(&frame, op, target);
         let host = &mut Asker { host, memo: &mut self.memo };
+        let (leg, straight) = route(&frame, position, target, host)?;
         let mut end = leg.as_ref().map(|leg| leg.to).filter(|_| straight > 0.0);
         let distance = match (&leg, snapshot.travel) {
             (Some(leg), Travel::Paths { .. }) if ask || host.memo.known(leg).is_some() => {

@@ -21,6 +21,7 @@ pub use dependencies::{Dependency, FactKey};
 pub use interval::Interval;
 pub use known_facts::KnownFacts;
 pub use operators::NoAnswer;
-pub use parse::{Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes};
+pub use parse::{Local, Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes};
+pub(crate) use parse::{MAX_EXPANSION, WALKING_COST};
 pub(crate) use tree::Role;
 pub use tree::{Assign, Effect, Expr, Node, Operator};

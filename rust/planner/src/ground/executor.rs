@@ -137,7 +137,7 @@ impl Executor<'_> {
         }
         self.charge(25);
         let frame = Frame::new(self.scene, &self.scratch.store, state);
-        let (leg, straight) = route(&frame, op, &operator.target);
+        let (leg, straight) = route(&frame, operator.op, &operator.target, &mut self.host)?;
         if is_checked {
             let frame = frame.step(operator.op, &operator.target, 0.0);
             for stage in [Stage::State, Stage::TargetInState] {

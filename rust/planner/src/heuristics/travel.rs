@@ -16,7 +16,7 @@ pub fn travel(frame: &Frame<'_>, costs: &Costs, targets: &mut Targets, unmet: u6
         let providers = &task.relaxed.needs[task.landmarks.all[landmark].need].providers;
         let walks = providers.iter().map(|&(op, _)| {
             targets.least_distance(frame, op)
-                - task.ops[op].action.reach.unwrap_or(snapshot.default_reach).max(0.0)
+                - task.ops[op].action.most_reach(snapshot.default_reach).max(0.0)
         });
         farthest = farthest.max(walks.reduce(f64::min).unwrap_or_default());
     }

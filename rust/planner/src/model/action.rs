@@ -40,11 +40,29 @@ pub struct Action {
     pub walks: bool,
     /// How near the walk must come. Without one, the snapshot's default.
     pub reach: Option<f64>,
+    /// The same, worked out for each step. Below 0, or with no answer, it leaves `reach` in force.
+    pub reach_from: Option<Expr>,
+    /// The lines of its local values, for a problem file. Its other expressions hold their trees.
+    pub local_values: Vec<Text>,
+    /// The text of its own speed, for a problem file. Its cost holds the tree.
+    pub speed_from: Option<Text>,
     /// How many lambda preconditions the host holds for it.
     pub lambdas: u32,
 }
 
 impl Action {
+    /// Its reach, given what `reach_from` has come to. `None` is the default.
+    #[inline]
+    pub fn reach_given(&self, worked_out: Option<f64>) -> Option<f64> {
+        worked_out.filter(|it| *it >= 0.0).map(|it| it.min(f32::MAX.into())).or(self.reach)
+    }
+
+    /// No step of it has a longer reach than this.
+    #[inline]
+    pub fn most_reach(&self, default: f64) -> f64 {
+        if self.reach_from.is_some() { f64::INFINITY } else { self.reach.unwrap_or(default) }
+    }
+
     /// Every expression in it.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let target = match &self.targeting {
@@ -52,14 +70,14 @@ impl Action {
             _ => None,
         };
         let effects = self.effects.iter().flat_map(|effect| [&effect.fact, &effect.value]);
-        self.requires.iter().chain(effects).chain(&self.cost).chain(target)
+        self.requires.iter().chain(effects).chain(&self.cost).chain(&self.reach_from).chain(target)
     }
 
     /// The same but for those of its effects, to be replaced.
     pub(crate) fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let target =
             if let Targeting::Fact(fact) = &mut self.targeting { Some(fact) } else { None };
-        self.requires.iter_mut().chain(&mut self.cost).chain(target)
+        self.requires.iter_mut().chain(&mut self.cost).chain(&mut self.reach_from).chain(target)
     }
 }
 

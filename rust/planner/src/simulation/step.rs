@@ -34,11 +34,18 @@ impl Simulation<'_> {
     /// What the action's walk to `target` comes to; `None` if no path comes within reach.
     fn walk(
         &self,
+        index: usize,
         action: &Action,
         target: &Value,
         host: &mut dyn Host,
     ) -> Result<Option<Walked>, Later> {
-        match (self.snapshot.leg(self.walked_to, target, action.reach), self.snapshot.travel) {
+        let context = Context::step(index, target, 0.0);
+        let reach =
+            match action.reach_from.as_ref().map(|it| self.evaluate(&it.root, context, host)) {
+                Some(Err(NoAnswer::Later)) => return Err(Later),
+                reach => action.reach_given(reach.and_then(|it| it.ok()?.as_number())),
+            };
+        match (self.snapshot.leg(self.walked_to, target, reach), self.snapshot.travel) {
             (None, _) => Ok(Some(Walked { cost: 0.0, end: self.here() })),
             (Some((leg, _)), Travel::Straight) => Ok(Some(leg.straight())),
             (Some((leg, _)), Travel::Paths { .. }) => host.walk(&leg),
@@ -48,6 +55,7 @@ impl Simulation<'_> {
     /// The step's `distance`; `None` if no path comes within reach.
     pub(crate) fn distance(
         &self,
+        index: usize,
         action: &Action,
         target: &Value,
         host: &mut dyn Host,
@@ -56,7 +64,7 @@ impl Simulation<'_> {
             let to = self.snapshot.position_of(target);
             return Ok(Some(to.map_or(0.0, |to| self.here().distance_to(to))));
         }
-        Ok(self.walk(action, target, host)?.map(|it| it.cost))
+        Ok(self.walk(index, action, target, host)?.map(|it| it.cost))
     }
 
     /// Checks everything that a step needs, given its distance, and returns its cost.
@@ -115,7 +123,7 @@ impl Simulation<'_> {
                 Err(cause) => return Err(Refusal::Effect(cause)),
             };
         if action.walks
-            && let Some(walked) = self.walk(action, target, host)?.filter(|it| it.cost > 0.0)
+            && let Some(walked) = self.walk(index, action, target, host)?.filter(|it| it.cost > 0.0)
         {
             self.walked_to = Some(walked.end);
         }
@@ -134,7 +142,7 @@ impl Simulation<'_> {
         target: &Value,
         host: &mut dyn Host,
     ) -> Result<f64, Refusal> {
-        let distance = self.distance(action, target, host)?.ok_or(Refusal::NoPath)?;
+        let distance = self.distance(index, action, target, host)?.ok_or(Refusal::NoPath)?;
         let cost = self.permits(index, action, target, distance, host)?;
         self.apply(index, action, target, distance, host)?;
         Ok(cost)

@@ -75,7 +75,7 @@ impl Layout {
         let mut written = Set::default();
         for action in actions {
             action.requires.iter().for_each(|condition| uses.truth(&condition.root));
-            action.cost.iter().for_each(|cost| uses.value(&cost.root));
+            action.cost.iter().chain(&action.reach_from).for_each(|it| uses.value(&it.root));
             if let Targeting::Fact(fact) = &action.targeting {
                 uses.value(&fact.root);
             }

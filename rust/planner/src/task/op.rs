@@ -88,6 +88,7 @@ pub struct Op {
     /// Those of the writes that only add or assign a constant number.
     pub counts: SmallVec<[Count; 3]>,
     pub price: Price,
+    pub reach: Option<Code>,
     pub aim: Aim,
     /// Whether a farther target may cost less, in a way that can be told without script.
     pub ranks_by_cost: bool,
@@ -155,6 +156,7 @@ impl Op {
             writes,
             counts,
             price,
+            reach: action.reach_from.as_ref().map(|reach| lowering.value(&reach.root)),
             aim,
             ranks_by_cost: action.cost.as_ref().is_some_and(|cost| {
                 !layout.reads(&cost.root).script && !favours_the_nearest(&cost.root)

@@ -116,11 +116,11 @@ impl Dice {
             cost: self.rng.bool().then(|| parse(self.pick(&COSTS), scope)),
             walks: targeting != Targeting::None && !self.rarely(),
             targeting,
-            is_offered: false,
             max_targets: self.rng.u32(..3),
             claims_target: self.rng.bool(),
             reach: self.rarely().then(|| self.rng.f64() * 20.0),
             lambdas: self.pick(&[0, 0, 0, 0, 1, 2]),
+            ..Action::default()
         }
     }
 

@@ -117,3 +117,23 @@ fn tables_and_lists_survive_a_file_and_raise_its_format() {
         "{nested}"
     );
 }
+
+#[test]
+fn local_values_and_numbers_from_facts_survive_a_file_and_raise_its_format() {
+    let text = crate::file(
+        r#""state": {"arm": 4}, "speed": 2, "here": [0, 0],
+        "objects": [{"name": "Pile", "position": [20, 0], "groups": ["piles"], "facts": {"n": 7}}],
+        "actions": [{"name": "take", "target_group": "piles", "walks": true,
+            "local_values": ["n = min(target.n, 5)", "haste = n - 1"],
+            "speed_from": "speed * haste", "reach_from": "arm",
+            "requires": ["n > 0"], "effects": ["target.n -= n", "load += n"]}],
+        "goal": ["load == 7"]"#,
+    );
+    let first = Decision::read(text.as_bytes()).unwrap();
+    let file = exported(&first);
+    let second = Decision::read(file.as_bytes()).unwrap();
+    assert!(file.contains(r#""format": 2"#) && second.actions == first.actions, "{file}");
+    assert_eq!((search(&second, &mut NoHost).cost, lint(&second)), (2.0 + 20.0 / 8.0, Vec::new()));
+    let error = Decision::read(text.replace("= n - 1", "= haste").as_bytes()).unwrap_err();
+    assert_eq!(error.path, "actions[0].local_values[1]");
+}

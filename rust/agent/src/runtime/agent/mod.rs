@@ -132,6 +132,12 @@ impl Agent {
         &self.settings
     }
 
+    /// How fast it walks in the step that it runs.
+    #[inline]
+    pub fn speed(&self) -> f64 {
+        self.runner.step().and_then(|it| it.speed()).unwrap_or(self.settings.speed)
+    }
+
     pub fn configure(&mut self, settings: AgentSettings) {
         let old = std::mem::replace(&mut self.settings, settings);
         self.presence.configure(&self.settings);

@@ -3,6 +3,7 @@
 use goap_planner::embed::Changes;
 
 use super::guarding::{shortage, with_step};
+use super::numbers::fix_timing;
 use crate::decide::{Fault, Trigger, Write};
 use crate::execute::RunningStep;
 use crate::host::Event;
@@ -70,6 +71,9 @@ pub(super) fn write_effects(session: &mut Session<'_>, id: AgentId) {
     let scene = session.scene();
     session.world_mut().sweep_orphans(scene);
     session.read_changes(id);
+    if session.agent(id).runner.owes_effects() {
+        fix_timing(session, id);
+    }
     let runner = &session.agent(id).runner;
     let Some(step) = runner.step().filter(|_| runner.owes_effects()) else { return };
     let has_effects =
@@ -116,7 +120,7 @@ fn move_on(state: &mut State, id: AgentId, done: &RunningStep) {
     let ended = agent.now() - agent.runner.spare().seconds();
     let selector = agent.selector_mut();
     selector.bars_mut().forgive(step.action, &step.target);
-    selector.bars_mut().cool(step.action, ended, done.def().settings.cooldown);
+    selector.bars_mut().cool(step.action, ended, done.timing().cooldown);
     let (next, has_plan) = (selector.pass_step(), selector.plan().is_some());
     agent.invalidate_plan(Trigger::StepEnded);
     match agent.search_mut().as_mut().map(|search| search.purpose_mut()) {

@@ -2,6 +2,7 @@
 
 mod ending;
 mod guarding;
+mod numbers;
 mod performing;
 mod preparing;
 mod reloading;
@@ -14,6 +15,7 @@ pub(crate) use ending::stop_agent;
 pub(super) use ending::{
     achieve, break_plan, drop_goal, end_step, finish_ended_step, guard_spending,
 };
+pub(super) use numbers::renew_speed;
 pub(super) use preparing::{prepare_step, review_step};
 pub(crate) use reloading::{SavedStep, restart_step, resume_step};
 pub use resuming::Resumption;

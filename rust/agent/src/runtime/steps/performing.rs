@@ -2,6 +2,7 @@
 
 use super::ending::{guard_spending, turn_back};
 use super::guarding::{after_hook, before_hook, lost_object, shortage, with_step};
+use super::numbers::fix_timing;
 use crate::host::Event;
 use crate::ids::AgentId;
 use crate::plan::Ending;
@@ -24,11 +25,14 @@ pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, availa
     if let Some(why) = lost_object(session, id) {
         return turn_back(session, id, why);
     }
-    let Some(settings) = session.agent(id).runner.step().map(|it| it.def().settings) else {
+    fix_timing(session, id);
+    let Some((hooks, timing)) =
+        session.agent(id).runner.active_step().map(|it| (it.def().settings.hooks, it.timing()))
+    else {
         return Ok(());
     };
     let time = session.frame_time(id, delta);
-    if settings.hooks.perform {
+    if hooks.perform {
         guard_spending(session, id)?;
         let Some(step) = session.current_step(id).cloned() else { return Ok(()) };
         let before = before_hook(session, id);
@@ -41,7 +45,7 @@ pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, availa
     if has_strayed(session, id, is_over) {
         return turn_back(session, id, Reason::OutOfReach);
     }
-    if is_over || settings.duration < 0.0 && has_met_assignments(session, id) {
+    if is_over || timing.duration < 0.0 && has_met_assignments(session, id) {
         session.agent_mut(id).runner.decide(Ending::Success);
     }
     Ok(())

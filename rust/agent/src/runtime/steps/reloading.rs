@@ -5,6 +5,7 @@ use std::rc::Rc;
 use goap_planner::embed::Position;
 
 use super::guarding::{after_hook, before_hook, list_needs};
+use super::numbers::renew_speed;
 use super::performing::announce_arrival;
 use crate::behavior::ActionDef;
 use crate::execute::{Progress, ReadyStep, RunningStep};
@@ -58,6 +59,7 @@ pub(crate) fn restart_step(session: &mut Session<'_>, id: AgentId) {
     before.iter_mut().filter(|_| hooks.start).for_each(|before| before.unmet.clear());
     session.outside(|game| game.start(id, &step, hook));
     before.inspect(|before| after_hook(session, id, before));
+    renew_speed(session, id);
     if has_arrived && session.still(id).is_ok() {
         _ = announce_arrival(session, id);
     }

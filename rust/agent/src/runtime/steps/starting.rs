@@ -4,6 +4,7 @@ use goap_planner::embed::{Position, Value};
 
 use super::ending::{finish_ended_step, turn_back};
 use super::guarding::{after_hook, before_hook, list_needs, with_step};
+use super::numbers::renew_speed;
 use super::performing::{announce_arrival, perform, watch_await};
 use super::walking::walk;
 use crate::decide::ActivePlan;
@@ -67,7 +68,12 @@ fn begin(session: &mut Session<'_>, id: AgentId, mut ready: ReadyStep, delta: f6
     session.outside(|game| game.start(id, &step, hook));
     before.inspect(|before| after_hook(session, id, before));
     session.still(id)?;
-    if stays { announce_arrival(session, id) } else { heed_start(session, id) }
+    if stays {
+        return announce_arrival(session, id);
+    }
+    heed_start(session, id)?;
+    renew_speed(session, id);
+    session.still(id)
 }
 
 /// A step walks to the target that its `_start` wrote, and goes on if that broke later steps.

@@ -54,7 +54,7 @@ pub(super) fn walk(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
     let Some(here) = scene.position(id) else { return refuse_to_walk(session, id) };
     let agent = session.agent_mut(id);
     let target = portal_ahead(agent).map_or(target, |it| it.entry);
-    let speed = agent.settings().speed;
+    let speed = agent.speed();
     let event = agent.runner.next_stride((here, target), (speed, time), || scene.is_blocked(id));
     let wants_route =
         agent.runner.step().and_then(|it| it.walk()).is_some_and(|it| it.wants_route());

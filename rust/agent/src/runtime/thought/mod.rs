@@ -18,7 +18,7 @@ use super::scoring::score;
 use super::session::Flow;
 use super::steps::{
     achieve, break_plan, drop_goal, end_step, finish_ended_step, guard_spending, prepare_step,
-    review_step,
+    renew_speed, review_step,
 };
 use super::{Session, Sign, State, refresh_behaviors};
 use crate::behavior::Takeover;
@@ -90,6 +90,8 @@ fn review_goal(session: &mut Session<'_>, id: AgentId, scores: &Scores) -> Flow<
 fn review_plan(session: &mut Session<'_>, id: AgentId) -> Flow {
     if session.agent(id).plan().is_some_and(|plan| plan.is_in_doubt()) {
         guard_spending(session, id)?;
+        renew_speed(session, id);
+        session.still(id)?;
     }
     let agent = session.agent(id);
     let Some(plan) = agent.plan() else { return Ok(()) };

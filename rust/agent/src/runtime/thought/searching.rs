@@ -43,7 +43,7 @@ pub(super) fn draft(
     };
     let mut snapshot = search_snapshot(session, id, behaviors, (goal, compiled), here);
     let stops_short =
-        |&index: &usize| behaviors.actions[index].action.reach > Some(snapshot.default_reach);
+        |&index: &usize| behaviors.actions[index].action.most_reach(0.0) > snapshot.default_reach;
     snapshot.travel = walker.travel(compiled.task.relevant_actions().iter().any(stops_short));
     snapshot.stands_at = stands_at;
     check_object_spelling(session, behaviors, index, &snapshot);

@@ -118,6 +118,10 @@ impl Node {
         self.edit_action(|it| it.text.requires = list(text))
     }
 
+    pub fn locals(self, text: &str) -> Self {
+        self.edit_action(|it| it.text.local_values = list(text))
+    }
+
     pub fn cost(self, text: &str) -> Self {
         self.edit_action(|it| it.text.cost = text.into())
     }

@@ -113,7 +113,10 @@ impl Parser<'_> {
             }
             (Kind::Word, _) => {
                 self.next += 1;
-                return if self.eat("(") { self.call(at) } else { self.name(at).map(Tree::from) };
+                if self.eat("(") {
+                    return self.call(at);
+                }
+                return self.local(at)?.map_or_else(|| self.name(at).map(Tree::from), Ok);
             }
         };
         self.next += 1;

@@ -30,6 +30,7 @@ impl Parser<'_> {
             return Err(self.error(0, message));
         }
         let mut root = self.path()?.node;
+        self.refuse_local_write()?;
         // The step's target cannot be written, so this can only mean the fact.
         if root == Node::Target && self.shadowed.facts.contains("target") {
             root = Node::Fact(Name::new("target"));

@@ -53,13 +53,24 @@ pub(super) struct Parser<'a> {
     /// The index of the next token. It never passes the last.
     pub next: usize,
     pub within: Within,
+    /// How many nodes local values have added.
+    pub expansion: usize,
     nesting: usize,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, scope: Scope, shadowed: Shadowed<'a>) -> Parsed<Self> {
         let tokens = tokens(text)?;
-        Ok(Self { text, scope, shadowed, tokens, next: 0, within: Within::default(), nesting: 0 })
+        Ok(Self {
+            text,
+            scope,
+            shadowed,
+            tokens,
+            next: 0,
+            within: Within::default(),
+            expansion: 0,
+            nesting: 0,
+        })
     }
 
     pub fn peek(&self) -> &Token<'a> {

@@ -7,6 +7,7 @@ mod call;
 mod effect;
 mod grammar;
 mod lexer;
+mod locals;
 mod shadowed;
 
 use thiserror::Error;
@@ -14,6 +15,8 @@ use thiserror::Error;
 use super::{Effect, Expr};
 pub use effect::check_writes;
 use grammar::Parser;
+pub use locals::Local;
+pub(crate) use locals::{MAX_EXPANSION, WALKING_COST};
 pub use shadowed::{Shadowed, ShadowedFacts};
 
 /// The longest expression, in bytes.

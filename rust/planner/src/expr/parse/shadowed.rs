@@ -1,5 +1,7 @@
 //! The built-in names that a game has taken for its own facts and functions.
 
+use super::Local;
+
 /// Each built-in name that a fact may take. `target`, `it` and `world` stay built in wherever they
 /// have a meaning, since nothing else could stand for them there.
 const NAMES: [&str; 8] = ["speed", "distance", "delta", "here", "actor", "target", "it", "world"];
@@ -11,6 +13,8 @@ pub struct Shadowed<'a> {
     pub facts: ShadowedFacts,
     /// Those that are functions of the node's script.
     pub functions: &'a [&'a str],
+    /// The action's local values, which hide facts of the same names.
+    pub locals: &'a [Local],
 }
 
 /// A set of built-in names. Collecting names into it keeps those that are built in.

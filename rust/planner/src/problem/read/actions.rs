@@ -2,7 +2,7 @@
 
 use super::format::{ActionEntry, CallEntry, Cost, Record};
 use super::{Error, KeyPath, Loaded, Loader, not_negative};
-use crate::expr::{BuiltIn, Effect, Expr, Node, Scope, Shadowed, SyntaxError, check_writes};
+use crate::expr::{BuiltIn, Effect, Expr, Local, Node, Scope, Shadowed, SyntaxError, check_writes};
 use crate::model::{Action, Bar, Name, Targeting, Text, Value};
 use crate::problem::cost;
 use crate::wording::shorten;
@@ -16,9 +16,10 @@ struct Site<'a> {
     scope: Scope,
     /// The built-in names that have `calls` there.
     functions: &'a [&'a str],
+    locals: &'a [Local],
 }
 
-const AT_TOP: Site<'_> = Site { scope: Scope::Goal, functions: &[] };
+const AT_TOP: Site<'_> = Site { scope: Scope::Goal, functions: &[], locals: &[] };
 
 /// The built-in names that these calls make the script's.
 pub(super) fn recorded<'a>(
@@ -74,15 +75,26 @@ impl Loader<'_> {
 
     fn action(&self, entry: &ActionEntry, path: KeyPath<'_>) -> Loaded<Action> {
         let functions = &recorded(entry.calls.iter());
-        let targeting = self.targeting(entry, Site { functions, ..AT_TOP }, path)?;
-        let scope =
-            if targeting == Targeting::None { Scope::Action } else { Scope::TargetedAction };
-        let site = Site { scope, functions };
+        let has_target = [&entry.target_group, &entry.target_fact, &entry.target_object]
+            .iter()
+            .any(|it| it.is_some());
+        let scope = if has_target { Scope::TargetedAction } else { Scope::Action };
+        let locals =
+            &self.locals(&entry.local_values, Site { scope, functions, ..AT_TOP }, path)?;
+        let targeting = self.targeting(entry, Site { functions, locals, ..AT_TOP }, path)?;
+        let site = Site { scope, functions, locals };
+        let reach_from = entry.reach_from.as_ref().map(|text| {
+            let reach = self.expression(text, site, path.key("reach_from"))?;
+            reach.as_reach().map_err(|error| in_text(text, error, path.key("reach_from")))
+        });
         Ok(Action {
             name: entry.name.as_str().into(),
             requires: self.conditions(&entry.requires, site, path.key("requires"))?,
             effects: self.effects(&entry.effects, site, path.key("effects"))?,
-            cost: self.cost(entry.cost.as_ref(), site, path.key("cost"))?,
+            cost: self.cost_at_speed(entry, site, path)?,
+            reach_from: reach_from.transpose()?,
+            local_values: entry.local_values.iter().map(|line| line.trim().into()).collect(),
+            speed_from: entry.speed_from.as_deref().map(|text| text.trim().into()),
             targeting,
             max_targets: entry.max_targets.map_or(0, |most| most.saturated()),
             is_offered: false,
@@ -91,6 +103,39 @@ impl Loader<'_> {
             reach: entry.reach.map(|it| not_negative(it.0, path.key("reach"))).transpose()?,
             lambdas: entry.lambdas.len() as u32,
         })
+    }
+
+    fn locals(&self, lines: &[String], site: Site<'_>, path: KeyPath<'_>) -> Loaded<Vec<Local>> {
+        let with = |functions| {
+            let shadowed = Shadowed { facts: self.shadowed, functions, locals: &[] };
+            let (locals, results) =
+                Local::parse_all(lines.iter().map(String::as_str), site.scope, shadowed);
+            let fault = results.into_iter().enumerate().find_map(|(at, it)| Some((at, it.err()?)));
+            fault.map_or(Ok(locals), |(at, error)| {
+                Err(in_text(&lines[at], error, path.key("local_values").index(at)))
+            })
+        };
+        with(site.functions).or_else(|error| with(&self.recorded).map_err(|_| error))
+    }
+
+    fn cost_at_speed(
+        &self,
+        entry: &ActionEntry,
+        site: Site<'_>,
+        path: KeyPath<'_>,
+    ) -> Loaded<Option<Expr>> {
+        let Some(text) = &entry.speed_from else {
+            return self.cost(entry.cost.as_ref(), site, path.key("cost"));
+        };
+        let (speed, mut locals) =
+            (self.expression(text, site, path.key("speed_from"))?, site.locals.to_vec());
+        locals.extend((!self.shadowed.contains("speed")).then(|| Local::speed(&speed)));
+        match self.cost(entry.cost.as_ref(), Site { locals: &locals, ..site }, path.key("cost"))? {
+            None if entry.walks == Some(true) => Local::walking_cost(&speed)
+                .map(Some)
+                .map_err(|error| in_text(text, error, path.key("speed_from"))),
+            cost => Ok(cost),
+        }
     }
 
     fn targeting(
@@ -161,8 +206,13 @@ impl Loader<'_> {
         text: &str,
         site: Site<'_>,
     ) -> Result<T, SyntaxError> {
-        let with =
-            |functions| parse(text, site.scope, Shadowed { facts: self.shadowed, functions });
+        let with = |functions| {
+            parse(
+                text,
+                site.scope,
+                Shadowed { facts: self.shadowed, functions, locals: site.locals },
+            )
+        };
         with(site.functions).or_else(|error| with(&self.recorded).map_err(|_| error))
     }
 }

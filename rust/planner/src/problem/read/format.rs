@@ -71,6 +71,8 @@ pub(crate) struct File {
 pub(crate) struct ActionEntry {
     /// What plans call it.
     pub name: String,
+    /// Lines such as n = min(target.n, 5), whose names its other expressions may use.
+    pub local_values: List<String>,
     /// A number or an expression; by default 1, or 1 + distance / speed if it walks.
     pub cost: Option<Cost>,
     /// Conditions that must all hold.
@@ -91,6 +93,10 @@ pub(crate) struct ActionEntry {
     pub walks: Option<bool>,
     /// How near the walk must come.
     pub reach: Option<Number>,
+    /// An expression that replaces reach.
+    pub reach_from: Option<String>,
+    /// An expression that replaces speed in its cost.
+    pub speed_from: Option<String>,
     /// Where the agent may not use it for now.
     pub barred: List<Record<BarEntry>>,
     /// What its script functions return.

@@ -94,12 +94,18 @@ fn too_large(limit: &str) -> Error {
 }
 
 fn expression_bytes(file: &File) -> usize {
-    let of_actions = file.actions.iter().flat_map(|action| {
+    let of_actions = file.actions.iter().map(|action| {
         let cost = if let Some(Cost::Expression(text)) = &action.cost { Some(text) } else { None };
-        action.requires.iter().chain(&*action.effects).chain(&action.target_fact).chain(cost)
+        let lines = action.local_values.iter().chain(&*action.requires).chain(&*action.effects);
+        let single =
+            [&action.target_fact, &action.reach_from, &action.speed_from].into_iter().flatten();
+        // Each text may grow by the local values that it names.
+        let may_grow = !action.local_values.is_empty() || action.speed_from.is_some();
+        let growth = if may_grow { crate::expr::MAX_EXPANSION } else { 0 };
+        lines.chain(single).chain(cost).map(|text| text.len() + growth).sum::<usize>()
     });
     let goal = file.goal.iter().flat_map(|conditions| conditions.iter());
-    of_actions.chain(goal).chain(file.initial.keys()).map(String::len).sum()
+    of_actions.chain(goal.chain(file.initial.keys()).map(String::len)).sum()
 }
 
 /// The names that the file lists, and those in `state` that it has no other use for.

@@ -12,7 +12,7 @@ use super::format::{
     SearchEntry, Table, Whole,
 };
 use super::{Answers, FORMAT};
-use crate::expr::{Dependency, Expr, Node, ShadowedFacts};
+use crate::expr::{Dependency, Expr, Node, ShadowedFacts, WALKING_COST};
 use crate::host::Caller;
 use crate::model::{Action, Bulk, Goal, Name, ObjectId, Snapshot, Targeting, Text, Travel, Value};
 use crate::options::{ALGORITHMS, Options};
@@ -76,15 +76,23 @@ pub fn export(
         search: Some(search(options)),
         expect: None,
     };
-    let format = Whole(if needs_newest || cast.has_collections.get() { FORMAT } else { 1 });
+    let has_new_keys = file.stands_at.is_some()
+        || file.objects.iter().any(|it| it.bulk.is_some())
+        || file.distances.iter().any(|it| it.end.is_some());
+    let format =
+        Whole(if needs_newest || has_new_keys || cast.has_collections.get() { FORMAT } else { 1 });
     json::to_text(File { format, ..file })
 }
 
 /// Whether the text says anything that version 1 could not.
 fn needs_newest(actions: &[Arc<Action>], goal: &Goal) -> bool {
     let mut expressions = actions.iter().flat_map(|it| it.expressions()).chain(&goal.conditions);
-    expressions
-        .any(|it| it.text.contains('[') || it.root.any(&|node| matches!(node, Node::Table(..))))
+    let has_new_keys = |it: &Arc<Action>| {
+        !it.local_values.is_empty() || it.reach_from.is_some() || it.speed_from.is_some()
+    };
+    actions.iter().any(has_new_keys)
+        || expressions
+            .any(|it| it.text.contains('[') || it.root.any(&|node| matches!(node, Node::Table(..))))
 }
 
 fn unless_zero(limit: u32) -> Option<Whole> {
@@ -156,9 +164,13 @@ fn action(
         Targeting::Fact(fact) => (None, Some(fact.text.to_string()), None),
         Targeting::Object(id) => (None, None, Some(cast.name(*id).into())),
     };
+    let is_default = |cost: &Expr| action.speed_from.is_some() && *cost.text == *WALKING_COST;
     Record(ActionEntry {
         name: action.name.to_string(),
-        cost: action.cost.as_ref().map(cost),
+        local_values: texts(action.local_values.iter()),
+        cost: action.cost.as_ref().filter(|it| !is_default(it)).map(cost),
+        reach_from: action.reach_from.as_ref().map(|it| it.text.to_string()),
+        speed_from: action.speed_from.as_deref().map(String::from),
         requires: texts(action.requires.iter().map(|condition| &condition.text)),
         effects: texts(action.effects.iter().map(|effect| &effect.text)),
         target_group,

@@ -116,7 +116,11 @@ pub fn replay<'a>(setup: &'a Setup, steps: &[Step]) -> Simulation<'a> {
     let (mut state, host) = (Simulation::new(&setup.snapshot), &mut Game::default());
     for step in steps {
         let action = &setup.actions[step.action];
-        assert_eq!(state.distance(action, &step.target, host), Ok(Some(step.distance)), "{step:?}");
+        assert_eq!(
+            state.distance(step.action, action, &step.target, host),
+            Ok(Some(step.distance)),
+            "{step:?}"
+        );
         assert_eq!(state.step(step.action, action, &step.target, host), Ok(step.cost), "{step:?}");
     }
     state

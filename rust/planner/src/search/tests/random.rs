@@ -182,6 +182,10 @@ impl Dice {
             };
             (action.walks, action.claims_target) = (!self.one_in(4), self.one_in(3));
             action.reach = self.one_in(4).then_some(1.5);
+            if action.walks && self.one_in(6) {
+                let condition = self.several(1, &CONDITIONS, Some(TARGET_CONDITIONS));
+                action.reach_from = Some(expression(&format!("3 if {condition} else -1")));
+            }
         }
         match self.below(6) {
             0 if self.kind >= 2 => costing(&self.fill(COMPUTED_COSTS), action),
