@@ -8,12 +8,14 @@ extends GoapAction
 ## [member reach] of it. Paths come from the agent's [member GoapAgent.waypoints], else from the
 ## navigation map, else, where that has no region, they are straight lines.
 ## [br][br]
-## It moves a [Node2D], a [Node3D] or a character body itself, and steers through the actor's
-## navigation agent if there is one. It follows a target that moves, and fails when it is stuck.
+## It moves a [Node2D], a [Node3D], a character body or a rigid body itself, with the avoidance of
+## the actor's navigation agent if there is one. It follows a target that moves, and fails when it
+## is stuck.
 ## [br][br]
 ## In the manual: [url=goap-manual:walking]Walking[/url].
 
-## How near the actor must come to the target. -1 means 16 pixels in 2D, and 1 metre in 3D.
+## How near the actor must come to the target. -1 means 16 pixels in 2D and 1 metre in 3D, counted
+## between the edges of solid bodies, and never across a wall that could be gone round.
 @export_range(-1.0, 200.0, 0.01, "or_greater") var reach := -1.0:
 	set(value):
 		reach = value

@@ -78,3 +78,16 @@ func test_worlds_share_neither_facts_nor_objects():
 	mind.actor.reparent(other)
 	check_eq(mind.plan_now(fed).status, GoapPlan.FOUND)
 	check_eq(mind.world["night"], true)
+
+
+func test_facts_that_stay_outlast_thousands_of_names_that_come_and_go():
+	var mind := agent()
+	mind.facts["kept_by_script"] = 1
+	mind.facts["read_later"] = 2
+	for i in 5000:
+		mind.facts["noise_%d" % i] = true
+		mind.facts.erase("noise_%d" % i)
+	mind.facts["noise_0"] = 3
+	check_eq(mind.facts.to_dictionary(), {"kept_by_script": 1, "noise_0": 3, "read_later": 2})
+	var sum := goal(mind, "Sum", ["read_later + noise_0 == 5"])
+	check_eq(mind.plan_now(sum).status, GoapPlan.FOUND)

@@ -156,8 +156,19 @@ impl Runtime {
 
     /// Writes a fact from script. The error is a sentence.
     pub fn write_fact(&self, holder: Holder, name: &str, variant: &Variant) -> Result<(), String> {
-        let value = self.to_value(variant).map_err(|what| refusal(name, &what))?;
-        let (mut state, name) = (self.state(), Name::new(name));
+        let name = self.state().world_mut().fact_name(name);
+        self.write_named_fact(holder, name, variant)
+    }
+
+    /// The same, where the name is known.
+    pub fn write_named_fact(
+        &self,
+        holder: Holder,
+        name: Name,
+        variant: &Variant,
+    ) -> Result<(), String> {
+        let value = self.to_value(variant).map_err(|what| refusal(&name.to_string(), &what))?;
+        let mut state = self.state();
         state.world_mut().set_real(holder, name, variant.get_type() == VariantType::FLOAT);
         state.world_mut().set_fact(holder, name, value);
         Ok(())

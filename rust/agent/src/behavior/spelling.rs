@@ -23,6 +23,10 @@ impl Spelling {
         self.known.insert_table(key(is_world, name));
     }
 
+    pub fn forget(&mut self, name: Name) {
+        self.known.remove(name);
+    }
+
     /// Lets each fact be warned of again, for a new scene.
     pub fn forgive(&mut self) {
         self.warned = KnownFacts::default();

@@ -149,5 +149,11 @@ pub(crate) fn label_step(state: &State, id: AgentId, action: &str, target: &Valu
 /// The same for a step of the agent's.
 pub(crate) fn describe_step(state: &State, id: AgentId, step: &Step) -> String {
     let action = state.action_of(id, step).map_or("an action that is gone", |(_, def)| &def.name);
-    label_step(state, id, action, &step.target)
+    let label = label_step(state, id, action, &step.target);
+    let running = state.agent(id).runner.step().filter(|it| it.step().id == step.id);
+    let door = running.and_then(|it| state.world().object_of(it.walk()?.portal()?.nodes[0]));
+    match door.and_then(|it| state.world().object(it)) {
+        Some(door) => format!("{label} through {}", door.name),
+        None => label,
+    }
 }

@@ -11,6 +11,7 @@ use super::{Cause, Reason};
 pub(crate) enum Hint {
     NoMesh,
     OffMesh,
+    OtherSpace(Name),
     GroupElsewhere(Name),
     BadAction { action: Box<str>, fault: String },
     DisabledAction(Box<str>),
@@ -80,6 +81,10 @@ impl fmt::Display for Hint {
         match self {
             Self::NoMesh => write!(f, "the navigation mesh is empty, as it is until it is baked"),
             Self::OffMesh => write!(f, "the actor is not on the navigation mesh"),
+            Self::OtherSpace(group) => write!(
+                f,
+                "some of \"{group}\" are in another World2D or World3D, which only a portal_to leads into"
+            ),
             Self::GroupElsewhere(group) => {
                 write!(f, "the objects of \"{group}\" are in another GoapWorld")
             }

@@ -38,5 +38,5 @@ pub(crate) fn refresh_behaviors(session: &mut Session<'_>, id: AgentId) -> Rc<Be
 fn shadowed_facts(state: &State, id: AgentId) -> ShadowedFacts {
     let facts = state.own_facts(id).into_iter().flat_map(Facts::iter);
     let taken = state.agent(id).behaviors().map(|it| it.shadowed).unwrap_or_default();
-    taken.union(facts.map(|(name, _)| name.as_str()).collect())
+    taken.union(facts.filter_map(|(name, _)| name.lasting()).collect())
 }

@@ -83,8 +83,9 @@ fn replace_facts(
     facts: &Facts,
     finder: &mut Finder<'_>,
 ) {
-    let (old, is_new) =
-        (session.world().facts(holder).cloned(), |name: &Name| !facts.contains_key(name.as_str()));
+    let (old, is_new) = (session.world().facts(holder).cloned(), |name: &Name| {
+        !facts.contains_key(&*name.to_string())
+    });
     for &(name, _) in old.iter().flat_map(|it| it.iter()).filter(|fact| is_new(&fact.0)) {
         session.world_mut().erase_fact(holder, name);
     }
@@ -92,8 +93,9 @@ fn replace_facts(
         session.outside(|_| finder.tree().declare(node));
     }
     for (name, stored) in facts {
-        let (name, value) = (Name::new(name), finder.value(session, stored));
+        let value = finder.value(session, stored);
         let mut store = session.world_mut();
+        let name = store.fact_name(name);
         store.set_real(holder, name, stored.is_real());
         store.set_fact(holder, name, value);
     }

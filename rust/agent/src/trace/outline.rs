@@ -123,19 +123,26 @@ pub(super) fn outline_of_plan(session: &mut Session<'_>, id: AgentId) -> Option<
 pub(super) fn sketch(session: &Session<'_>, id: AgentId) -> Sketch {
     let (scene, agent) = (session.scene(), session.agent(id));
     let point = |it: Position| [it.x, it.y, it.z];
+    let here = scene.position(id);
+    // What is in another space would be drawn somewhere in this one.
+    let shown = |at: Position| here.is_none_or(|it| it.shares_space(at)).then(|| point(at));
     let place = |target: &Value| match target {
         Value::Position(position) => Some(point(*position)),
         Value::Object(object) => match scene.locate(*object, session.world().node_of(*object)?) {
-            Whereabouts::At(position) => Some(point(position)),
+            Whereabouts::At(position) => shown(position),
             _ => None,
         },
         _ => None,
     };
     let mut sketch = Sketch::default();
     if let Some((step, walk)) = agent.runner.step().and_then(|it| Some((it.step(), it.walk()?))) {
-        sketch.path.extend(scene.position(id).map(point));
+        let door = walk.portal().map(|it| point(it.entry));
+        sketch.targets.extend(door.map(|at| Mark { label: describe_step(session, id, step), at }));
+        sketch.path.extend(here.map(point));
         sketch.path.extend(walk.corners().iter().copied().map(point));
-        sketch.path.extend(place(&step.target).filter(|_| walk.corners().is_empty()));
+        sketch
+            .path
+            .extend(door.or_else(|| place(&step.target)).filter(|_| walk.corners().is_empty()));
     }
     if let Some(plan) = agent.plan() {
         sketch.targets.extend((plan.next_index()..).zip(plan.rest()).filter_map(|(at, step)| {

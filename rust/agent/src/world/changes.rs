@@ -3,6 +3,7 @@
 //! Each change stamps its topic with a rising number, and each agent remembers the number that it
 //! last saw. A mask of the topics stamped lately lets most agents pass with one comparison.
 
+use goap_planner::embed::Name;
 use rustc_hash::FxHashMap;
 
 use crate::movement::MapChange;
@@ -30,6 +31,11 @@ impl ChangeLog {
         self.stamps.insert(topic, self.now);
         self.recent[0] |= topic.bit();
         self.now
+    }
+
+    pub(super) fn forget(&mut self, name: Name) {
+        self.stamps.remove(&Topic::WorldFact(name));
+        self.stamps.remove(&Topic::ObjectFact(name));
     }
 
     /// With `None`, anything about a map may have changed.

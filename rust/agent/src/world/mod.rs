@@ -8,6 +8,7 @@ mod claims;
 mod facts;
 mod groups;
 mod knowledge;
+mod names;
 mod objects;
 mod places;
 mod records;
@@ -29,6 +30,7 @@ pub(crate) use changes::ChangeLog;
 pub(crate) use claims::{Claim, ClaimEvent, Claims};
 use groups::GroupIndex;
 pub(crate) use knowledge::Knowledge;
+use names::Leases;
 pub(crate) use objects::RemovedObject;
 use records::Records;
 use table::Table;
@@ -62,6 +64,7 @@ pub struct WorldStore {
     changes: ChangeLog,
     notices: VecDeque<Notice>,
     library: Library,
+    leases: Leases,
     /// The pairs of goals that have been warned of, so that a crowd gives one warning.
     undoings: FxHashSet<[Box<str>; 2]>,
     /// Rises whenever the scene may have moved on. What was read in this epoch is not read again.
@@ -88,6 +91,7 @@ impl Default for WorldStore {
             changes: ChangeLog::default(),
             notices: VecDeque::new(),
             library: Library::default(),
+            leases: Leases::default(),
             undoings: FxHashSet::default(),
             epoch: 1,
             lenient_frame: None,

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::host::own_agent;
 use crate::nodes::{GoapAgent, GoapObject, GoapWorld, initial_facts};
 use crate::runtime::Runtime;
-use crate::tree::{ancestors, descendants, find, id_of, ids_in};
+use crate::tree::{actor_of, ancestors, descendants, find, id_of, ids_in};
 
 /// `index` is what `project_index.gd` has gathered.
 pub fn read(runtime: &Runtime, root: &Gd<Node>, index: &VarDictionary) -> SceneData {
@@ -62,7 +62,7 @@ fn holder(runtime: &Runtime, node: &Gd<Node>) -> Holder {
     let behaviors = roots.flat_map(|it| runtime.behaviors(it)).filter(|it| seen.insert(*it));
     Holder {
         node: id_of(node),
-        parent: node.get_parent().as_ref().map(id_of),
+        parent: actor_of(node).as_ref().map(id_of),
         world: ancestors(node)
             .find(|it| it.is_dynamic_class_of::<GoapWorld>())
             .map(|it| id_of(&it)),
@@ -108,7 +108,7 @@ impl Editor for Runtime {
 
     fn methods(&self, node: NodeId) -> Vec<String> {
         let agent = find::<Node>(node).and_then(|node| own_agent(&node));
-        let actor = agent.as_ref().and_then(|agent| agent.get_parent());
+        let actor = agent.as_ref().and_then(actor_of);
         let nodes = [find(node), agent, actor].into_iter().flatten();
         nodes.flat_map(|node| self.scripts.borrow_mut().functions.names(&node)).collect()
     }

@@ -1,7 +1,5 @@
 //! `GoapFacts`.
 
-use std::borrow::Cow;
-
 use goap_agent::Holder;
 use goap_planner::embed::{Name, ObjectId, Value};
 use godot::prelude::*;
@@ -43,7 +41,9 @@ impl FactNames {
     fn find(&mut self, property: &StringName) -> Option<Name> {
         self.0.get(property).copied().or_else(|| {
             let text = Some(property.to_string()).filter(|text| !is_reserved(text))?;
-            Name::existing(&text).inspect(|&name| _ = self.0.insert(property.clone(), name))
+            let name = Name::existing(&text)?;
+            self.0.extend(name.is_lasting().then(|| (property.clone(), name)));
+            Some(name)
         })
     }
 }
@@ -73,19 +73,19 @@ impl GoapFacts {
         })
     }
 
-    fn write(&self, name: &str, value: &Variant) {
+    fn write(&self, name: Name, value: &Variant) {
         let runtime = runtime();
         let exists = runtime.state().world().facts(self.holder).is_some();
         let result = match exists {
-            true => runtime.write_fact(self.holder, name, value),
+            true => runtime.write_named_fact(self.holder, name, value),
             false => Err(format!("the fact \"{name}\" was not written: its owner has been freed.")),
         };
         result.unwrap_or_else(|cause| report::error(&format!("GoapFacts: {cause}")));
     }
 
-    fn names(&self) -> Vec<&'static str> {
+    fn names(&self) -> Vec<(String, Name)> {
         let facts = runtime().state().world().facts(self.holder).cloned().unwrap_or_default();
-        let mut names: Vec<_> = facts.iter().map(|(name, _)| name.as_str()).collect();
+        let mut names: Vec<_> = facts.iter().map(|&(name, _)| (name.to_string(), name)).collect();
         names.sort_unstable();
         names
     }
@@ -93,13 +93,17 @@ impl GoapFacts {
     fn entries(&self) -> VarDictionary {
         let (mut facts, names, runtime) = (VarDictionary::new(), self.names(), runtime());
         let state = runtime.state();
-        for (text, name) in names.into_iter().map(|text| (text, Name::new(text))) {
+        for (text, name) in names {
             let value =
                 state.world().facts(self.holder).map(|it| it.value(name)).unwrap_or_default();
-            facts.set(text, &fact_to_variant(&state, self.holder, name, &value));
+            facts.set(text.as_str(), &fact_to_variant(&state, self.holder, name, &value));
         }
         facts
     }
+}
+
+fn new_name(text: &str) -> Name {
+    runtime().state().world_mut().fact_name(text)
 }
 
 fn known_name(property: &StringName) -> Option<Name> {
@@ -119,11 +123,10 @@ impl IRefCounted for GoapFacts {
 
     #[func(gd_self)]
     fn on_set(this: Gd<Self>, property: StringName, value: Variant) -> bool {
-        let known = known_name(&property).map(|name| Cow::Borrowed(name.as_str()));
-        let name = known.unwrap_or_else(|| property.to_string().into());
-        let is_fact = !is_reserved(&name);
+        let known = known_name(&property);
+        let is_fact = known.is_some() || !is_reserved(&property.to_string());
         if is_fact && let Some(facts) = Self::open(&this) {
-            facts.write(&name, &value);
+            facts.write(known.unwrap_or_else(|| new_name(&property.to_string())), &value);
         }
         is_fact
     }
@@ -131,7 +134,10 @@ impl IRefCounted for GoapFacts {
     #[func(gd_self)]
     fn on_get_property_list(this: Gd<Self>) -> Vec<PropertyInfo> {
         let usage = PropertyUsageFlags::EDITOR | PropertyUsageFlags::NIL_IS_VARIANT;
-        let info = |name| PropertyInfo { usage, ..PropertyInfo::new_var::<Variant>(name) };
+        let info = |(name, _): (String, Name)| PropertyInfo {
+            usage,
+            ..PropertyInfo::new_var::<Variant>(&name)
+        };
         Self::open(&this).iter().flat_map(Self::names).map(info).collect()
     }
 
@@ -170,7 +176,9 @@ impl GoapFacts {
     #[func(gd_self)]
     fn merge(this: Gd<Self>, facts: AnyDictionary) {
         if let Some(own) = Self::open(&this) {
-            facts.iter_shared().for_each(|(name, value)| own.write(&name.to_string(), &value));
+            facts
+                .iter_shared()
+                .for_each(|(name, value)| own.write(new_name(&name.to_string()), &value));
         }
     }
 

@@ -22,6 +22,14 @@ impl KnownFacts {
         self.names.insert((fact.is_of_world(), fact.name()))
     }
 
+    /// Removes the facts of this name.
+    pub fn remove(&mut self, name: Name) {
+        for key in [(false, name), (true, name)] {
+            self.names.remove(&key);
+            self.tables.remove(&key);
+        }
+    }
+
     /// Notes that the fact holds a table.
     pub fn insert_table(&mut self, fact: FactKey) {
         self.tables.insert((fact.is_of_world(), fact.name()));

@@ -57,7 +57,8 @@ impl Agent {
     pub fn hear_own_fact(&mut self, name: Name, is_new: bool) {
         let trigger = Trigger::Changed(Topic::Own(name));
         let takes_name = |shadowed: ShadowedFacts| {
-            ShadowedFacts::ALL.contains(name.as_str()) && !shadowed.contains(name.as_str())
+            name.lasting()
+                .is_some_and(|it| ShadowedFacts::ALL.contains(it) && !shadowed.contains(it))
         };
         if is_new && self.behaviors().is_some_and(|it| takes_name(it.shadowed)) {
             self.behaviors.invalidate();

@@ -1,6 +1,6 @@
 //! Why a search found no plan, with the causes that lie outside what the planner is shown.
 
-use goap_planner::embed::{Node, Obstacle, Outcome};
+use goap_planner::embed::{Node, ObjectId, Obstacle, Outcome};
 
 use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::host::{Level, MeshContact};
@@ -24,7 +24,7 @@ pub(crate) fn failed_search(
         Some(Obstacle::NoPath) => match session.outside(|game| game.mesh_contact(id)) {
             MeshContact::NoMesh => Some(Hint::NoMesh),
             MeshContact::OffMesh => Some(Hint::OffMesh),
-            MeshContact::OnMesh => None,
+            MeshContact::OnMesh => group_in_other_space(session, id, compiled),
         },
         Some(Obstacle::NoTarget(Some(group))) => {
             let store = session.world();
@@ -36,6 +36,21 @@ pub(crate) fn failed_search(
     hints.extend(unusable_actions(session, id, behaviors, compiled).take(MOST_ACTIONS));
     let cause = Cause::of_search(outcome).unwrap_or(Cause::Limit);
     NoPlan::Searched(FailedSearch { cause, obstacle, words: outcome.reason.clone(), hints })
+}
+
+fn group_in_other_space(
+    session: &Session<'_>,
+    id: AgentId,
+    compiled: &CompiledGoal,
+) -> Option<Hint> {
+    let (here, store) = (session.scene().position(id)?, session.world());
+    let is_apart = |id: &ObjectId| {
+        store.object(*id).and_then(|it| it.position).is_some_and(|it| !it.shares_space(here))
+    };
+    let mut groups = compiled.depends_on.groups();
+    groups
+        .find(|&it| store.members(session.agent(id).world(), it).iter().any(is_apart))
+        .map(Hint::OtherSpace)
 }
 
 /// Tells the developer too.
