@@ -1,6 +1,14 @@
 extends "../support/stage.gd"
 
 
+class Braking:
+	extends CharacterBody2D
+
+	func _physics_process(delta):
+		velocity = Vector2(move_toward(velocity.x, 0.0, 900.0 * delta), velocity.y + 900.0 * delta)
+		move_and_slide()
+
+
 func round_body(body: Node, radius: float) -> Node:
 	var shape := CollisionShape2D.new()
 	shape.shape = CircleShape2D.new()
@@ -124,3 +132,14 @@ func test_a_large_group_is_seen_to_move_and_to_change():
 	stones[599].remove_from_group("stones")
 	await eventually(func(): return mind.facts.n == 3)
 	check_eq(taken, [stones[0], stones[599], stones[0]])
+
+
+func test_a_platformers_body_that_brakes_itself_walks_at_the_agents_speed():
+	var ground = add(world, StaticBody2D.new(), "Ground", {"position": Vector2(0, 20)})
+	add(ground, CollisionShape2D.new(), "Shape", {"shape": WorldBoundaryShape2D.new()})
+	var mind := agent({}, {"speed": 120.0}, Vector2.ZERO, round_body(Braking.new(), 20.0))
+	errand(mind, Vector2(900, 0))
+	await frames(30)
+	var start: float = mind.actor.position.x
+	await frames(60)
+	check(absf(mind.actor.position.x - start - 120.0) < 3.0, str(mind.actor.position.x - start))

@@ -130,6 +130,16 @@ impl Body {
         }
     }
 
+    /// Whether its last slide along this way met something. A floor that it ran along is nothing.
+    pub fn was_held_back(&self, way: Vector3) -> bool {
+        let Self::FlatCharacter(node) = self else { return self.is_on_wall() };
+        let way = Vector2::new(way.x, way.y);
+        let count = node.get_slide_collision_count();
+        (0..count)
+            .filter_map(|it| node.get_slide_collision(it))
+            .any(|it| it.get_normal().dot(way) < -0.05 * way.length())
+    }
+
     /// Moves a character body until it meets something.
     pub fn shove(&mut self, way: Vector3) {
         match self {

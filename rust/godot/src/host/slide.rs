@@ -186,7 +186,7 @@ impl<'a> Slider<'a> {
         // One that a wall has held back would have gone the whole way.
         let share = match moved.dot(step) / step.length_squared() {
             share if !(slides || has_script) || share.is_nan() || share < 0.02 => 0.0,
-            share if share > 0.98 || slides && self.body.is_on_wall() && share > 0.5 => 1.0,
+            share if share > 0.98 || slides && share > 0.5 && self.body.was_held_back(step) => 1.0,
             share => share,
         };
         GameSlide { slides: slides || share > 0.0, share }
