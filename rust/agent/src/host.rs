@@ -11,7 +11,7 @@ use crate::behavior::Spec;
 use crate::ids::{AgentId, NodeId};
 use crate::movement::{Path, Portal, Terrain};
 use crate::plan::{Ending, Plan, Step};
-use crate::reason::NoPlan;
+use crate::reason::{NoPlan, Reason};
 
 /// Where a node is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +98,8 @@ pub enum Event<'a> {
     PlanFailed(NodeId, &'a NoPlan),
     /// The step's walk is over, or it has none, and it is about to perform.
     StepArrived(&'a Step),
+    /// The agent's order is over: it was carried out, or else failed for this reason.
+    OrderEnded(Option<&'a Reason>),
 }
 
 /// How grave a message is.

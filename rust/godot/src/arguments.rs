@@ -3,8 +3,44 @@
 //! They are taken as variants. For a parameter of a node's type, typed GDScript passes a bare
 //! pointer, even if the node has been freed, and reading that would crash the game.
 
+use godot::meta::GodotImmutable;
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
 use godot::obj::Inherits;
 use godot::prelude::*;
+
+/// An argument of any type that may be left out, and is then null. gdext gives a `Variant` no default.
+#[derive(Clone, Debug, Default)]
+pub struct Optional(pub Variant);
+
+impl GodotConvert for Optional {
+    type Via = Variant;
+
+    fn godot_shape() -> GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl ToGodot for Optional {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for Optional {
+    fn try_from_godot(variant: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(variant))
+    }
+}
+
+// SAFETY: As a default it is always null, which nothing can change.
+unsafe impl GodotImmutable for Optional {
+    fn into_runtime_immutable(self) -> Self {
+        Self::default()
+    }
+}
 
 /// Whether the variant holds an object that has been freed.
 pub fn is_freed(variant: &Variant) -> bool {

@@ -58,7 +58,7 @@ impl<R, S> Def<R, S> {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct GoalSettings {
     pub cooldown: f64,
     pub takeover: Takeover,
@@ -76,6 +76,15 @@ pub(crate) struct SensorSettings {
 pub(crate) type GoalDef = Def<GoalRules, GoalSettings>;
 pub(crate) type ActionDef = Def<ActionRules, ActionSettings>;
 pub(crate) type SensorDef = Def<SensorRules, SensorSettings>;
+
+impl GoalDef {
+    /// The goal that stands for an order to do this action.
+    pub(super) fn of_order(node: NodeId, rules: GoalRules) -> Self {
+        let (name, entry) = ((*rules.goal.name).into(), Rc::new(entry(Ok(rules))));
+        let settings = GoalSettings { takeover: Takeover::AtOnce, ..GoalSettings::default() };
+        Self { node, name, disabled: false, rules: entry.rules.clone(), settings, _entry: entry }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Behavior {

@@ -7,6 +7,7 @@ mod compiled;
 mod field;
 mod library;
 mod offers;
+mod order;
 mod reads;
 mod rules;
 mod set;
@@ -17,6 +18,7 @@ pub(crate) use compiled::CompiledGoal;
 pub(crate) use field::{Field, is_in_name};
 pub(crate) use library::{ActionDef, Behavior, GoalDef, Library, SensorDef, Subtree};
 pub(crate) use offers::Offers;
+pub(crate) use order::Order;
 pub(crate) use reads::Reads;
 pub(crate) use set::{BehaviorSet, Slot, Source};
 pub use spec::{

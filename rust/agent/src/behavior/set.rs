@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::compiled::{CompiledBehaviors, CompiledGoal};
 use super::library::{Behavior, Subtree, share};
+use super::order::Ordered;
 use super::rules::ActionRules;
 use super::{ActionDef, Field, GoalDef, Library, Offers, SensorDef, Takeover};
 use crate::host::Scene;
@@ -75,6 +76,7 @@ pub(crate) struct BehaviorSet {
     pub calls_functions: bool,
     /// The built-in names that its expressions read as the agent's facts.
     pub shadowed: ShadowedFacts,
+    pub ordered: Option<Ordered>,
     subtrees: Vec<Rc<Subtree>>,
     offers: u64,
 }
@@ -130,9 +132,19 @@ impl BehaviorSet {
         target: &Value,
         offers: &'a Offers,
     ) -> Option<(usize, &'a Rc<ActionDef>)> {
-        self.actions.iter().enumerate().find_map(|(index, slot)| {
-            slot.def(target, offers).filter(|def| def.node == node).map(|def| (index, def))
-        })
+        let at = |index: usize| {
+            self.actions[index]
+                .def(target, offers)
+                .filter(|def| def.node == node)
+                .map(|def| (index, def))
+        };
+        match &self.ordered {
+            Some(Ordered { order, actions: Some([_, copy]) }) if order.covers(node, target) => {
+                at(*copy)
+            }
+            Some(Ordered { actions: Some([_, copy]), .. }) => (0..*copy).find_map(at),
+            _ => (0..self.actions.len()).find_map(at),
+        }
     }
 }
 
@@ -178,6 +190,7 @@ impl Library {
                 is_polled: false,
                 scoring_uses_here: false,
                 calls_functions: false,
+                ordered: None,
                 shadowed,
                 subtrees,
                 offers: offers.serial,

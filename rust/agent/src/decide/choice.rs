@@ -14,6 +14,8 @@ pub(crate) enum Hindrance {
     Margin,
     /// It lets the current goal end first.
     AfterGoal,
+    /// The agent has an order.
+    Ordered,
     Uninterruptible,
     /// The step is committed for this many more seconds.
     Committed(f64),
@@ -91,6 +93,11 @@ impl Choice<'_> {
 
     /// What keeps the goal at `index` from replacing the current one, if there is one.
     pub fn hindrance(&self, index: usize) -> Option<Hindrance> {
+        match self.scores.behaviors.order_goal() {
+            Some(order) if order != index => return Some(Hindrance::Ordered),
+            Some(_) => return self.step.hindrance.filter(|_| !self.step.may_abort()),
+            None => {}
+        }
         let current = self.utility(self.current()?);
         if self.utility(index) - current < -TOLERANCE {
             Some(Hindrance::Outscored)

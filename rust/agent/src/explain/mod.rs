@@ -112,7 +112,7 @@ fn prospects(session: &mut Session<'_>, id: AgentId, scores: &Scores, index: usi
 /// How another goal stands in the way of the one at `index`, if one does.
 pub(crate) fn contest(agent: &Agent, scores: &Scores, index: usize) -> Option<Contest> {
     let choice = agent.choice(scores);
-    let (other, hindrance) = match choice.current() {
+    let (other, hindrance) = match choice.current().or(scores.behaviors.order_goal()) {
         Some(current) => (current, choice.hindrance(index)?),
         None => {
             let best = choice.best_rival()?;

@@ -153,6 +153,7 @@ impl fmt::Display for Contest {
                 "within the margin: its utility of {own} does not exceed the {theirs} of {rival} by more than the switch_margin of {}",
                 figure(self.margin)
             ),
+            Hindrance::Ordered => write!(f, "must wait, since the agent has an order"),
             Hindrance::AfterGoal => {
                 write!(f, "outscores {rival}, but its takeover_mode lets that goal end first")
             }

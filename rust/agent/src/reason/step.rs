@@ -43,6 +43,15 @@ pub enum Reason {
     AgentDeactivated,
     AgentReset,
     SaveLoaded,
+    OrderCancelled,
+    OrderReplaced,
+    /// The action of an order.
+    NotItsAction,
+    /// The target of an order, or with `None` a position.
+    WrongTarget {
+        action: Text,
+        target: Option<Text>,
+    },
     // The rest are found by checking a plan, so they name their step.
     PlanActionUnusable,
     SmartObjectGone,
@@ -138,6 +147,14 @@ impl fmt::Display for Reason {
             Self::AgentDeactivated => write!(f, "the agent was deactivated"),
             Self::AgentReset => write!(f, "the agent was reset"),
             Self::SaveLoaded => write!(f, "a save was loaded"),
+            Self::OrderCancelled => write!(f, "the order was cancelled"),
+            Self::OrderReplaced => write!(f, "another order replaced it"),
+            Self::NotItsAction => {
+                write!(f, "the action is not one of this agent's, or is out of use")
+            }
+            Self::WrongTarget { action, target } => {
+                write!(f, "{} is no target of {action}", target.as_deref().unwrap_or("a position"))
+            }
             Self::PlanActionUnusable => write!(f, "an action of the plan is gone or disabled"),
             Self::SmartObjectGone => write!(f, "a smart object of it is gone"),
             Self::TargetTaken => write!(f, "a target was taken as it was adopted"),

@@ -22,7 +22,10 @@ pub(crate) fn refresh_behaviors(session: &mut Session<'_>, id: AgentId) -> Rc<Be
             let agent = &mut agents[id];
             let roots =
                 std::iter::once(agent.node()).chain(agent.settings().behaviors.iter().copied());
-            let (behaviors, empty) = store.behavior_set(world, roots, shadowed, scene);
+            let (mut behaviors, empty) = store.behavior_set(world, roots, shadowed, scene);
+            if let Some(order) = agent.order() {
+                behaviors = Rc::new(behaviors.with_order(order, store.offers(world)));
+            }
             agent.set_behaviors(behaviors.clone(), empty, store.changes().now());
             behaviors
         }

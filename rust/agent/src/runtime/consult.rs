@@ -29,7 +29,9 @@ impl Session<'_> {
     /// The agent's goals.
     pub fn goals(&mut self, id: AgentId) -> Vec<NodeId> {
         let behaviors = self.has_agent(id).then(|| refresh_behaviors(self, id));
-        behaviors.iter().flat_map(|it| &it.goals).map(|goal| goal.node).collect()
+        let goals =
+            behaviors.iter().flat_map(|it| &it.goals[..it.order_goal().unwrap_or(it.goals.len())]);
+        goals.map(|goal| goal.node).collect()
     }
 
     /// The utility that a goal has for the agent now, whether or not it could be pursued.

@@ -7,7 +7,7 @@
 //! 1. `views`, `behaviors`, `spelling`: what an agent sees.
 //! 2. `scoring`, `checking`, `routing`: questions about its goals, its plan and its walks.
 //! 3. `steps/`: running a step, and letting go of plans and goals as that ends.
-//! 4. `thought/`: choosing, searching and adopting.
+//! 4. `orders`, `thought/`: choosing, searching and adopting.
 //! 5. `requests`, `frame`, `consult`: what the game calls.
 
 mod agent;
@@ -19,6 +19,7 @@ mod delivery;
 mod frame;
 mod lifecycle;
 mod observer;
+mod orders;
 mod queue;
 mod requests;
 mod routing;
@@ -34,6 +35,7 @@ pub(crate) use agent::Agent;
 pub(crate) use behaviors::refresh_behaviors;
 pub(crate) use consult::{ask_about, rate_now, search_now};
 pub(crate) use observer::{Observer, Sign};
+pub(crate) use orders::give_order;
 pub(crate) use scoring::rate_goals;
 pub use session::{Minds, Session};
 pub use state::{Footprint, State, Stats};

@@ -82,6 +82,12 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn emit(&mut self, id: AgentId, event: Event<'_>) {
+        // To a game, an agent that follows an order has no goal.
+        let order = self.agents[id].order().map(|it| it.action);
+        let event = match event {
+            Event::GoalChanged(goal) if goal == order => Event::GoalChanged(None),
+            event => event,
+        };
         self.outside(|game| game.emit(id, event));
     }
 

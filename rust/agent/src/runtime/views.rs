@@ -1,10 +1,10 @@
 //! Takes what one agent knows now.
 
-use goap_planner::embed::{Bar, ObjectId, Position, Snapshot, Text, Travel, Value};
+use goap_planner::embed::{Bar, ObjectId, Owner, Position, Snapshot, Text, Travel, Value};
 use smallvec::SmallVec;
 
 use super::{Session, State};
-use crate::behavior::{BehaviorSet, CompiledGoal, Slot, Source};
+use crate::behavior::{BehaviorSet, CompiledGoal, Order, Slot, Source};
 use crate::host::Whereabouts;
 use crate::ids::{AgentId, Holder, NodeId};
 use crate::settings::default_reach;
@@ -40,6 +40,12 @@ pub(crate) fn view_for(state: &State, id: AgentId, goal: NodeId, here: Position)
     if let Some(initial) = state.agent(id).selector().initial(goal) {
         snapshot.initial.clone_from(initial);
     }
+    if let Some(order) = state.agent(id).order().filter(|it| it.action == goal) {
+        snapshot.claims.extend(order.target.as_object().filter(|_| order.is_new));
+        if let Some(facts) = snapshot.facts_mut(Owner::Object(snapshot.actor)) {
+            facts.set(Order::target_fact(), order.target.clone());
+        }
+    }
     snapshot
 }
 
@@ -72,7 +78,8 @@ pub(super) fn locate_held(session: &mut Session<'_>, id: AgentId) {
 fn fact_roots(state: &State, id: AgentId) -> Vec<ObjectId> {
     let facts =
         state.world.facts(Holder::World(state.world_of(id))).into_iter().flat_map(|it| it.iter());
-    facts.filter_map(|fact| fact.1.as_object()).chain([state.agent(id).actor()]).collect()
+    let held = facts.map(|fact| &fact.1).chain(state.agent(id).order().map(|it| &it.target));
+    held.filter_map(Value::as_object).chain([state.agent(id).actor()]).collect()
 }
 
 #[inline]
@@ -111,6 +118,7 @@ pub(super) fn search_snapshot(
         behaviors,
         session.world.offers(agent.world()),
     );
+    behaviors.ordered.iter().for_each(|it| it.share_bars(&mut snapshot.bars));
     let allowed = behaviors.allowed_actions(goal, session.scene());
     if !allowed.is_empty() {
         for &action in compiled.task.relevant_actions() {

@@ -50,6 +50,8 @@ pub(super) struct Mind {
     #[serde(deserialize_with = "Option::deserialize")]
     pub footing: Option<Footing>,
     #[serde(deserialize_with = "Option::deserialize")]
+    pub order: Option<Order>,
+    #[serde(deserialize_with = "Option::deserialize")]
     pub goal: Option<Goal>,
 }
 
@@ -60,6 +62,13 @@ pub(super) struct Bar {
     pub left: Amount,
     pub failures: u32,
     pub reason: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Order {
+    pub action: Path,
+    pub target: Stored,
+    pub new: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -31,6 +31,7 @@ pub(super) fn from_format_1(save: &Value) -> Value {
         .flat_map(|it| it.values_mut());
     for mind in minds.filter_map(Value::as_object_mut) {
         mind.insert("initials".into(), json!({}));
+        mind.insert("order".into(), Value::Null);
         if let Some(Value::Object(plan)) = mind.get_mut("goal").and_then(|it| it.get_mut("plan")) {
             let cause = (plan.get("partial") == Some(&json!(true))).then_some(Cause::Limit.name());
             let added = [

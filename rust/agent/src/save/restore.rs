@@ -1,6 +1,6 @@
 //! Puts back facts, and what each agent remembers.
 
-use goap_planner::embed::{Name, ObjectId};
+use goap_planner::embed::{Name, ObjectId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tree;
@@ -8,14 +8,14 @@ use super::finder::Finder;
 use super::format::{Facts, Mind, Save};
 use super::pursuit::{announce_pursuit, restore_pursuit};
 use super::scalars::Path;
-use crate::behavior::BehaviorSet;
+use crate::behavior::{BehaviorSet, Order};
 use crate::decide::BlockedAction;
 use crate::host::Level;
 use crate::ids::{AgentId, Holder, NodeId};
 use crate::movement::LastArrival;
 use crate::plan::{Ending, Step};
 use crate::reason::Reason;
-use crate::runtime::{Session, State, refresh_behaviors, stop_agent};
+use crate::runtime::{Session, State, give_order, refresh_behaviors, stop_agent};
 use crate::world::Claim;
 
 /// Script runs only before and after the state is written, so it never sees half a save.
@@ -108,6 +108,20 @@ fn restore_mind(session: &mut Session<'_>, id: AgentId, mind: &Mind, finder: &mu
             session.set_known(id, object, true);
         }
     }
+    if let Some((saved, action)) =
+        mind.order.as_ref().and_then(|it| Some((it, finder.node(&it.action)?)))
+    {
+        // With its target missing it would be an order for any.
+        let mut is_whole = true;
+        let target = saved.target.value(|path| {
+            let object = finder.object(session, path);
+            is_whole = object.is_some();
+            object.map_or(Value::Null, Value::Object)
+        });
+        if is_whole {
+            give_order(session, id, Order { action, target, is_new: saved.new });
+        }
+    }
     let behaviors = refresh_behaviors(session, id);
     if let Some(goal) = &mind.goal {
         restore_pursuit(session, id, goal, &behaviors, finder);
@@ -134,9 +148,7 @@ fn restore_claims(state: &mut State, id: AgentId, objects: &[ObjectId], behavior
     let facts = state.own_facts(id).cloned().unwrap_or_default();
     state.edit_claims(|claims, _| {
         for &object in objects {
-            if !claims.has_room(id, object) {
-                claims.turn_out_latest(object);
-            }
+            claims.make_room(id, object);
             claims.claim(id, object);
         }
         claims.plan(id, &planned);

@@ -90,9 +90,17 @@ impl Writer<'_> {
         let (agent, now) = (state.agent(id), state.agent(id).now());
         let mut noticed: Vec<_> = agent.knowledge.iter().filter_map(|id| self.object(id)).collect();
         noticed.sort();
+        let order = agent.order().filter(|_| !agent.presence.is_stopping()).and_then(|it| {
+            it.target.as_object().map_or(Some(()), |id| self.object(id).map(drop))?;
+            Some(format::Order {
+                action: self.path(it.action)?,
+                target: self.value(&it.target, false),
+                new: it.is_new,
+            })
+        });
         // An agent that is being stopped is about to forget the rest, once any verdict is applied.
         if !agent.presence.is_live() && !agent.runner.is_decided() {
-            return Mind { noticed, ..Mind::default() };
+            return Mind { noticed, order, ..Mind::default() };
         }
         let (selector, left) = (agent.selector(), |time: f64| Amount::of(time - now));
         let cooldowns = selector.bars().cooldowns().iter().filter(|it| it.1 > now);
@@ -128,6 +136,7 @@ impl Writer<'_> {
                 slack: Amount::of(it.slack),
                 on_map: it.is_on_map,
             }),
+            order,
             goal: self.goal(agent),
         }
     }

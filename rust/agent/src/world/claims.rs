@@ -129,6 +129,13 @@ impl Claims {
         }
     }
 
+    /// Turns out as many of the latest holders as it takes to give the agent a place.
+    pub fn make_room(&mut self, id: AgentId, object: ObjectId) {
+        while !self.has_room(id, object) {
+            self.turn_out_latest(object);
+        }
+    }
+
     pub fn holders(&self, object: ObjectId) -> &[AgentId] {
         self.places.get(&object).map_or(&[], |places| &places.holders)
     }

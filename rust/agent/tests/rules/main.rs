@@ -13,6 +13,7 @@ mod functions;
 mod improving;
 mod mailroom;
 mod numbers;
+mod orders;
 mod planning;
 mod refusing;
 mod retrying;

@@ -48,6 +48,7 @@ fn a_save_of_format_1_loads_whole() {
     again.as_object_mut().unwrap().remove("siblings").unwrap();
     for mind in again["agents"].as_object_mut().unwrap().values_mut() {
         assert_eq!(mind.as_object_mut().unwrap().remove("initials"), Some(json!({})));
+        assert_eq!(mind.as_object_mut().unwrap().remove("order"), Some(json!(null)));
         if let Some(plan) = mind.pointer_mut("/goal/plan").and_then(|it| it.as_object_mut()) {
             let added = ["cause", "cheapest", "may_improve"].map(|key| plan.remove(key).unwrap());
             assert_eq!(added, [json!(null), json!(false), json!(false)]);

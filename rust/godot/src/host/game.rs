@@ -335,6 +335,12 @@ impl Game for Runtime {
                     [self.step_handle(agent, step).to_variant()]
                 });
             }
+            Event::OrderEnded(why) => self.signal(agent, &names.order_ended, || {
+                [
+                    why.is_none().to_variant(),
+                    why.map(ToString::to_string).unwrap_or_default().to_variant(),
+                ]
+            }),
             Event::PlanFailed(goal, reason) => {
                 self.signal(agent, &names.plan_failed, || {
                     [node(goal), reason.to_string().to_variant()]

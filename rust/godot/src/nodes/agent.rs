@@ -3,12 +3,13 @@
 use std::cell::{Cell, OnceCell};
 
 use goap_agent::{AgentId, AgentSettings, Cause, Holder, NoPlan, Plan, account};
-use goap_planner::embed::{ALGORITHMS, ObjectId};
+use goap_planner::embed::{ALGORITHMS, ObjectId, Value};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use super::{GoapGoal, behavior, warnings};
+use super::{GoapAction, GoapGoal, behavior, warnings};
+use crate::arguments::Optional;
 use crate::handles::{GoapFacts, GoapPlan, GoapStep};
 use crate::navigation::check_waypoints;
 use crate::runtime::runtime;
@@ -149,7 +150,7 @@ pub struct GoapAgent {
     /// The live facts of its world: `agent.world["alarm"] = true`.
     #[var(get, no_set, usage_flags = [NONE])]
     world: PhantomVar<Option<Gd<GoapFacts>>>,
-    /// The goal that it pursues; null when idle.
+    /// The goal that it pursues; null when it is idle or follows an order.
     #[var(get, no_set, usage_flags = [NONE])]
     current_goal: PhantomVar<Option<Gd<GoapGoal>>>,
     /// The plan that it follows; null when it has none.
@@ -216,6 +217,42 @@ impl GoapAgent {
     /// See [member GoapObject.portal_to].
     #[signal]
     fn portal_crossed(from: Gd<Node>, to: Gd<Node>);
+
+    /// Emitted once for each [method order_action]: when the action has succeeded, or else with the
+    /// [param reason] why it will not.
+    #[signal]
+    fn order_ended(succeeded: bool, reason: GString);
+
+    /// Has it do the [GoapAction] [param action] before any goal, and plan whatever that needs first.
+    /// [param target] is a node or a position, and with null the action chooses. It takes the target's
+    /// place from another agent if it must. A new order replaces the last.
+    #[func(gd_self)]
+    fn order_action(
+        this: Gd<Self>,
+        action: Variant,
+        #[opt(default = Optional::default())] target: Optional,
+    ) {
+        let Optional(target) = target;
+        let Some(action) = Self::argument::<GoapAction>(&this, &action, "order_action") else {
+            return;
+        };
+        let target = match crate::values::position(&target) {
+            Some(position) => Some(Value::Position(position)),
+            None if target.get_type() == VariantType::NIL => Some(Value::Null),
+            None => Self::object(&this, &target, "order_action").map(Value::Object),
+        };
+        let (id, action) = (this.bind().current_id(), id_of(&action));
+        if let Some((id, target)) = id.zip(target) {
+            runtime().request(move |session| session.order(id, action, target));
+        }
+    }
+
+    /// Ends the order that [method order_action] gave, if it has one, and aborts the step for it.
+    #[func(gd_self)]
+    fn cancel_order(this: Gd<Self>) {
+        let Some(id) = this.bind().id() else { return };
+        runtime().request(move |session| session.cancel_order(id));
+    }
 
     /// Searches for a plan for the [GoapGoal] [param goal] at once, whatever its utility, and changes nothing.
     #[func(gd_self)]

@@ -331,7 +331,7 @@ impl GoapAgent {
         objects.filter_map(|object| find(state.world().node_of(object)?)).collect()
     }
 
-    fn argument<T: Inherits<Node>>(
+    pub(super) fn argument<T: Inherits<Node>>(
         this: &Gd<Self>,
         argument: &Variant,
         method: &str,

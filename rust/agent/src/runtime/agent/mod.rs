@@ -10,7 +10,7 @@ use std::rc::Rc;
 use goap_planner::embed::ObjectId;
 
 use super::Observer;
-use crate::behavior::{BehaviorSet, Subtree};
+use crate::behavior::{BehaviorSet, Order, Subtree};
 use crate::decide::{ActivePlan, Choice, GoalSelector, Hindrance, Scores, StepStatus, Trigger};
 use crate::execute::{Sensors, StepRunner};
 use crate::ids::{NodeId, WorldId};
@@ -38,6 +38,7 @@ pub(crate) struct Agent {
     selector: GoalSelector,
     search: Option<Box<SearchRequest>>,
     behaviors: BehaviorLink,
+    order: Option<Box<Order>>,
     pub knowledge: Knowledge,
     pub arrival: Option<LastArrival>,
     pub observer: Option<Rc<dyn Observer>>,
@@ -61,6 +62,7 @@ impl Agent {
             selector: GoalSelector::default(),
             search: None,
             behaviors: BehaviorLink::default(),
+            order: None,
             knowledge: Knowledge::default(),
             arrival: None,
             observer: None,
@@ -150,6 +152,26 @@ impl Agent {
 
     pub fn behaviors(&self) -> Option<&Rc<BehaviorSet>> {
         self.behaviors.set()
+    }
+
+    pub fn order(&self) -> Option<&Order> {
+        self.order.as_deref()
+    }
+
+    /// Returns the last. An order is a part of its behaviours, so those are read again.
+    pub fn replace_order(&mut self, order: Option<Order>) -> Option<Box<Order>> {
+        if self.order.is_some() || order.is_some() {
+            self.behaviors.invalidate();
+            self.search = None;
+            self.schedule.mark(Trigger::Replan);
+        }
+        std::mem::replace(&mut self.order, order.map(Box::new))
+    }
+
+    /// The object whose place its order may still take from another. It has a plan from now on.
+    pub fn take_precedence(&mut self) -> Option<ObjectId> {
+        let order = self.order.as_mut()?;
+        order.target.as_object().filter(|_| std::mem::take(&mut order.is_new))
     }
 
     pub fn has_stale_behaviors(&self, store: &WorldStore) -> bool {

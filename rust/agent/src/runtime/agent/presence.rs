@@ -85,6 +85,10 @@ impl Presence {
         !std::mem::replace(&mut self.is_stopping, true)
     }
 
+    pub fn is_stopping(&self) -> bool {
+        self.is_stopping
+    }
+
     pub(super) fn reset(&mut self) {
         self.is_stopping = false;
     }

@@ -63,6 +63,9 @@ fn finish_step(session: &mut Session<'_>, id: AgentId, was_decided: bool) {
     session.outside(|game| game.stop(id, step.step(), &ending, now - step.began(), hook));
     if ending == Ending::Success {
         step.needs().use_up(session.scene());
+        if session.agent(id).order().is_some_and(|it| it.is_done_by(step.step())) {
+            end_order(session, id, Ok(()));
+        }
     }
 }
 
@@ -189,6 +192,21 @@ pub(in crate::runtime) fn drop_goal(session: &mut Session<'_>, id: AgentId, why:
     session.still(id)
 }
 
+/// Ends the agent's order, if it has one, with the plan and the step for it.
+pub(in crate::runtime) fn end_order(
+    session: &mut Session<'_>,
+    id: AgentId,
+    result: Result<(), Reason>,
+) {
+    let Some(order) = session.agent_mut(id).replace_order(None) else { return };
+    if session.current_goal(id) == Some(order.action) {
+        result.clone().err().into_iter().for_each(|why| end_step(session, id, why));
+        let_goal_go(session, id);
+    }
+    session.agent_mut(id).selector_mut().end_attempt();
+    session.emit(id, Event::OrderEnded(result.as_ref().err()));
+}
+
 fn let_goal_go(state: &mut State, id: AgentId) -> Option<NodeId> {
     let agent = state.agent_mut(id);
     let goal = agent.selector_mut().drop_goal()?;
@@ -201,7 +219,8 @@ fn let_goal_go(state: &mut State, id: AgentId) -> Option<NodeId> {
 
 /// Stops whatever the agent does, at once, so that it starts afresh.
 pub(crate) fn stop_agent(session: &mut Session<'_>, id: AgentId, why: Reason) {
-    end_step(session, id, why);
+    end_step(session, id, why.clone());
+    end_order(session, id, Err(why));
     let had_goal = session.current_goal(id).is_some();
     session.agent_mut(id).reset();
     session.edit_claims(|claims, _| claims.reset(id));

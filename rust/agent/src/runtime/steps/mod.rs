@@ -13,7 +13,7 @@ mod walking;
 
 pub(crate) use ending::stop_agent;
 pub(super) use ending::{
-    achieve, break_plan, drop_goal, end_step, finish_ended_step, guard_spending,
+    achieve, break_plan, drop_goal, end_order, end_step, finish_ended_step, guard_spending,
 };
 pub(super) use numbers::renew_speed;
 pub(super) use preparing::{prepare_step, review_step};

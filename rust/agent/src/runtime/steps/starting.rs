@@ -83,8 +83,10 @@ fn heed_start(session: &mut Session<'_>, id: AgentId) -> Flow {
     if agent.runner.is_decided() || !agent.plan().is_some_and(ActivePlan::is_in_doubt) {
         return Ok(());
     }
+    let order = agent.order().filter(|it| it.target != Value::Null);
+    let is_ordered = order.zip(session.current_step(id)).is_some_and(|it| it.0.is_done_by(it.1));
     let held = with_step(session, id, |view, host| view.target_fact(host)).flatten();
-    if let Some(target @ (Value::Object(_) | Value::Position(_))) = held {
+    if let Some(target @ (Value::Object(_) | Value::Position(_))) = held.filter(|_| !is_ordered) {
         redirect(session, id, target)?;
     }
     match check_plan(session, id)? {

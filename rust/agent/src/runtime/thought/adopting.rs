@@ -153,6 +153,11 @@ pub(super) fn adopt(
         achieve(session, id)?;
     }
     let claims = claims_of(session, id, &plan);
+    if let Some(object) = session.agent_mut(id).take_precedence()
+        && claims.iter().any(|claim| claim.object == object)
+    {
+        session.edit_claims(|all, _| all.make_room(id, object));
+    }
     if !claims.iter().all(|claim| session.may_claim(id, claim.object)) {
         return break_plan(session, id, Reason::TargetTaken).map(|()| Adoption::Overtaken);
     }

@@ -10,7 +10,7 @@ use crate::host::Event;
 use crate::ids::AgentId;
 use crate::reason::{Dropped, NoPlan, Reason};
 use crate::runtime::session::Flow;
-use crate::runtime::steps::{drop_goal, end_step};
+use crate::runtime::steps::{drop_goal, end_order, end_step};
 use crate::runtime::{Session, State, view_for};
 use crate::time::has_come;
 
@@ -47,6 +47,10 @@ pub(super) fn fail(
         // It was asked to replan, and has a step to go on with.
         agent.selector_mut().want_plan(false);
         return Ok(());
+    }
+    if behaviors.order_goal() == Some(index) {
+        end_order(session, id, Err(why.to_string().into()));
+        return session.still(id);
     }
     let Some(compiled) = behaviors.compiled_goal(index) else { return Ok(()) };
     if !claimed.is_empty() {

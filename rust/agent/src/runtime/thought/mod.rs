@@ -12,6 +12,7 @@ mod searching;
 use goap_planner::embed::Status;
 
 use super::checking::check_plan;
+use super::orders::review_order;
 use super::queue::Place;
 use super::routing::review_walks;
 use super::scoring::score;
@@ -69,6 +70,7 @@ fn deliberate(session: &mut Session<'_>, id: AgentId, pace: Pace) -> Flow {
     }
     session.agent_mut(id).selector_mut().forget_unwanted(&scores);
     review_plan(session, id)?;
+    review_order(session, id, &behaviors)?;
     choose(session, id, scores, pace)
 }
 
@@ -125,7 +127,10 @@ fn choose(session: &mut Session<'_>, id: AgentId, mut scores: Scores, pace: Pace
         if consider_result(session, id, &scores)? {
             return end_round(session, id);
         }
-        if had_goal && session.current_goal(id).is_none() {
+        if scores.behaviors.ordered.is_some() && session.agent(id).order().is_none() {
+            let behaviors = refresh_behaviors(session, id);
+            scores = score(session, id, &behaviors)?;
+        } else if had_goal && session.current_goal(id).is_none() {
             scores = score(session, id, &scores.behaviors)?;
         }
         let Some(index) = session.agent(id).choice(&scores).wanted() else {

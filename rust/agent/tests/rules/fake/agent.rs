@@ -121,6 +121,16 @@ impl Node {
         state(|state| state.replan(id));
     }
 
+    pub fn order(self, action: Self, target: impl Into<Value>) {
+        let (id, target) = (self.agent_id(), target.into());
+        request(move |session| session.order(id, action.0, target));
+    }
+
+    pub fn cancel_order(self) {
+        let id = self.agent_id();
+        request(move |session| session.cancel_order(id));
+    }
+
     pub fn advance(self, delta: f64) {
         let id = self.agent_id();
         request(move |session| session.advance(id, delta));

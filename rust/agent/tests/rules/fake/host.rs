@@ -197,6 +197,9 @@ impl Game for Fake {
             Event::GoalAchieved(goal) => format!("achieved {}", Node(goal).name()),
             Event::PlanFound(plan) => format!("plan {}", labels(plan)),
             Event::PlanFailed(goal, why) => format!("no plan {}: {why}", Node(goal).name()),
+            Event::OrderEnded(why) => {
+                format!("order {}", why.map_or("done".into(), ToString::to_string))
+            }
             Event::StepArrived(_) => return,
         };
         self.tell(self.actor(agent), line);
