@@ -1,5 +1,6 @@
 extends Control
-## Draws an agent's path, targets and claims over the game, and finds the agent under a click.
+## Draws an agent's path, targets, claims, beliefs and the places that it tried over the game, and
+## finds the agent under a click.
 
 const Palette := preload("palette.gd")
 const Projector := preload("projector.gd")
@@ -23,8 +24,9 @@ func _init() -> void:
 	mouse_filter = MOUSE_FILTER_IGNORE
 
 
-## [param sketch] has a [code]path[/code] of points, and [code]targets[/code] and
-## [code]claims[/code], each a [code]label[/code] and the point that it is [code]at[/code].
+## [param sketch] has a [code]path[/code] of points, and [code]targets[/code],
+## [code]claims[/code], [code]beliefs[/code] and [code]tried[/code], each a [code]label[/code] and
+## the point that it is [code]at[/code].
 func show_sketch(actor: Node, sketch: Dictionary) -> void:
 	_actor = actor
 	_sketch = sketch
@@ -66,14 +68,17 @@ func _draw() -> void:
 		if not ends.is_empty():
 			draw_line(ends[0], ends[1], _SHADOW, 5.0, true)
 			draw_line(ends[0], ends[1], accent, 2.5, true)
-	_draw_targets(projector)
+	var taken: Array[Rect2] = []
+	_draw_targets(projector, taken)
+	_draw_beliefs(projector, taken)
+	_draw_tried(projector, taken)
 	for claim: Dictionary in _sketch.claims:
 		_draw_claim(projector.project(_point(claim.at)))
 	if here.is_finite():
 		_draw_ring(projector.project(here), _RING * 1.5, accent)
 
 
-func _draw_targets(projector: Projector) -> void:
+func _draw_targets(projector: Projector, taken: Array[Rect2]) -> void:
 	var color := Palette.color(self, Palette.Tone.GOOD)
 	var labels: Dictionary[Vector3, Array] = {}
 	var last := Vector3.INF
@@ -87,12 +92,41 @@ func _draw_targets(projector: Projector) -> void:
 			draw_dashed_line(ends[0], ends[1], color, 2.0, dash)
 		labels.get_or_add(at, []).append(target.label)
 		last = at
-	var taken: Array[Rect2] = []
 	for at: Vector3 in labels:
 		var centre := projector.project(at)
 		_draw_ring(centre, _RING, color)
 		if centre.is_finite():
 			_draw_labels(centre, labels[at].slice(0, _LABEL_LINES), taken)
+
+
+func _draw_beliefs(projector: Projector, taken: Array[Rect2]) -> void:
+	var color := Palette.color(self, Palette.Tone.ACCENT)
+	for belief: Dictionary in _sketch.get("beliefs", []):
+		var centre := projector.project(_point(belief.at))
+		if centre.is_finite():
+			var corners := PackedVector2Array()
+			for turn in 5:
+				corners.append(centre + Vector2.UP.rotated(turn * TAU / 4.0) * _RING * 0.8)
+			draw_polyline(corners, _SHADOW, 4.5, true)
+			draw_polyline(corners, color, 2.0, true)
+			_draw_labels(centre, [belief.label], taken)
+
+
+## A place that would do is a dot, and one that was refused a cross.
+func _draw_tried(projector: Projector, taken: Array[Rect2]) -> void:
+	var arm := _RING * 0.4
+	for place: Dictionary in _sketch.get("tried", []):
+		var centre := projector.project(_point(place.at))
+		if not centre.is_finite():
+			continue
+		if not place.label:
+			draw_circle(centre, arm + 1.0, _SHADOW, true, -1.0, true)
+			draw_circle(centre, arm - 1.0, Palette.color(self, Palette.Tone.GOOD), true, -1.0, true)
+			continue
+		for way: Vector2 in [Vector2(arm, arm), Vector2(arm, -arm)]:
+			draw_line(centre - way, centre + way, _SHADOW, 5.0, true)
+			draw_line(centre - way, centre + way, Palette.color(self, Palette.Tone.BAD), 2.5, true)
+		_draw_labels(centre, [place.label], taken)
 
 
 ## Labels go above their ring, or beneath it, or where others have [param taken] both, nowhere.

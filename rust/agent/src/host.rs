@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Bulk, Leg, Name, ObjectId, Position, Simulation, Value};
+use goap_planner::embed::{Bulk, Leg, Name, ObjectId, Position, Sight, Simulation, Value};
 
 use smallvec::SmallVec;
 
@@ -160,6 +160,17 @@ pub trait Scene {
     /// Whether a node, which may be gone, is in a group.
     fn is_member(&self, node: NodeId, group: Name) -> bool;
 
+    /// The groups that a node is in.
+    fn groups(&self, _node: NodeId) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// A number that tells a goal, action or sensor from the others of its agent, and is the same
+    /// in every run.
+    fn author(&self, node: NodeId) -> u32 {
+        node.0 as u32
+    }
+
     /// The goals, actions and sensors at or beneath a node, in the order of the tree.
     fn behaviors(&self, root: NodeId) -> Vec<NodeId>;
 
@@ -228,6 +239,16 @@ pub trait Game: Scene {
         function: Name,
         arguments: &[Value],
     ) -> Option<Value>;
+
+    /// Whether no body lies on a line, unless no ray can be cast. `sensors` lists the agent's.
+    fn sees(
+        &self,
+        _agent: AgentId,
+        _sight: &Sight,
+        _sensors: &dyn Fn() -> Vec<NodeId>,
+    ) -> Option<bool> {
+        Some(true)
+    }
 
     /// Whether one of the action's lambdas accepts the state.
     fn allows(&self, action: NodeId, lambda: u32, state: &Simulation<'_>, target: &Value) -> bool;

@@ -31,8 +31,8 @@ pub mod trace;
 mod world;
 
 pub use behavior::{
-    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText,
-    Spec, Takeover,
+    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, Listening, SensorSpec,
+    SensorText, Spec, Takeover,
 };
 pub use explain::{Account, account};
 pub use host::{

@@ -1,6 +1,6 @@
 //! Puts an expression's calls to the game's script.
 
-use goap_planner::embed::{Caller, Host, Later, Leg, Name, Simulation, Value, Walked};
+use goap_planner::embed::{Caller, Host, Later, Leg, Name, Sight, Simulation, Value, Walked};
 
 use crate::behavior::{BehaviorSet, Source};
 use crate::host::Game;
@@ -30,6 +30,10 @@ impl ScriptHost<'_> {
 impl Host for ScriptHost<'_> {
     fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
         Ok(Some(in_the_open(leg)))
+    }
+
+    fn sees(&mut self, sight: &Sight) -> Result<Option<bool>, Later> {
+        Ok(self.game.sees(self.agent, sight, &|| self.behaviors.sensor_nodes()))
     }
 
     fn call(

@@ -57,6 +57,8 @@ pub struct AgentSettings {
     pub is_3d: bool,
     /// Whether it plans with objects that it has not noticed.
     pub knows_all_objects: bool,
+    /// Whether it plans with objects as it last noticed them, unless it knows them all.
+    pub uses_beliefs: bool,
     /// The subtrees that it takes goals, actions and sensors from, beside its own.
     pub behaviors: Vec<NodeId>,
 }
@@ -77,12 +79,17 @@ impl Default for AgentSettings {
             speed: default_speed(false),
             is_3d: false,
             knows_all_objects: true,
+            uses_beliefs: false,
             behaviors: Vec::new(),
         }
     }
 }
 
 impl AgentSettings {
+    pub(crate) fn believes(&self) -> bool {
+        self.uses_beliefs && !self.knows_all_objects
+    }
+
     pub(crate) fn options(&self) -> Options {
         let expansions = usize::try_from(self.max_expansions).unwrap_or(usize::MAX);
         let mut options = Options::default();

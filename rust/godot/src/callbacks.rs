@@ -33,8 +33,10 @@ impl GoapCallbacks {
         runtime.notice_edited_lists();
         let time_scale = Engine::singleton().get_time_scale();
         runtime.neighbors.borrow_mut().set_in_frame(true);
+        runtime.rays.borrow_mut().set_in_frame(true);
         runtime.request(move |session| session.frame(delta, time_scale));
         runtime.neighbors.borrow_mut().set_in_frame(false);
+        runtime.rays.borrow_mut().set_in_frame(false);
         runtime.animate_frame();
     }
 

@@ -16,7 +16,7 @@ use crate::handles::{FactNames, Views};
 use crate::host::{AgentBinding, Awaits, Bodies, MemberNames, ScriptErrors, Scripts, Squeezes};
 use crate::navigation::{Maps, Mirrors, Portals, Spaces};
 use crate::nodes::BehaviorLists;
-use crate::sensing::Neighbors;
+use crate::sensing::{Neighbors, Rays};
 use crate::{project_settings, report};
 
 thread_local! {
@@ -39,6 +39,7 @@ pub struct Runtime {
     pub steered: RefCell<SparseSecondaryMap<AgentId, Rid>>,
     pub squeezes: RefCell<Squeezes>,
     pub neighbors: RefCell<Neighbors>,
+    pub rays: RefCell<Rays>,
     pub animators: RefCell<Animators>,
     pub awaits: RefCell<Awaits>,
     pub lists: RefCell<BehaviorLists>,
@@ -111,6 +112,7 @@ impl Runtime {
             steered: RefCell::default(),
             squeezes: RefCell::default(),
             neighbors: RefCell::default(),
+            rays: RefCell::default(),
             animators: RefCell::default(),
             awaits: RefCell::default(),
             lists: RefCell::default(),

@@ -11,7 +11,7 @@ use crate::project_settings::{budget, threads};
 use crate::runtime::runtime;
 use crate::sensing::Watch;
 use crate::setters::own_getters;
-use crate::{report, save};
+use crate::{report, save, sensing};
 
 /// The settings and figures that all agents share.
 ///
@@ -34,6 +34,11 @@ pub struct GoapServer {
     /// give the same game on any number of threads.
     #[var(get, set)]
     deterministic: PhantomVar<bool>,
+    /// What `random()` and `scatter` come from. The same seed gives the same numbers, so set it to
+    /// `randi()` for a game that differs each time. It is saved.
+    #[var(get, set)]
+    random_seed: PhantomVar<i64>,
+
     /// The facts of the world that agents share when no [GoapWorld] is above them. They last
     /// through changes of scene.
     #[var(get, no_set)]
@@ -98,6 +103,16 @@ impl GoapServer {
     #[func(gd_self)]
     fn load_state(_this: Gd<Self>, root: Variant, data: Variant) -> godot::global::Error {
         save::load(&root, &data)
+    }
+
+    /// Makes a noise or the like where the node [param source] is. Each [GoapStimulusSensor] of that
+    /// [param kind] hears it, if its actor is in the same world and within [param radius]. The node
+    /// may be freed at once.
+    #[func(gd_self)]
+    fn emit_stimulus(_this: Gd<Self>, source: Variant, kind: StringName, radius: f64) {
+        if let Err(text) = sensing::emit_stimulus(&source, &kind, radius) {
+            report::error(&format!("GoapServer.{text}"));
+        }
     }
 
     /// Says that the graph or grid [param waypoints] has been changed. A game need not call it. One that
@@ -167,6 +182,16 @@ impl GoapServer {
     #[func]
     fn set_frame_budget_usec(&mut self, usec: i64) {
         change(|settings| settings.frame_budget = budget(usec));
+    }
+
+    #[func]
+    fn get_random_seed(&self) -> i64 {
+        runtime().state().world().random_seed()
+    }
+
+    #[func]
+    fn set_random_seed(&mut self, seed: i64) {
+        runtime().state().set_random_seed(seed);
     }
 
     #[func]

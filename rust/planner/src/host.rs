@@ -1,6 +1,6 @@
-//! What a search cannot know, and so asks: the cost of a path, and what script says.
+//! What a search cannot know, and so asks: the cost of a path, what can be seen, and what script says.
 
-use crate::model::{Leg, Name, Value, Walked};
+use crate::model::{Leg, Name, ObjectId, Position, Value, Walked};
 use crate::simulation::Simulation;
 
 /// The host has no answer yet. The search pauses, and asks again when it is next stepped.
@@ -16,6 +16,19 @@ pub enum Caller {
     Action(usize),
 }
 
+/// A line of sight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sight {
+    /// Where the one who looks stands.
+    pub from: Position,
+    /// Where that is which it looks at.
+    pub to: Position,
+    /// The two, if they are objects. Their own bodies hide nothing.
+    pub ends: [Option<ObjectId>; 2],
+    /// Whether it is the agent that looks.
+    pub is_own: bool,
+}
+
 /// Answers a search's questions. Within one search, a question must always get the same answer.
 pub trait Host {
     /// What the leg costs and where it ends, or `None` if no path comes within reach.
@@ -29,6 +42,11 @@ pub trait Host {
     /// The leg costs no less than this, which may say more than its straight line does.
     fn least(&mut self, _leg: &Leg) -> f64 {
         0.0
+    }
+
+    /// Whether no body lies on the line, or `None` if it cannot tell.
+    fn sees(&mut self, _sight: &Sight) -> Result<Option<bool>, Later> {
+        Ok(None)
     }
 
     /// What a script function returns, or `None` if it has no answer.

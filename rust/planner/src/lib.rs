@@ -31,11 +31,11 @@ pub mod embed {
         Assign, BuiltIn, Dependency, Effect, Expr, FactKey, KnownFacts, Local, NoAnswer, Node,
         Operator, Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes,
     };
-    pub use crate::host::{Caller, Host, Later, NoHost};
+    pub use crate::host::{Caller, Host, Later, NoHost, Sight};
     pub use crate::model::{
-        Action, Bar, Bulk, Facts, Goal, Groups, Item, LARGEST_EXACT, Leg, List, MAX_ENTRIES, Name,
-        Object, ObjectId, Objects, Owner, Position, Snapshot, TOLERANCE, Table, Targeting, Text,
-        Travel, Unavailable, Value, Walked,
+        Action, Bar, Bulk, Chance, Facts, Footholds, Goal, Groups, Item, LARGEST_EXACT, Leg, List,
+        MAX_ENTRIES, Map, Name, Object, ObjectId, Objects, Owner, Position, Snapshot, TOLERANCE,
+        Table, Targeting, Text, Travel, Unavailable, Value, Walked, stir, stir_text,
     };
     pub use crate::options::{ALGORITHMS, Algorithm, Options};
     pub use crate::outcome::{Obstacle, Outcome, Progress, Status, Step, WhyNot, WhyNotKind};

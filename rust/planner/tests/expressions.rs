@@ -71,8 +71,8 @@ fn built_in_names_depend_on_the_scope() {
     assert_eq!(root("delta", Scope::Sensor), Node::Delta);
     assert_eq!(root("world.speed", Scope::Goal), Node::WorldFact(Name::new("speed")));
     assert_eq!(
-        root("sees(here, target)", Scope::TargetedAction),
-        Node::Script(Name::new("sees"), vec![Node::Here, Node::Target])
+        root("can_see(here, target)", Scope::TargetedAction),
+        Node::Script(Name::new("can_see"), vec![Node::Here, Node::Target])
     );
     assert_eq!(root("initial( a+b  or c )", Scope::Goal), root("initial(a + b or c)", Scope::Goal));
 }
@@ -117,7 +117,14 @@ fn a_mistake_gets_its_column_and_a_fix() {
         ("a > 1e999", 5, "too large"),
         ("3x", 1, "not a number"),
         ("door.is_open()", 6, "no methods"),
-        ("here.x", 1, "no object"),
+        ("here.hp", 1, "no object"),
+        ("1 + distance(actor, 5)", 5, "`b` must be an object or a position"),
+        ("sees('player', actor)", 1, "`a` must be an object or a position"),
+        ("angle(a, b)", 1, "3 arguments, not 2"),
+        ("age(here)", 1, "must be an object"),
+        ("random(5)", 1, "0 arguments, not 1"),
+        ("nearest(foes)", 1, "in quotes"),
+        ("ring(here, 1, 4)", 1, "`target_points`"),
         ("  ", 1, "empty"),
     ];
     let effects = [
@@ -125,6 +132,7 @@ fn a_mistake_gets_its_column_and_a_fix() {
         ("armed", 6, "armed = true"),
         ("not armed", 1, "= false"),
         ("a /= 2", 3, "a = a /"),
+        ("here.x = 2", 1, "no fact"),
         ("speed = 2", 1, "actor.speed"),
         ("a = 1; b = 2", 6, "entry of its own"),
         ("target.n = 1", 1, "target_group"),
@@ -133,7 +141,15 @@ fn a_mistake_gets_its_column_and_a_fix() {
     ];
     let conditions = conditions.map(|case| (case, Expr::parse(case.0, Scope::Goal).unwrap_err()));
     let effects = effects.map(|case| (case, Effect::parse(case.0, Scope::Action).unwrap_err()));
-    for ((text, column, advice), error) in conditions.into_iter().chain(effects) {
+    let points = [
+        ("ring(here, 2, 257)", 1, "limit of 256"),
+        ("scatter(here, -2, 4)", 1, "0 or more"),
+        ("ring(here, here, 4)", 1, "a number"),
+        ("ring(target, 2, 4)", 6, "cannot use it"),
+        ("a + 1", 1, "no places"),
+    ];
+    let points = points.map(|case| (case, Expr::parse(case.0, Scope::Points).unwrap_err()));
+    for ((text, column, advice), error) in conditions.into_iter().chain(effects).chain(points) {
         assert!(error.column == column && error.message.contains(advice), "{text}: {error}");
     }
 }
@@ -163,5 +179,6 @@ fn depth_past_the_limit_is_refused_and_depth_within_it_evaluates() {
         }
     }
     assert!(Expr::parse(&format!("a{}", ".a".repeat(5_000)), Scope::Goal).is_err());
+    assert!(Expr::parse(&format!("{}a{}", "(".repeat(60), ".x)".repeat(60)), Scope::Goal).is_err());
     assert!(value(&format!("{}a", "a and ".repeat(5_000))).is_true());
 }

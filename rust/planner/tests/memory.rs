@@ -95,7 +95,7 @@ fn compiling_grows_in_step_with_the_actions_and_values() {
 #[test]
 fn a_task_compiles_within_its_limit_or_is_refused_with_the_cause() {
     for decision in [rooms(2_000), levels(2_000)] {
-        let statuses = [1, 4].map(|mebibytes: usize| {
+        let statuses = [1, 5].map(|mebibytes: usize| {
             let limit = mebibytes << 20;
             let (task, bytes) =
                 peak(|| Task::compile_within(&decision.actions, &decision.goal, limit));

@@ -20,10 +20,12 @@ const _PLACEHOLDERS: Dictionary[String, Dictionary] = {
 	{
 		"local_values": "One a line, such as n = min(target.n, 5)",
 		"requires": "One a line, such as wood >= 2",
+		"requires_throughout": "One a line, such as sees(actor, target)",
 		"effects": "One a line, such as wood -= 2",
 		"cost": "1",
 		"target_group": "",
 		"target_fact": "",
+		"target_points": "",
 		"duration_from": "Such as 6 / skill",
 		"cooldown_from": "",
 		"reach_from": "Such as weapon.range",

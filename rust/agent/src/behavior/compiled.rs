@@ -41,6 +41,10 @@ pub(crate) struct CompiledGoal {
     pub initials: Vec<(Text, Node, Caller)>,
     pub walks: bool,
     pub uses_script: bool,
+    /// Whether a plan may stop working with no fact changing.
+    pub is_polled: bool,
+    pub uses_chance: bool,
+    pub has_points: bool,
     /// Whether the facts of objects have been checked for misspellings.
     pub is_spelt: Cell<bool>,
 }
@@ -67,6 +71,9 @@ impl CompiledBehaviors {
         goal.last_task.replace(Some(task.clone()));
         let mut compiled = CompiledGoal {
             uses_script: task.uses_script(),
+            is_polled: task.uses_script(),
+            uses_chance: false,
+            has_points: false,
             task,
             relies_on: Topics::default(),
             depends_on: Topics::default(),
@@ -88,6 +95,7 @@ impl CompiledBehaviors {
             compiled.walks |= action.walks;
             match action.targeting {
                 Targeting::None => {}
+                Targeting::Points(_) => compiled.has_points = true,
                 Targeting::Group(group) => compiled.depends_on.add(Topic::Group(group)),
                 Targeting::Fact(_) | Targeting::Object(_) => compiled.has_single_targets = true,
             }
@@ -100,6 +108,8 @@ impl CompiledGoal {
     fn rely(&mut self, reads: &Reads) {
         self.relies_on.merge(&reads.topics);
         self.depends_on.merge(&reads.topics);
+        self.is_polled |= reads.uses_surroundings;
+        self.uses_chance |= reads.uses_chance;
         self.follows_objects |= reads.any_object || !reads.holders.is_empty();
     }
 

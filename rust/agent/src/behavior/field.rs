@@ -68,6 +68,15 @@ impl Field {
         fields
     }
 
+    /// Makes its random numbers differ from those of another node with the same text.
+    pub(super) fn set_author(&mut self, author: u32) {
+        match &mut self.syntax {
+            Ok(Syntax::Expr(expr)) => expr.root.set_author(author),
+            Ok(Syntax::Effect(effect)) => effect.set_author(author),
+            Err(_) => {}
+        }
+    }
+
     pub fn error(&self) -> Option<&SyntaxError> {
         self.syntax.as_ref().err()
     }

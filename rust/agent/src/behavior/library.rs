@@ -12,7 +12,8 @@ use super::compiled::{CompiledBehaviors, CompiledKey};
 use super::rules::{ActionRules, GoalRules, Parsed, SensorRules};
 use super::set::BehaviorSet;
 use super::{
-    ActionSettings, ActionText, Field, GoalSpec, GoalText, SensorText, Spec, Spelling, Takeover,
+    ActionSettings, ActionText, Field, GoalSpec, GoalText, Listening, SensorSpec, SensorText, Spec,
+    Spelling, Takeover,
 };
 use crate::host::{Level, Message, Scene};
 use crate::ids::NodeId;
@@ -71,6 +72,7 @@ pub(crate) struct GoalSettings {
 pub(crate) struct SensorSettings {
     pub interval: f64,
     pub scripted: bool,
+    pub listening: Option<Listening>,
 }
 
 pub(crate) type GoalDef = Def<GoalRules, GoalSettings>;
@@ -101,8 +103,9 @@ pub(crate) struct Subtree {
     pub is_stale: Cell<bool>,
 }
 
-/// A node's text, and the built-in names in it that facts and the node's script have taken.
-type Key<T> = (T, ShadowedFacts, Vec<&'static str>);
+/// A node's text, the built-in names in it that facts and the node's script have taken, and what
+/// tells its random numbers from others.
+type Key<T> = (T, ShadowedFacts, Vec<&'static str>, u32);
 
 /// The nodes, as they read for agents whose facts have taken certain built-in names.
 #[derive(Default)]
@@ -132,6 +135,8 @@ pub(crate) struct Library {
     pub(super) compiled: Shared<CompiledKey, CompiledBehaviors>,
     pub(super) sets: Shared<(ShadowedFacts, Vec<u64>), BehaviorSet>,
     serial: u64,
+    /// Whether any text may draw a random number.
+    pub is_random: bool,
     pub spelling: Spelling,
     pub messages: Vec<Message>,
 }
@@ -224,16 +229,20 @@ impl Library {
         // Text that has no use for a name is the same rules for agents with and without that fact.
         let mentions = |name: &&str| spec.expressions().any(|(.., text)| text.contains(name));
         let facts = facts.iter().filter(mentions).collect();
+        let is_random = ["random", "scatter"].iter().any(mentions);
+        let author = if is_random { scene.author(node) } else { 0 };
+        self.is_random |= is_random;
         // What even a broken node means to write is known, so that its one fault gets one message.
         let mut parse = || {
-            let fields =
+            let mut fields =
                 Field::parse_all(&spec, Shadowed { facts, functions: &functions, locals: &[] });
+            fields.iter_mut().for_each(|it| it.set_author(author));
             reading.spelling.learn_effects(&fields);
             fields
         };
         Some(match &spec {
             Spec::Goal(goal) => {
-                let key = (goal.text.clone(), facts, functions.clone());
+                let key = (goal.text.clone(), facts, functions.clone(), author);
                 let entry =
                     share(&mut self.goals, key, |_| entry(GoalRules::new(&goal.text, parse())));
                 let GoalSpec { cooldown, takeover, scripted, has_curve, may_restrict, .. } = *goal;
@@ -242,17 +251,21 @@ impl Library {
                 Behavior::Goal(reading.def(&spec, settings, entry, |it| &it.fields))
             }
             Spec::Action(action) => {
-                let key = (action.text.clone(), facts, functions.clone());
+                let key = (action.text.clone(), facts, functions.clone(), author);
                 let entry = share(&mut self.actions, key, |_| {
                     entry(ActionRules::new(&action.text, parse()))
                 });
                 Behavior::Action(reading.def(&spec, action.settings, entry, |it| &it.fields))
             }
             Spec::Sensor(sensor) => {
-                let key = (sensor.text.clone(), facts, functions.clone());
+                let key = (sensor.text.clone(), facts, functions.clone(), author);
                 let entry = share(&mut self.sensors, key, |_| entry(SensorRules::new(parse())));
-                let settings =
-                    SensorSettings { interval: sensor.interval, scripted: sensor.scripted };
+                let SensorSpec { interval, scripted, listening, .. } = *sensor;
+                listening
+                    .and_then(|it| it.fact)
+                    .into_iter()
+                    .for_each(|fact| reading.spelling.learn(false, fact));
+                let settings = SensorSettings { interval, scripted, listening };
                 Behavior::Sensor(reading.def(&spec, settings, entry, |it| &it.fields))
             }
         })

@@ -22,7 +22,7 @@ pub(crate) use order::Order;
 pub(crate) use reads::Reads;
 pub(crate) use set::{BehaviorSet, Slot, Source};
 pub use spec::{
-    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, SensorSpec, SensorText,
-    Spec, Takeover,
+    ActionSettings, ActionSpec, ActionText, GoalSpec, GoalText, Hooks, Listening, SensorSpec,
+    SensorText, Spec, Takeover,
 };
 pub(crate) use spelling::Spelling;

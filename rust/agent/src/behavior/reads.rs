@@ -11,7 +11,11 @@ pub(crate) struct Reads {
     pub holders: Vec<Node>,
     /// Whether facts are read of objects that `holders` cannot name.
     pub any_object: bool,
+    /// Whether it needs to know where the agent is, or where the objects in its facts are.
     pub uses_here: bool,
+    /// Whether it may change as things move or time passes.
+    pub uses_surroundings: bool,
+    pub uses_chance: bool,
     pub uses_distance: bool,
     pub uses_script: bool,
 }
@@ -30,6 +34,10 @@ impl Reads {
                 }
                 Dependency::Group(group) => self.topics.add(Topic::Group(group)),
                 Dependency::Here => self.uses_here = true,
+                Dependency::Surroundings | Dependency::Sight => {
+                    (self.uses_here, self.uses_surroundings) = (true, true)
+                }
+                Dependency::Chance => self.uses_chance = true,
                 Dependency::Distance => self.uses_distance = true,
                 Dependency::Script(..) => self.uses_script = true,
                 Dependency::Initial(..)

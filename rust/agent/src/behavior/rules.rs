@@ -84,10 +84,13 @@ impl ActionRules {
     /// An offered action is left with no targeting, which its object supplies.
     pub fn new(text: &ActionText, fields: Vec<Field>) -> Parsed<Self> {
         check(&fields)?;
-        text.target_fault().map_or(Ok(()), Err)?;
+        text.target_fault().map_or(Ok(()), |it| Err(it.1))?;
         let targeting = match (text.group(), expressions(&fields, "target_fact").pop()) {
             (Some(group), _) => Targeting::Group(Name::new(group)),
-            (None, fact) => fact.map_or(Targeting::None, Targeting::Fact),
+            (None, Some(fact)) => Targeting::Fact(fact),
+            (None, None) => expressions(&fields, "target_points")
+                .pop()
+                .map_or(Targeting::None, Targeting::Points),
         };
         let has_target = text.has_target();
         let single = |property| expressions(&fields, property).pop();
@@ -104,6 +107,7 @@ impl ActionRules {
         let action = Action {
             name: text.name.as_str().into(),
             requires: expressions(&fields, "requires"),
+            requires_throughout: Vec::new(),
             effects: effects(&fields),
             cost,
             reach_from: single("reach_from").filter(|_| has_target),
@@ -117,13 +121,17 @@ impl ActionRules {
             reach: text.reach.map(f64::from_bits),
             lambdas: text.lambdas,
         };
+        let action = action.throughout(expressions(&fields, "requires_throughout"));
         let mut reads = Reads::default();
         action.requires.iter().chain(&action.cost).for_each(|expr| reads.add(&expr.root));
         action.effects.iter().for_each(|effect| reads.add_effect(effect));
         let numbers = [&action.reach_from, &speed_from, &duration_from, &cooldown_from];
         numbers.into_iter().flatten().for_each(|expr| reads.add(&expr.root));
-        if let Targeting::Fact(fact) = &action.targeting {
-            reads.add(&fact.root);
+        if let Some(targets) = action.targeting.expression() {
+            // Points are chosen once, so that what they came from may move is no reason to poll.
+            let is_polled = reads.uses_surroundings;
+            reads.add(&targets.root);
+            reads.uses_surroundings &= is_polled || matches!(action.targeting, Targeting::Fact(_));
         }
         if action.walks {
             reads.topics.add(Topic::Map);

@@ -99,6 +99,13 @@ impl BehaviorSet {
         }
     }
 
+    /// The nodes of all its sensors, the disabled too.
+    pub fn sensor_nodes(&self) -> Vec<NodeId> {
+        let all = self.subtrees.iter().flat_map(|it| &it.behaviors);
+        all.filter_map(|it| if let Behavior::Sensor(def) = it { Some(def.node) } else { None })
+            .collect()
+    }
+
     pub fn goal_index(&self, node: NodeId) -> Option<usize> {
         self.goals.iter().position(|goal| goal.node == node)
     }

@@ -1,6 +1,6 @@
 //! What the node of a goal, an action or a sensor says.
 
-use goap_planner::embed::Scope;
+use goap_planner::embed::{Name, Scope};
 
 /// One node's properties.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +58,7 @@ pub struct GoalSpec {
 pub struct ActionText {
     pub name: String,
     pub requires: Vec<String>,
+    pub requires_throughout: Vec<String>,
     pub effects: Vec<String>,
     pub cost: String,
     pub local_values: Vec<String>,
@@ -67,6 +68,7 @@ pub struct ActionText {
     pub speed_from: String,
     pub target_group: String,
     pub target_fact: String,
+    pub target_points: String,
     pub max_targets: u32,
     pub claims_target: bool,
     pub walks: bool,
@@ -141,6 +143,17 @@ pub struct SensorSpec {
     pub interval: f64,
     /// Whether it has a `_sense`.
     pub scripted: bool,
+    /// Set if it runs when it hears a stimulus, and at no other time.
+    pub listening: Option<Listening>,
+}
+
+/// What a sensor listens for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Listening {
+    /// The kind of stimulus.
+    pub kind: Name,
+    /// The fact that gets its place.
+    pub fact: Option<Name>,
 }
 
 impl Spec {
@@ -172,7 +185,11 @@ impl Spec {
             }
             Self::Action(ActionSpec { text, .. }) => {
                 lists.push(("local_values", &text.local_values));
-                lists.extend([("requires", &*text.requires), ("effects", &text.effects)]);
+                lists.push(("requires", &text.requires));
+                lists.extend([
+                    ("requires_throughout", &*text.requires_throughout),
+                    ("effects", &text.effects),
+                ]);
                 texts.push(("duration_from", None, &text.duration_from));
                 texts.push(("cooldown_from", None, &text.cooldown_from));
                 if text.walks {
@@ -181,7 +198,10 @@ impl Spec {
                     texts.push(("speed_from", None, &text.speed_from));
                 }
                 texts.push(("cost", None, &text.cost));
-                texts.extend((!text.offered).then_some(("target_fact", None, &*text.target_fact)));
+                if !text.offered {
+                    texts.push(("target_fact", None, &text.target_fact));
+                    texts.push(("target_points", None, &text.target_points));
+                }
             }
             Self::Sensor(SensorSpec { text, .. }) => lists.push(("effects", &text.effects)),
         }
@@ -196,6 +216,7 @@ impl Spec {
         match self {
             Self::Sensor(_) => Scope::Sensor,
             Self::Action(_) if property == "target_fact" => Scope::Goal,
+            Self::Action(_) if property == "target_points" => Scope::Points,
             Self::Action(action) if action.text.has_target() => Scope::TargetedAction,
             Self::Action(_) => Scope::Action,
             Self::Goal(_) => Scope::Goal,
@@ -210,12 +231,23 @@ impl ActionText {
     }
 
     pub(crate) fn has_target(&self) -> bool {
-        self.offered || self.group().is_some() || !self.target_fact.trim().is_empty()
+        self.offered || self.target_sources().next().is_some()
     }
 
-    /// What is wrong with how it names its target.
-    pub(crate) fn target_fault(&self) -> Option<&'static str> {
-        (self.group().is_some() && !self.target_fact.trim().is_empty())
-            .then_some("target_group and target_fact are both set. Clear one of them")
+    /// The properties that say where its targets come from.
+    fn target_sources(&self) -> impl Iterator<Item = &'static str> {
+        let all = [
+            ("target_group", &self.target_group),
+            ("target_fact", &self.target_fact),
+            ("target_points", &self.target_points),
+        ];
+        all.into_iter().filter(|it| !self.offered && !it.1.trim().is_empty()).map(|it| it.0)
+    }
+
+    /// What is wrong with how it names its target, and in which property.
+    pub(crate) fn target_fault(&self) -> Option<(&'static str, String)> {
+        let mut sources = self.target_sources();
+        let (first, second) = (sources.next()?, sources.next()?);
+        Some((first, format!("{first} and {second} are both set. Clear one of them")))
     }
 }

@@ -43,8 +43,17 @@ pub(crate) struct Lacks {
 }
 
 fn is_of_facts(condition: &Expr) -> bool {
-    let is_other =
-        |it| matches!(it, Dependency::Script(..) | Dependency::Distance | Dependency::Here);
+    let is_other = |it| {
+        matches!(
+            it,
+            Dependency::Script(..)
+                | Dependency::Distance
+                | Dependency::Here
+                | Dependency::Surroundings
+                | Dependency::Sight
+                | Dependency::Chance
+        )
+    };
     !condition.root.dependencies().any(is_other)
 }
 
@@ -93,6 +102,8 @@ impl Lack {
         };
         match self.targeted().map(|action| &action.targeting) {
             None | Some(Targeting::None) => holds(&Value::Null),
+            // Points move with what they come from, so only a search can tell.
+            Some(Targeting::Points(_)) => true,
             Some(Targeting::Object(object)) => holds(&Value::Object(*object)),
             Some(Targeting::Fact(fact)) => (state.evaluate(&fact.root, Context::GOAL, &mut NoHost))
                 .is_ok_and(|it| matches!(it, Value::Object(_) | Value::Position(_)) && holds(&it)),
@@ -108,7 +119,7 @@ impl Lack {
         match self.targeted().map(|action| &action.targeting) {
             Some(Targeting::Group(group)) => reads.topics.add(Topic::Group(*group)),
             Some(Targeting::Fact(fact)) => reads.add(&fact.root),
-            None | Some(Targeting::None | Targeting::Object(_)) => {}
+            None | Some(Targeting::None | Targeting::Object(_) | Targeting::Points(_)) => {}
         }
     }
 }
@@ -132,7 +143,8 @@ impl Lacks {
         }
         let count = list.len();
         list.retain(|lack| lack.conditions().into_iter().all(is_of_facts));
-        let is_incomplete = compiled.uses_script || list.len() < count;
+        let is_incomplete =
+            compiled.is_polled || compiled.has_points || compiled.uses_chance || list.len() < count;
 
         list.retain(|lack| !lack.is_met(snapshot, &mut 0));
         let (mut reads, mut surroundings) = (Reads::default(), Topics::default());

@@ -13,7 +13,7 @@ use crate::host::Scene;
 use crate::ids::WorldId;
 use crate::reason::Reason;
 use crate::script::ScriptHost;
-use crate::world::WorldStore;
+use crate::world::{Knowledge, WorldStore};
 
 /// Why the rest of a plan does not work.
 #[derive(Debug)]
@@ -78,7 +78,7 @@ pub(crate) struct FirstStep {
 /// The planner's index for each remaining step's action, with its target located. `None` if the
 /// agent no longer has the action of a step that performs, whose end alone can tell more.
 pub(crate) fn find_actions(
-    (store, world): (&mut WorldStore, WorldId),
+    (store, world, knowledge): (&mut WorldStore, WorldId, &Knowledge),
     scene: &dyn Scene,
     behaviors: &BehaviorSet,
     plan: &ActivePlan,
@@ -104,7 +104,7 @@ pub(crate) fn find_actions(
             && !is_performing
         {
             store.refresh_group(group, scene);
-            if !store.is_member(world, group, *target) {
+            if !store.is_member(world, group, *target) && !knowledge.believes_in(group, *target) {
                 return Err(Fault::new(
                     at == 0,
                     Reason::LeftGroup { action: action.name.clone(), group },

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use goap_planner::embed::{
-    Action, Assign, Changes, Context, Effect, NoAnswer, Node, Simulation, Snapshot, Targeting,
-    Value,
+    Action, Assign, Changes, Context, Effect, NoAnswer, NoHost, Node, Simulation, Snapshot,
+    Targeting, Value,
 };
 
 use super::{Lines, RunningStep};
@@ -30,9 +30,11 @@ impl StepView {
     pub fn new(step: &RunningStep, mut snapshot: Snapshot, world: WorldId) -> Option<Self> {
         restore_remains(&mut snapshot, step.remains(), Holder::World(world));
         let target = &step.step().target;
+        let action = step.def().rules.as_ref().ok()?.action.clone();
+        face_facts(&mut snapshot, &action.effects, target);
         Some(Self {
             snapshot,
-            action: step.def().rules.as_ref().ok()?.action.clone(),
+            action,
             target: target.clone(),
             distance: step.distance(),
             sides: step.sides.clone(),
@@ -99,6 +101,24 @@ impl StepView {
         }
         let kept = effects.iter().enumerate().filter(|it| !overtaken.contains(&it.0));
         state.effects(&kept.map(|it| it.1.clone()).collect::<Vec<_>>(), self.context(), host)
+    }
+}
+
+/// Effects work on what an object really holds, whatever the agent believes of it.
+pub(crate) fn face_facts(snapshot: &mut Snapshot, effects: &[Effect], target: &Value) {
+    for effect in effects.iter().filter(|_| snapshot.known.is_some()).collect::<Vec<_>>() {
+        let mut written = effect.written();
+        while let Node::FactOf(holder, _) = written {
+            let context = Context { target, ..Context::GOAL };
+            // What is no object may be a table, which is a fact of one.
+            match Simulation::new(snapshot).evaluate(holder, context, &mut NoHost) {
+                Ok(Value::Object(id)) => {
+                    snapshot.objects.take_real_facts(id);
+                    break;
+                }
+                _ => written = holder,
+            }
+        }
     }
 }
 

@@ -13,7 +13,7 @@ mod spare_time;
 mod step;
 mod walking;
 
-pub(crate) use effects::StepView;
+pub(crate) use effects::{StepView, face_facts};
 pub(crate) use guard::Lines;
 pub(crate) use runner::StepRunner;
 pub(crate) use sensors::Sensors;

@@ -53,6 +53,10 @@ impl Needs {
         self.0.is_empty()
     }
 
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> {
+        self.0.iter().map(|it| it.object)
+    }
+
     pub fn add_target(&mut self, target: Option<ObjectId>, store: &WorldStore) {
         target.into_iter().for_each(|object| self.add(object, None, store));
     }

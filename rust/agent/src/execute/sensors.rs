@@ -49,6 +49,7 @@ impl Sensors {
         let clocks = sensors.iter().map(|sensor| {
             let interval = sensor.settings.interval;
             let (last, due) = match self.clocks.iter().find(|it| it.sensor.node == sensor.node) {
+                _ if sensor.settings.listening.is_some() => (start, f64::INFINITY),
                 Some(it) if it.sensor.settings.interval == interval => (it.last, it.due),
                 Some(it) => (it.last, (it.last + interval).max(now)),
                 None => (start, start + interval * phase),
@@ -80,12 +81,17 @@ impl Sensors {
 
     /// Each sensor, with the times at which it last ran and next does.
     pub fn times(&self) -> impl Iterator<Item = (NodeId, f64, f64)> {
-        self.clocks.iter().map(|clock| (clock.sensor.node, clock.last, clock.due))
+        self.clocks
+            .iter()
+            .filter(|clock| clock.due.is_finite())
+            .map(|clock| (clock.sensor.node, clock.last, clock.due))
     }
 
     /// Sets a sensor's clock to the seconds since it last ran, and those left until it next does.
     pub fn set_times(&mut self, sensor: NodeId, now: f64, (since, left): (f64, f64)) {
-        if let Some(clock) = self.clocks.iter_mut().find(|it| it.sensor.node == sensor) {
+        if let Some(clock) =
+            self.clocks.iter_mut().find(|it| it.sensor.node == sensor && it.due.is_finite())
+        {
             (clock.last, clock.due) =
                 (now - since, now + left.min(clock.sensor.settings.interval.max(0.0)));
         }

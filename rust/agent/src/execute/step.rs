@@ -68,6 +68,8 @@ pub(crate) struct RunningStep {
     pub(super) leeway: Option<f64>,
     /// For each effect of a step that waits for the game: on which side of its value the number began.
     pub(super) sides: Vec<Option<Ordering>>,
+    /// The reach that its walk goes on to, since its `requires_throughout` fail farther out.
+    pub closer: Option<f64>,
     /// What has been freed while it performs.
     remains: Vec<RemovedObject>,
     /// Whether it was loaded without its target, which no hook is written to start without.
@@ -89,6 +91,7 @@ impl RunningStep {
             timing: None,
             speed: None,
             leeway: None,
+            closer: None,
             sides: Vec::new(),
             remains: Vec::new(),
             is_mute: false,

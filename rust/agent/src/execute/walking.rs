@@ -75,7 +75,8 @@ impl StepRunner {
             }
             return true;
         }
-        let is_plain = custom.is_none() && there == stride.to && there != stride.here;
+        let is_plain =
+            custom.is_none() && step.closer.is_none() && there == stride.to && there != stride.here;
         if is_stuck {
             self.decide(Ending::Failure(Reason::Stuck));
         } else if let Some((corner, length)) = walk.stretch(there, *target)

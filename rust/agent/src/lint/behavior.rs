@@ -53,7 +53,9 @@ impl Behavior {
 
     /// A goal's conditions, or an action's.
     pub fn needs(&self) -> impl Iterator<Item = &Field> {
-        self.fields_of(if self.is_action() { "requires" } else { "conditions" })
+        self.fields
+            .iter()
+            .filter(|it| matches!(it.property, "conditions" | "requires" | "requires_throughout"))
     }
 
     pub fn reads(&self) -> impl Iterator<Item = FactKey> {

@@ -13,7 +13,7 @@ pub fn caveats(survey: &Survey, editor: &dyn Editor, agent: &Holder) -> Vec<Stri
     let behaviors = survey.behaviors(agent);
     let [mut calls, mut scores, mut lambdas, mut sensors, mut groups, mut scripted] =
         <[Names; 6]>::default();
-    let mut walks = false;
+    let (mut walks, mut looks) = (false, false);
     for behavior in &behaviors {
         let (name, source) = (behavior.name().to_owned(), editor.idle_source(behavior.node));
         match &behavior.spec {
@@ -36,6 +36,7 @@ pub fn caveats(survey: &Survey, editor: &dyn Editor, agent: &Holder) -> Vec<Stri
                 Dependency::Script(name, _) if source.is_some() => {
                     calls.insert(format!("{name}()"))
                 }
+                Dependency::Sight => std::mem::replace(&mut looks, true),
                 Dependency::Group(group) => groups.insert(group.to_string()),
                 Dependency::Fact(fact, _) => scripted.insert(fact.name().to_string()),
                 _ => false,
@@ -56,6 +57,9 @@ pub fn caveats(survey: &Survey, editor: &dyn Editor, agent: &Holder) -> Vec<Stri
     let mut caveats: Vec<_> = listed.map(|(it, words)| format!("{words}: {}.", list(it))).collect();
     if walks {
         caveats.push("The navigation map is not running, so walks are straight lines.".into());
+    }
+    if looks {
+        caveats.push("Physics is not running, so sees() is always true.".into());
     }
     if agent.must_notice {
         caveats.push("The agent is taken to have noticed every object.".into());

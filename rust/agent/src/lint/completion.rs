@@ -105,7 +105,7 @@ fn words(
     match behavior.spec.scope(property) {
         Scope::TargetedAction => built_in.extend(["target", "distance"]),
         Scope::Sensor => built_in.push("delta"),
-        Scope::Goal | Scope::Action => {}
+        Scope::Goal | Scope::Action | Scope::Points => {}
     }
     built_in.extend(start.split(|it| !is_in_name(it)).any(takes_group).then_some("it"));
     let keywords = ["true", "false", "null", "not", "and", "or", "if", "else", "in"];
@@ -115,7 +115,10 @@ fn words(
         locals.map(|it| (Local::name_in(&it.text).into(), "local value")).collect();
     words.extend(own_facts(survey, node));
     words.extend(built_in.into_iter().map(|word| (word.into(), "built in")));
-    words.extend(BuiltIn::names().map(|name| (format!("{name}("), "function")));
+    let fits = |name: &&str| {
+        property == "target_points" || !BuiltIn::named(name).is_some_and(BuiltIn::gives_points)
+    };
+    words.extend(BuiltIn::names().filter(fits).map(|name| (format!("{name}("), "function")));
     let methods = editor.methods(node).into_iter().filter(|name| !name.starts_with(['_', '@']));
     words.extend(methods.map(|name| (format!("{name}("), "script")));
     words.extend(keywords.map(|word| (word.into(), "keyword")));

@@ -104,8 +104,8 @@ fn check_field(survey: &Survey, editor: &dyn Editor, node: NodeId, field: &Field
 fn check_target(survey: &Survey, editor: &dyn Editor, behavior: &Behavior) -> Option<Fault> {
     let Spec::Action(ActionSpec { text, .. }) = &behavior.spec else { return None };
     let fault = |property, message| Fault::of(behavior.node, property, message);
-    if let Some(message) = text.target_fault() {
-        return Some(Fault { is_error: true, ..fault("target_group", message.into()) });
+    if let Some((property, message)) = text.target_fault() {
+        return Some(Fault { is_error: true, ..fault(property, message) });
     }
     let of_walks = [("reach_from", &text.reach_from), ("speed_from", &text.speed_from)];
     if let Some((property, _)) = of_walks.iter().find(|it| !text.walks && !it.1.trim().is_empty()) {
@@ -114,8 +114,8 @@ fn check_target(survey: &Survey, editor: &dyn Editor, behavior: &Behavior) -> Op
     if let Some(group) = text.group() {
         return Some(fault("target_group", doubt_group(survey, editor, group)?));
     }
-    let message = "This SpatialAction has nothing to walk to. Set target_group or target_fact, \
-        or put it beneath a GoapObject.";
+    let message = "This SpatialAction has nothing to walk to. Set target_group, target_fact or \
+                   target_points, or put it beneath a GoapObject.";
     (text.walks && !text.has_target() && behavior.node != survey.root)
         .then(|| fault("", message.into()))
 }

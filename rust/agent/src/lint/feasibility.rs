@@ -41,7 +41,16 @@ pub(super) fn why_unachievable(survey: &Survey, goal: &Behavior) -> Option<Strin
 
 /// Says so if no action writes any fact of the goal's.
 fn neglect(survey: &Survey, goal: &Behavior, actions: &[&Behavior]) -> Option<String> {
-    let moves = |it| matches!(it, Dependency::Here | Dependency::Script(..));
+    let moves = |it| {
+        matches!(
+            it,
+            Dependency::Here
+                | Dependency::Script(..)
+                | Dependency::Surroundings
+                | Dependency::Sight
+                | Dependency::Chance
+        )
+    };
     if goal.needs().flat_map(Field::dependencies).any(moves) {
         return None;
     }

@@ -82,7 +82,7 @@ impl Walker {
         self.stranded_at == Some(at)
     }
 
-    pub(super) fn terrain(&self, space: u16) -> &Terrain {
+    pub fn terrain(&self, space: u16) -> &Terrain {
         let mut others = self.beyond.iter().flat_map(|it| &it.terrains);
         others.find(|it| it.0 == space).map_or(&self.terrain, |it| &it.1)
     }

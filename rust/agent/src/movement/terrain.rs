@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use goap_planner::embed::Position;
+use goap_planner::embed::{Map, Position};
 
 use super::{Mesh, Waypoints};
 use crate::settings::default_reach;
@@ -73,5 +73,16 @@ impl Terrain {
         let [x, y, z] = [to.x - from.x, to.y - from.y, to.z - from.z].map(|it| it / count);
         (0..count as u32)
             .fold(from, |at, _| step(at, Position { x: at.x + x, y: at.y + y, z: at.z + z, ..at }))
+    }
+}
+
+impl Map for Terrain {
+    fn nearest(&self, at: Position) -> Position {
+        let nearest = match self {
+            Self::Mesh { key, copy: Some(mesh), .. } => mesh.nearest(at, key.layers),
+            Self::Waypoints(it) => it.nearest(at),
+            _ => None,
+        };
+        nearest.map_or(at, |it| Position { is_3d: at.is_3d, ..it })
     }
 }

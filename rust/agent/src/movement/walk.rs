@@ -76,6 +76,10 @@ impl Walk {
         self.has_moved
     }
 
+    pub fn is_in_a_leap(&self) -> bool {
+        self.route.as_ref().is_some_and(|it| it.is_leap(it.next))
+    }
+
     pub fn wants_route(&self) -> bool {
         self.wants_route
     }

@@ -13,6 +13,9 @@ use crate::ids::AgentId;
 pub(crate) fn refresh_behaviors(session: &mut Session<'_>, id: AgentId) -> Rc<BehaviorSet> {
     let (scene, world) = (session.scene(), session.agent(id).world());
     session.world.refresh_offers(world, scene);
+    let State { agents, world: store, .. } = &mut **session;
+    let agent = &mut agents[id];
+    agent.knowledge.settle(agent.settings().believes(), agent.actor(), store, scene);
     let agent = session.agent(id);
     let behaviors = match agent.behaviors().filter(|_| !agent.has_stale_behaviors(&session.world)) {
         Some(behaviors) => behaviors.clone(),

@@ -18,11 +18,27 @@ pub(super) fn start_of(session: &mut Session<'_>, id: AgentId) -> Option<(Positi
     Some((step.from(), FirstStep { is_performing: !step.is_walking(), waived, remaining }))
 }
 
+/// Whether the agent walks to a smart object that has gone, and its action with it, out of sight.
+/// Nothing can be told of the plan until it arrives.
+pub(super) fn is_misled(state: &State, id: AgentId) -> bool {
+    let Some(step) = state.agent(id).runner.step().filter(|it| it.is_walking()) else {
+        return false;
+    };
+    step.step().target.as_object().is_some_and(|target| {
+        state.belief(id, target).is_some_and(|it| !it.absent)
+            && step.action().is_some_and(|it| it.is_offered)
+            && state.action_of(id, step.step()).is_none()
+    })
+}
+
 /// Checks the plan that the agent follows.
 pub(super) fn check_plan(session: &mut Session<'_>, id: AgentId) -> Flow<Result<(), Fault>> {
     let Some(plan) = session.agent_mut(id).plan_mut() else { return Ok(Ok(())) };
     plan.set_in_doubt(false);
     let plan = plan.clone();
+    if is_misled(session, id) {
+        return Ok(Ok(()));
+    }
     let running = start_of(session, id);
     let start = running.unwrap_or_else(|| (planning_position(session, id).0, FirstStep::default()));
     let verdict = verify(session, id, &plan, &start, None);
@@ -48,16 +64,21 @@ pub(super) fn verify(
     initial: Option<&Initial>,
 ) -> Result<Reliance, Fault> {
     let (behaviors, goal) = (refresh_behaviors(session, id), plan.plan().goal);
-    if let Some(compiled) = behaviors.goal_index(goal).and_then(|it| behaviors.compiled_goal(it)) {
+    let compiled = behaviors.goal_index(goal).and_then(|it| behaviors.compiled_goal(it));
+    if let Some(compiled) = compiled {
         locate_groups(session, id, &compiled.relies_on);
     }
     let (scene, world) = (session.scene(), session.agent(id).world());
-    let Some(actions) = find_actions((&mut session.world, world), scene, &behaviors, plan, first)?
+    let State { agents, world: store, .. } = &mut **session;
+    let Some(actions) =
+        find_actions((store, world, &agents[id].knowledge), scene, &behaviors, plan, first)?
     else {
         return Ok(Reliance::default());
     };
-    if actions.iter().any(|&it| behaviors.actions[it].rules.reads.uses_here) {
-        locate_held(session, id);
+    let uses_here = actions.iter().any(|&it| behaviors.actions[it].rules.reads.uses_here);
+    if let Some(compiled) = compiled.filter(|it| uses_here || it.is_polled) {
+        let targets = plan.rest().iter().filter_map(|it| it.target.as_object());
+        locate_held(session, id, &compiled.relies_on, targets);
     }
     let mut snapshot = view_for(session, id, goal, *here);
     initial.into_iter().for_each(|initial| snapshot.initial.clone_from(initial));
@@ -77,6 +98,9 @@ pub(super) fn claims_of(state: &State, id: AgentId, plan: &ActivePlan) -> SmallV
             claims.push(Claim { object, last_step: at });
         }
     }
-    claims.retain(|claim| claim.last_step >= plan.next_index());
+    // An object that is only believed in has no places.
+    let is_real =
+        |object| state.world.node_of(object).is_some() || state.belief(id, object).is_none();
+    claims.retain(|claim| claim.last_step >= plan.next_index() && is_real(claim.object));
     claims
 }

@@ -91,37 +91,6 @@ impl State {
         }
     }
 
-    /// Lets the agent plan with an object, or stops it.
-    pub fn set_known(&mut self, id: AgentId, object: ObjectId, is_known: bool) {
-        if let Some(agent) = self.agents.get_mut(id)
-            && agent.knowledge.set(object, is_known, &mut self.world)
-            && !agent.settings().knows_all_objects
-        {
-            agent.reconsider(Trigger::Knowledge);
-        }
-    }
-
-    /// Makes the agent forget every object.
-    pub fn forget_all(&mut self, id: AgentId) {
-        if let Some(agent) =
-            self.agents.get_mut(id).filter(|it| it.knowledge.iter().next().is_some())
-        {
-            agent.knowledge.reset();
-            agent.reconsider(Trigger::Knowledge);
-        }
-    }
-
-    /// The objects that the agent has noticed.
-    pub fn known(&self, id: AgentId) -> impl Iterator<Item = ObjectId> {
-        let known = self.agents.get(id).into_iter().flat_map(|agent| agent.knowledge.iter());
-        known.filter(|&id| self.world.node_of(id).is_some())
-    }
-
-    /// Whether the agent has noticed the object.
-    pub fn has_noticed(&self, id: AgentId, object: ObjectId) -> bool {
-        self.agents.get(id).is_some_and(|agent| agent.knowledge.has(object))
-    }
-
     /// Sets how many agents may claim the object; 0 for any number. The latest lose what is cut.
     pub fn set_capacity(&mut self, object: ObjectId, capacity: u32) {
         if self.world.node_of(object).is_some() {

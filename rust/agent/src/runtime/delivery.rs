@@ -55,7 +55,10 @@ impl State {
                     self.settle_claims(agent);
                 }
             }
-            Notice::Removed(object) => self.claims.remove_object(object),
+            Notice::Removed(object) => {
+                self.claims.remove_object(object);
+                self.keep_believing(object);
+            }
         }
     }
 

@@ -4,7 +4,7 @@
 //! which take a view from one part, call script with the state free, and hand the answer to another.
 //! Each calls only those that come before it here:
 //!
-//! 1. `views`, `behaviors`, `spelling`: what an agent sees.
+//! 1. `knowing`, `views`, `behaviors`, `spelling`: what an agent sees.
 //! 2. `scoring`, `checking`, `routing`: questions about its goals, its plan and its walks.
 //! 3. `steps/`: running a step, and letting go of plans and goals as that ends.
 //! 4. `orders`, `thought/`: choosing, searching and adopting.
@@ -17,6 +17,7 @@ mod consult;
 mod control;
 mod delivery;
 mod frame;
+mod knowing;
 mod lifecycle;
 mod observer;
 mod orders;

@@ -82,7 +82,7 @@ fn objection(
     let suits = match action.targeting {
         _ if order.target == Value::Null => true,
         Targeting::None => false,
-        Targeting::Fact(_) => true,
+        Targeting::Fact(_) | Targeting::Points(_) => true,
         Targeting::Object(own) => object == Some(own),
         Targeting::Group(group) => {
             session.world.refresh_group(group, scene);

@@ -3,7 +3,7 @@
 use goap_planner::embed::{Context, Leg, Position, Simulation, Value};
 
 use super::session::Flow;
-use super::views::{locate, locate_groups, own_reach, planning_position, view};
+use super::views::{locate, locate_reads, own_reach, planning_position, view};
 use super::{Session, State};
 use crate::behavior::ActionDef;
 use crate::decide::{ActivePlan, Fault, Trigger};
@@ -32,9 +32,9 @@ pub(super) fn leg_of(
     from: Position,
 ) -> Option<Leg> {
     let rules = action.rules.as_ref().ok().filter(|it| it.action.walks)?;
-    let Whereabouts::At(to) = locate(session, target) else { return None };
+    let Whereabouts::At(to) = locate(session, id, target) else { return None };
     let given = rules.action.reach_given(rules.action.reach_from.as_ref().and_then(|reach| {
-        locate_groups(session, id, &rules.reads.topics);
+        locate_reads(session, id, &rules.reads, target);
         let (snapshot, behaviors) =
             (view(session, id, from), session.agent(id).behaviors()?.clone());
         session.evaluate((id, &behaviors, action.node), |host| {
@@ -42,8 +42,11 @@ pub(super) fn leg_of(
             Simulation::new(&snapshot).evaluate(&reach.root, context, host).ok()?.as_number()
         })
     }));
-    let bulk =
-        || target.as_object().and_then(|it| session.world.object(it)?.bulk.as_deref().copied());
+    let bulk = || {
+        target.as_object().and_then(|it| {
+            session.belief(id, it).or(session.world.object(it))?.bulk.as_deref().copied()
+        })
+    };
     // Positions are 32-bit, so no walker can be relied on to land on an exact spot.
     let reach =
         given.unwrap_or_else(|| own_reach(session, id)).max(default_reach(to.is_3d) / 4000.0);
@@ -70,7 +73,9 @@ pub(super) fn walker(
 pub(super) fn remaining_walk(session: &mut Session<'_>, id: AgentId) -> Option<f64> {
     let step = session.agent(id).runner.step().filter(|it| it.is_walking())?;
     step.def().usable().filter(|it| it.reads.uses_distance)?;
-    let Whereabouts::At(target) = locate(session, &step.step().target.clone()) else { return None };
+    let Whereabouts::At(target) = locate(session, id, &step.step().target.clone()) else {
+        return None;
+    };
     session.agent(id).runner.step()?.walk()?.remaining(session.scene().position(id)?, target)
 }
 
@@ -82,7 +87,7 @@ pub(super) fn survey(
 ) -> Result<(), Lost> {
     let ((from, stands_at), scene) = (planning_position(session, id), session.scene());
     ready.from = from;
-    let Whereabouts::At(to) = locate(session, &ready.step.target) else { return Ok(()) };
+    let Whereabouts::At(to) = locate(session, id, &ready.step.target) else { return Ok(()) };
     if !ready.action.usable().is_some_and(|it| it.action.walks) {
         ready.distance = from.distance_to(to);
         return Ok(());
@@ -138,7 +143,7 @@ pub(super) fn review_walks(session: &mut Session<'_>, id: AgentId) -> Flow<Optio
     })
 }
 
-fn reroute(session: &mut Session<'_>, id: AgentId) -> Result<(), Lost> {
+pub(super) fn reroute(session: &mut Session<'_>, id: AgentId) -> Result<(), Lost> {
     let Some(step) = session.agent(id).runner.step() else { return Ok(()) };
     let Some((walk, from)) =
         step.walk().filter(|it| it.wants_route()).zip(session.scene().position(id))
@@ -147,8 +152,10 @@ fn reroute(session: &mut Session<'_>, id: AgentId) -> Result<(), Lost> {
     };
     let (mut walk, action, target) =
         (walk.resumed(), step.def().clone(), step.step().target.clone());
+    let closer = step.closer;
     let (walker, paths) = (walker(session, id, Some(from))?, session.paths.clone());
     let Some(leg) = leg_of(session, id, (&action, &target), from) else { return Ok(()) };
+    let leg = closer.map_or(leg, |reach| Leg { reach, edges: None, ..leg });
     session.outside(|game| paths.route((game, &walker), &mut walk, &leg, false))?;
     if let Some(step) = session.agent_mut(id).runner.step_mut() {
         step.set_stage(Stage::Walking(walk));

@@ -10,6 +10,7 @@ use super::views::{locate_groups, locate_held, planning_position, view};
 use crate::behavior::{BehaviorSet, GoalDef};
 use crate::decide::{Judge, Rating, Score, Scores, Utility, is_met};
 use crate::ids::AgentId;
+use crate::topics::Topics;
 
 pub(super) fn score(
     session: &mut Session<'_>,
@@ -103,9 +104,14 @@ fn weigh(
 }
 
 fn scoring_view(session: &mut Session<'_>, id: AgentId, behaviors: &BehaviorSet) -> Snapshot {
-    locate_groups(session, id, &behaviors.scoring);
-    let here = behaviors.scoring_uses_here.then(|| {
-        locate_held(session, id);
+    view_of(session, id, &behaviors.scoring, behaviors.scoring_uses_here)
+}
+
+#[inline]
+fn view_of(session: &mut Session<'_>, id: AgentId, topics: &Topics, uses_here: bool) -> Snapshot {
+    locate_groups(session, id, topics);
+    let here = uses_here.then(|| {
+        locate_held(session, id, topics, None);
         planning_position(session, id).0
     });
     view(session, id, here.unwrap_or_default())
@@ -118,5 +124,12 @@ fn view_of_goal(
     goal: &GoalDef,
 ) -> Snapshot {
     let initial = session.agent(id).selector().initial(goal.node).cloned().unwrap_or_default();
-    Snapshot { initial, ..scoring_view(session, id, behaviors) }
+    let view = match &goal.rules {
+        // What it reads is not among what the set's goals do.
+        Ok(rules) if goal.disabled => {
+            view_of(session, id, &rules.scoring.topics, rules.scoring.uses_here)
+        }
+        _ => scoring_view(session, id, behaviors),
+    };
+    Snapshot { initial, ..view }
 }

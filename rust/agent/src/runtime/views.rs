@@ -1,14 +1,17 @@
 //! Takes what one agent knows now.
 
-use goap_planner::embed::{Bar, ObjectId, Owner, Position, Snapshot, Text, Travel, Value};
+use goap_planner::embed::{Bar, Chance, ObjectId, Owner, Position, Snapshot, Text, Travel, Value};
 use smallvec::SmallVec;
 
 use super::{Session, State};
-use crate::behavior::{BehaviorSet, CompiledGoal, Order, Slot, Source};
+use crate::behavior::{BehaviorSet, CompiledGoal, Order, Reads, Slot, Source};
 use crate::host::Whereabouts;
 use crate::ids::{AgentId, Holder, NodeId};
 use crate::settings::default_reach;
-use crate::topics::Topics;
+use crate::topics::{Topic, Topics};
+
+/// The objects in the facts of a larger group's members are located only for a search.
+const MOST_FOLLOWED: usize = 256;
 
 const NOT_ALLOWED: &str = "is not among the goal's allowed_actions";
 
@@ -16,7 +19,7 @@ const NOT_ALLOWED: &str = "is not among the goal's allowed_actions";
 pub(crate) fn view(state: &State, id: AgentId, here: Position) -> Snapshot {
     let (agent, settings) = (state.agent(id), state.agent(id).settings());
     let (objects, groups, world) = state.world.view(agent.world(), agent.actor());
-    Snapshot {
+    let mut snapshot = Snapshot {
         objects,
         groups,
         world,
@@ -26,17 +29,32 @@ pub(crate) fn view(state: &State, id: AgentId, here: Position) -> Snapshot {
         stands_at: None,
         default_reach: own_reach(state, id),
         travel: Travel::Paths { least_per_unit: 0.0 },
-        known: (!settings.knows_all_objects).then(|| agent.knowledge.shared()),
+        known: None,
+        noticed_at: None,
+        now: agent.now(),
+        chance: chance(state, id, None),
+        footholds: None,
         claims: SmallVec::from_slice(state.claims.held(id)),
         bars: Vec::new(),
         initial: SmallVec::new(),
         lacks_tables: !state.world.has_tables(),
-    }
+    };
+    agent.knowledge.inform(&mut snapshot, settings.knows_all_objects);
+    snapshot
 }
 
-/// The same, with the values of `initial` that hold for `goal`.
+#[inline]
+fn chance(state: &State, id: AgentId, goal: Option<NodeId>) -> Chance {
+    let agent = state.agent(id);
+    agent.luck.chance(state.world.seed_of(agent.actor()), goal)
+}
+
+/// The same, with the values of `initial` and the random numbers that hold for `goal`.
 pub(crate) fn view_for(state: &State, id: AgentId, goal: NodeId, here: Position) -> Snapshot {
     let mut snapshot = view(state, id, here);
+    if !state.agent(id).luck.misses.is_empty() {
+        snapshot.chance = chance(state, id, Some(goal));
+    }
     if let Some(initial) = state.agent(id).selector().initial(goal) {
         snapshot.initial.clone_from(initial);
     }
@@ -69,9 +87,20 @@ pub(crate) fn planning_position(
     end.map_or((here, None), |end| (Position { space: here.space, ..end }, Some(here)))
 }
 
-/// Locates the objects that the agent's and the world's facts lead to, which `here` may be compared with.
-pub(super) fn locate_held(session: &mut Session<'_>, id: AgentId) {
-    let (scene, roots) = (session.scene(), fact_roots(session, id));
+/// Locates the objects that facts lead to: those of the agent, the world, some targets, and the
+/// members of the groups among the topics, if facts of objects are read.
+pub(super) fn locate_held(
+    session: &mut Session<'_>,
+    id: AgentId,
+    topics: &Topics,
+    targets: impl IntoIterator<Item = ObjectId>,
+) {
+    let (scene, mut roots) = (session.scene(), fact_roots(session, id));
+    roots.extend(targets);
+    if topics.iter().any(|it| matches!(it, Topic::ObjectFact(_))) {
+        let groups = topics.groups().map(|it| session.world.members(session.world_of(id), it));
+        roots.extend(groups.filter(|it| it.len() <= MOST_FOLLOWED).flatten());
+    }
     session.world.locate_reachable(roots, scene);
 }
 
@@ -82,10 +111,24 @@ fn fact_roots(state: &State, id: AgentId) -> Vec<ObjectId> {
     held.filter_map(Value::as_object).chain([state.agent(id).actor()]).collect()
 }
 
+/// Where the agent takes a target to be.
 #[inline]
-pub(super) fn locate(session: &mut Session<'_>, target: &Value) -> Whereabouts {
+pub(super) fn locate(session: &mut Session<'_>, id: AgentId, target: &Value) -> Whereabouts {
     let scene = session.scene();
-    session.world.locate_target(target, scene)
+    match target.as_object().and_then(|it| session.belief(id, it)) {
+        Some(believed) if believed.absent => Whereabouts::Absent,
+        Some(believed) => believed.position.map_or(Whereabouts::Nowhere, Whereabouts::At),
+        None => session.world.locate_target(target, scene),
+    }
+}
+
+/// Reads the groups that some expressions name, and if they need it, where their objects are.
+#[inline]
+pub(super) fn locate_reads(session: &mut Session<'_>, id: AgentId, reads: &Reads, target: &Value) {
+    locate_groups(session, id, &reads.topics);
+    if reads.uses_here {
+        locate_held(session, id, &reads.topics, target.as_object());
+    }
 }
 
 /// Reads the groups among the topics.

@@ -11,7 +11,8 @@ use super::scalars::{Amount, Path, Point, Stored};
 pub(super) const FORMAT: u64 = 2;
 
 /// The keys of a save. Any other beside them is the game's, and need not be read.
-pub const SAVE_KEYS: [&str; 6] = ["format", "world", "worlds", "objects", "agents", "siblings"];
+pub const SAVE_KEYS: [&str; 7] =
+    ["format", "world", "worlds", "objects", "agents", "siblings", "random_numbers"];
 
 pub(super) type Facts = BTreeMap<String, Stored>;
 
@@ -26,6 +27,38 @@ pub(super) struct Save {
     pub objects: BTreeMap<Path, Facts>,
     pub agents: BTreeMap<Path, Mind>,
     pub siblings: Vec<Siblings>,
+    /// Null in a save that was made before there were any.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub random_numbers: Option<RandomNumbers>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct RandomNumbers {
+    /// Its high and low halves, since JSON would round the whole. Null if the world was left out.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub seed: Option<[u32; 2]>,
+    pub next_serial: u32,
+    /// Empty unless some expression is random.
+    pub serials: BTreeMap<Path, u32>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Belief {
+    /// Null if it has been freed.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub object: Option<Path>,
+    pub name: String,
+    pub serial: u32,
+    /// Null if it has been forgotten.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub age: Option<Amount>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub at: Option<Point>,
+    pub facts: Facts,
+    pub groups: Vec<String>,
+    /// The facts of the agent, and of its world, that held it until it was freed.
+    pub held_in: Vec<String>,
+    pub held_in_world: Vec<String>,
 }
 
 /// The children of one node that are of one kind, in order.
@@ -42,6 +75,11 @@ pub(super) struct Siblings {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Mind {
     pub noticed: Vec<Path>,
+    pub ages: BTreeMap<Path, Amount>,
+    pub beliefs: Vec<Belief>,
+    /// What its random numbers have moved on by.
+    pub achieved: u32,
+    pub misses: BTreeMap<Path, u32>,
     pub claims: Vec<Path>,
     pub cooldowns: BTreeMap<Path, Amount>,
     pub initials: BTreeMap<Path, Facts>,

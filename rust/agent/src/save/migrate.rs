@@ -30,7 +30,8 @@ pub(super) fn from_format_1(save: &Value) -> Value {
         .into_iter()
         .flat_map(|it| it.values_mut());
     for mind in minds.filter_map(Value::as_object_mut) {
-        mind.insert("initials".into(), json!({}));
+        mind.extend(["initials", "ages", "misses"].map(|key| (key.into(), json!({}))));
+        mind.extend([("beliefs".into(), json!([])), ("achieved".into(), json!(0))]);
         mind.insert("order".into(), Value::Null);
         if let Some(Value::Object(plan)) = mind.get_mut("goal").and_then(|it| it.get_mut("plan")) {
             let cause = (plan.get("partial") == Some(&json!(true))).then_some(Cause::Limit.name());
@@ -45,6 +46,7 @@ pub(super) fn from_format_1(save: &Value) -> Value {
             }
         }
     }
+    save["random_numbers"] = Value::Null;
     (save["siblings"], save["format"]) = (siblings.collect(), 2.into());
     save
 }

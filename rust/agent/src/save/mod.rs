@@ -5,6 +5,7 @@
 
 mod finder;
 mod format;
+mod knowledge;
 mod matching;
 mod migrate;
 mod pursuit;
@@ -48,7 +49,8 @@ pub fn save(
     let (worlds, outer) = (tree.worlds(), tree.outer_world().filter(|_| with_world));
     let mut state = minds.state();
     state.world_mut().sweep(game);
-    serde_json::to_value(write::to_save(&state, tree, &worlds, outer)).expect("every key is text")
+    serde_json::to_value(write::to_save(&state, tree, &worlds, outer, with_world))
+        .expect("every key is text")
 }
 
 /// Puts a save back, as a request, unless it is refused.

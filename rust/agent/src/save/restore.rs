@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Tree;
 use super::finder::Finder;
 use super::format::{Facts, Mind, Save};
+use super::knowledge::restore_lasting;
 use super::pursuit::{announce_pursuit, restore_pursuit};
 use super::scalars::Path;
 use crate::behavior::{BehaviorSet, Order};
@@ -16,7 +17,7 @@ use crate::movement::LastArrival;
 use crate::plan::{Ending, Step};
 use crate::reason::Reason;
 use crate::runtime::{Session, State, give_order, refresh_behaviors, stop_agent};
-use crate::world::Claim;
+use crate::world::{Claim, Serials};
 
 /// Script runs only before and after the state is written, so it never sees half a save.
 pub(super) fn restore(session: &mut Session<'_>, save: &Save, tree: &dyn Tree) {
@@ -37,6 +38,7 @@ pub(super) fn restore(session: &mut Session<'_>, save: &Save, tree: &dyn Tree) {
     }
     session.look_again();
     restore_facts(session, save, &mut finder);
+    restore_random_numbers(session, save, &mut finder);
     for &(id, mind) in &agents {
         restore_mind(session, id, mind, &mut finder);
     }
@@ -76,6 +78,21 @@ fn restore_facts(session: &mut Session<'_>, save: &Save, finder: &mut Finder<'_>
     }
 }
 
+/// The seed belongs to the whole game, so a save that leaves the world out does not change it.
+fn restore_random_numbers(state: &mut State, save: &Save, finder: &mut Finder<'_>) {
+    let Some(saved) = &save.random_numbers else { return };
+    for (path, &serial) in &saved.serials {
+        finder
+            .object(state, path)
+            .into_iter()
+            .for_each(|id| state.world_mut().set_serial(id, serial));
+    }
+    if let Some([high, low]) = saved.seed {
+        let seed = i64::from(high) << 32 | i64::from(low);
+        state.world_mut().restore_serials(Serials { seed, next: saved.next_serial });
+    }
+}
+
 /// A fact that has been declared since the save was made gets its initial value.
 fn replace_facts(
     session: &mut Session<'_>,
@@ -102,12 +119,7 @@ fn replace_facts(
 }
 
 fn restore_mind(session: &mut Session<'_>, id: AgentId, mind: &Mind, finder: &mut Finder<'_>) {
-    session.agent_mut(id).knowledge.reset();
-    for path in &mind.noticed {
-        if let Some(object) = finder.object(session, path) {
-            session.set_known(id, object, true);
-        }
-    }
+    restore_lasting(session, id, mind, finder);
     if let Some((saved, action)) =
         mind.order.as_ref().and_then(|it| Some((it, finder.node(&it.action)?)))
     {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use goap_planner::embed::{Facts, ObjectId, Status, Value};
 
 use super::Tree;
-use super::format::{self, FORMAT, Mind, Save, Verdict};
+use super::format::{self, FORMAT, Mind, RandomNumbers, Save, Verdict};
 use super::matching::siblings;
 use super::scalars::{Amount, Path, Point, Stored};
 use crate::decide::{ActivePlan, Initial};
@@ -14,13 +14,14 @@ use crate::execute::RunningStep;
 use crate::ids::{AgentId, Holder, NodeId, WorldId};
 use crate::plan::Ending;
 use crate::runtime::{Agent, State};
-use crate::world::{RemovedObject, WorldStore};
+use crate::world::{RemovedObject, Serials, WorldStore};
 
 pub(super) fn to_save(
     state: &State,
     tree: &dyn Tree,
     worlds: &[(NodeId, WorldId)],
     outer: Option<(Option<NodeId>, WorldId)>,
+    with_world: bool,
 ) -> Save {
     let store = state.world();
     let writer = Writer { store, tree, paths: RefCell::default() };
@@ -33,7 +34,13 @@ pub(super) fn to_save(
     let agents = ids.iter().flat_map(|&id| store.agents_of(id));
     let agents =
         agents.filter_map(|&id| Some((within(state.agent(id).node())?, writer.mind(state, id))));
+    let Serials { seed, next } = store.serials();
+    let serials = ids.iter().filter(|_| store.library().is_random);
+    let serials =
+        serials.filter_map(|&id| Some((within(store.node_of(id)?)?, store.object(id)?.serial)));
+    let seed = with_world.then_some([(seed >> 32) as u32, seed as u32]);
     Save {
+        random_numbers: Some(RandomNumbers { seed, next_serial: next, serials: serials.collect() }),
         format: FORMAT,
         world: outer.map(|(node, id)| writer.facts_of(node, Holder::World(id))),
         worlds: worlds.iter().filter_map(|it| facts(it.0, Holder::World(it.1))).collect(),
@@ -43,7 +50,7 @@ pub(super) fn to_save(
     }
 }
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     store: &'a WorldStore,
     tree: &'a dyn Tree,
     /// Every path that has been written.
@@ -56,11 +63,11 @@ impl Writer<'_> {
         path
     }
 
-    fn path(&self, node: NodeId) -> Option<Path> {
+    pub(super) fn path(&self, node: NodeId) -> Option<Path> {
         self.tree.path_to(node).map(|path| self.note(Path(path)))
     }
 
-    fn object(&self, id: ObjectId) -> Option<Path> {
+    pub(super) fn object(&self, id: ObjectId) -> Option<Path> {
         self.path(self.store.node_of(id)?)
     }
 
@@ -81,15 +88,14 @@ impl Writer<'_> {
         initial.iter().map(|it| (it.0.to_string(), self.value(&it.1, false))).collect()
     }
 
-    fn facts(&self, facts: &Facts, holder: Holder) -> format::Facts {
+    pub(super) fn facts(&self, facts: &Facts, holder: Holder) -> format::Facts {
         let stored = |name, value| self.value(value, self.store.is_real(holder, name));
         facts.iter().map(|(name, value)| (name.to_string(), stored(*name, value))).collect()
     }
 
     fn mind(&self, state: &State, id: AgentId) -> Mind {
         let (agent, now) = (state.agent(id), state.agent(id).now());
-        let mut noticed: Vec<_> = agent.knowledge.iter().filter_map(|id| self.object(id)).collect();
-        noticed.sort();
+        let lasting = self.lasting(agent);
         let order = agent.order().filter(|_| !agent.presence.is_stopping()).and_then(|it| {
             it.target.as_object().map_or(Some(()), |id| self.object(id).map(drop))?;
             Some(format::Order {
@@ -100,7 +106,7 @@ impl Writer<'_> {
         });
         // An agent that is being stopped is about to forget the rest, once any verdict is applied.
         if !agent.presence.is_live() && !agent.runner.is_decided() {
-            return Mind { noticed, order, ..Mind::default() };
+            return Mind { order, ..lasting };
         }
         let (selector, left) = (agent.selector(), |time: f64| Amount::of(time - now));
         let cooldowns = selector.bars().cooldowns().iter().filter(|it| it.1 > now);
@@ -122,7 +128,6 @@ impl Writer<'_> {
         });
         let initials = selector.kept_initials().iter();
         Mind {
-            noticed,
             claims: state.all_claims().chosen(id).filter_map(|id| self.object(id)).collect(),
             cooldowns: cooldowns.filter_map(|it| Some((self.path(it.0)?, left(it.1)))).collect(),
             initials: initials
@@ -138,6 +143,7 @@ impl Writer<'_> {
             }),
             order,
             goal: self.goal(agent),
+            ..lasting
         }
     }
 

@@ -1,6 +1,6 @@
 //! Puts a search's questions to the game, or on a worker to what is known of paths.
 
-use goap_planner::embed::{Caller, Host, Later, Leg, Name, Simulation, Value, Walked};
+use goap_planner::embed::{Caller, Host, Later, Leg, Name, Sight, Simulation, Value, Walked};
 
 use crate::movement::{PathCostCache, Pricer, Walker};
 use crate::pace::Pace;
@@ -69,6 +69,12 @@ impl Host for SearchHost<'_> {
 
     fn least(&mut self, leg: &Leg) -> f64 {
         self.pricer.least(leg)
+    }
+
+    fn sees(&mut self, sight: &Sight) -> Result<Option<bool>, Later> {
+        self.pricer.has_asked = true;
+        self.clock.admit()?;
+        self.script.as_mut().ok_or(Later)?.sees(sight)
     }
 
     fn call(

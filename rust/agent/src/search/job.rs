@@ -132,8 +132,13 @@ impl Job {
     /// Keeps what the search is told. Call it before the first turn.
     pub(super) fn record(&mut self) -> SharedRecording {
         let (snapshot, options) = (self.problem.snapshot.clone(), self.problem.options);
-        let recording =
-            SearchRecording { snapshot, options, answers: Answers::default(), why_not: None };
+        let recording = SearchRecording {
+            snapshot,
+            options,
+            answers: Answers::default(),
+            why_not: None,
+            tried: Vec::new(),
+        };
         self.recording.insert(SharedRecording::new(recording.into())).clone()
     }
 
@@ -185,6 +190,11 @@ impl Job {
             }
             best.map_or(turn, |outcome| Turn::Result(SearchResult::Interim(outcome)))
         });
+        if let Turn::Result(SearchResult::Interim(_) | SearchResult::Final(_)) = turn
+            && let Some((recording, search)) = self.recording.as_ref().zip(self.search.as_ref())
+        {
+            recording.lock().tried = search.tried_places();
+        }
         match &turn {
             Turn::Result(SearchResult::Interim(_)) => self.has_plan = true,
             Turn::Result(SearchResult::Final(_)) => self.release(spare),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use goap_planner::embed::{Answers, Options, Snapshot, WhyNot};
+use goap_planner::embed::{Answers, Options, Position, Snapshot, WhyNot};
 use parking_lot::Mutex;
 
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub(crate) struct SearchRecording {
     pub options: Options,
     pub answers: Answers,
     pub why_not: Option<WhyNot>,
+    /// The places that it tried, each with why it was refused, if it was.
+    pub tried: Vec<(Position, Option<String>)>,
 }
 
 /// A job writes to it on whichever thread it runs, so that watching moves no search.

@@ -128,6 +128,9 @@ pub(super) fn sketch(session: &Session<'_>, id: AgentId) -> Sketch {
     let shown = |at: Position| here.is_none_or(|it| it.shares_space(at)).then(|| point(at));
     let place = |target: &Value| match target {
         Value::Position(position) => Some(point(*position)),
+        Value::Object(object) if session.belief(id, *object).is_some() => {
+            session.belief(id, *object)?.position.map(point)
+        }
         Value::Object(object) => match scene.locate(*object, session.world().node_of(*object)?) {
             Whereabouts::At(position) => shown(position),
             _ => None,
@@ -153,6 +156,14 @@ pub(super) fn sketch(session: &Session<'_>, id: AgentId) -> Sketch {
     sketch.claims.extend(session.claims(id).iter().filter_map(|&object| {
         let object = Value::Object(object);
         Some(Mark { label: show(session, id, &object), at: place(&object)? })
+    }));
+    let beliefs = agent.knowledge.beliefs().into_iter().flat_map(|it| it.objects());
+    sketch.beliefs.extend(beliefs.filter_map(|(id, object)| {
+        let age = agent.now() - agent.knowledge.noticed_at(id)?;
+        Some(Mark {
+            label: format!("{}, {age:.0} s ago", object.name),
+            at: point(object.position?),
+        })
     }));
     sketch
 }

@@ -13,7 +13,7 @@ use super::outline::sketch;
 use super::roster::{name_of, roster, summary};
 use super::traced_search::TracedSearch;
 use super::watch::{Inbox, Watch};
-use super::{Entry, Heading, Moment, Report, Request};
+use super::{Entry, Heading, Moment, Report, Request, Sketch};
 use crate::decide::Scores;
 use crate::ids::{AgentId, NodeId};
 use crate::runtime::{Observer, Session, State, rate_goals, refresh_behaviors, view};
@@ -125,7 +125,8 @@ impl Debugger {
             (Request::Look | Request::Sketch, None) => Vec::new(),
             (Request::Look, Some(watched)) => vec![watched.present(session)],
             (Request::Sketch, Some(watched)) => {
-                vec![Report::Sketch(sketch(session, watched.agent))]
+                let tried = watched.watch.tried();
+                vec![Report::Sketch(Sketch { tried, ..sketch(session, watched.agent) })]
             }
             (Request::Ask { .. } | Request::SetFact { .. }, None) => {
                 return Err("The agent is gone.".into());

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use goap_planner::embed::{Outcome, Status, export};
+use goap_planner::embed::{Outcome, Position, Status, export};
 
 use super::facts::fact_sets;
 use super::goals::{Failures, flatten, goal_names, goal_states};
 use super::outline::{Stage, outline};
 use super::roster::name_of;
-use super::{Entry, Heading, Moment, WhyNotLine};
+use super::{Entry, Heading, Mark, Moment, WhyNotLine};
 use crate::behavior::BehaviorSet;
 use crate::decide::Scores;
 use crate::ids::{AgentId, NodeId};
@@ -49,6 +49,14 @@ impl TracedSearch {
 
     pub fn why_not(&self) -> Vec<WhyNotLine> {
         self.recording.why_not.as_ref().map(flatten).unwrap_or_default()
+    }
+
+    pub fn tried(&self) -> Vec<Mark> {
+        let mark = |(at, why): &(Position, Option<String>)| Mark {
+            label: why.clone().unwrap_or_default(),
+            at: [at.x, at.y, at.z],
+        };
+        self.recording.tried.iter().map(mark).collect()
     }
 
     fn problem(&self, name: &str) -> Option<String> {

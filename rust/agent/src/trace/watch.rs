@@ -10,7 +10,7 @@ use super::outline::outline_of_plan;
 use super::roster::goal_name;
 use super::traced_search::TracedSearch;
 use super::trigger::trigger_in_words;
-use super::{Entry, Heading, Outline, Report};
+use super::{Entry, Heading, Mark, Outline, Report};
 use crate::execute::RunningStep;
 use crate::explain::label_step;
 use crate::ids::AgentId;
@@ -62,6 +62,7 @@ struct Notes {
 pub(super) struct Watch {
     notes: RefCell<Notes>,
     failures: RefCell<Failures>,
+    tried: RefCell<Vec<Mark>>,
     /// The plan under way, as it was foreseen.
     plan: RefCell<Option<(Rc<Plan>, Outline)>>,
     inboxes: RefCell<Vec<Weak<RefCell<Inbox>>>>,
@@ -80,9 +81,18 @@ impl Watch {
         self.failures.borrow().clone()
     }
 
+    /// The places that its last search tried. A search that fails and tries none does not count.
+    pub fn tried(&self) -> Vec<Mark> {
+        self.tried.borrow().clone()
+    }
+
     /// Keeps what the search came to, and says whether that is news. A retry that fails as the last
     /// did would only push the cause out of the history.
     pub fn take_in(&self, search: &TracedSearch) -> bool {
+        let tried = search.tried();
+        if !tried.is_empty() || search.has_plan() {
+            self.tried.replace(tried);
+        }
         let (mut failures, reason) = (self.failures.borrow_mut(), &search.outcome.reason);
         if search.has_plan() {
             failures.remove(&search.goal());

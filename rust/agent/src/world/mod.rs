@@ -3,6 +3,7 @@
 //! Nothing here knows an agent's mind. What concerns many agents goes to the [`ChangeLog`], which
 //! they read, and what concerns one is left as a [`Notice`], which the runtime delivers.
 
+mod beliefs;
 mod changes;
 mod claims;
 mod facts;
@@ -12,6 +13,7 @@ mod names;
 mod objects;
 mod places;
 mod records;
+mod serials;
 mod table;
 mod worlds;
 
@@ -26,6 +28,7 @@ use crate::host::{Level, Message};
 use crate::ids::{AgentId, NodeId, WorldId};
 use crate::movement::MapChange;
 use crate::topics::Topic;
+pub(crate) use beliefs::{Belief, Beliefs, Hold};
 pub(crate) use changes::ChangeLog;
 pub(crate) use claims::{Claim, ClaimEvent, Claims};
 use groups::GroupIndex;
@@ -33,6 +36,7 @@ pub(crate) use knowledge::Knowledge;
 use names::Leases;
 pub(crate) use objects::RemovedObject;
 use records::Records;
+pub(crate) use serials::Serials;
 use table::Table;
 use worlds::World;
 
@@ -75,6 +79,7 @@ pub struct WorldStore {
     passes: u64,
     /// Whether any fact has held a table.
     has_tables: bool,
+    serials: Serials,
 }
 
 impl Default for WorldStore {
@@ -97,6 +102,7 @@ impl Default for WorldStore {
             lenient_frame: None,
             passes: 0,
             has_tables: false,
+            serials: Serials::default(),
         }
     }
 }

@@ -22,8 +22,9 @@ pub(crate) struct RemovedObject {
 impl WorldStore {
     /// Makes an object of a node that is none yet.
     pub fn add_object(&mut self, node: NodeId, name: &str) -> ObjectId {
-        let id = self.records.insert(Record::new(node, self.default_world));
-        self.objects.insert(id, Object { name: name.into(), ..Object::default() });
+        let (id, serial) =
+            (self.records.insert(Record::new(node, self.default_world)), self.next_serial());
+        self.objects.insert(id, Object { name: name.into(), serial, ..Object::default() });
         self.by_node.insert(node, id);
         self.records.plain.insert(id);
         id

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use goap_planner::embed::{ObjectId, Position, Value};
+use goap_planner::embed::{Object, ObjectId, Position, Value};
 
-use super::WorldStore;
+use super::{Belief, WorldStore};
 use crate::host::{Scene, Whereabouts};
 
 impl WorldStore {
@@ -29,6 +29,21 @@ impl WorldStore {
             self.measure_once(id, scene);
         }
         whereabouts
+    }
+
+    /// The object as it is at this moment, if it is in the game.
+    pub(crate) fn look_at(&mut self, id: ObjectId, scene: &dyn Scene) -> Option<Belief> {
+        self.records.get_mut(id)?.located_in = 0;
+        self.locate(id, scene);
+        let (object, record) =
+            (self.objects.get(id).filter(|it| !it.absent)?, self.records.get(id)?);
+        let nodes =
+            record.markers.iter().chain([&record.node]).filter(|_| !record.markers.is_empty());
+        let mut groups: Vec<_> = nodes.flat_map(|&node| scene.groups(node)).collect();
+        groups.sort_unstable();
+        groups.dedup();
+        let object = Object { claimed_by: None, ..object.clone() };
+        Some(Belief { object, node: record.node, groups })
     }
 
     /// Where a step's target is.

@@ -46,9 +46,13 @@ fn a_save_of_format_1_loads_whole() {
     let mut again = root().save().data;
     again["format"] = 1.into();
     again.as_object_mut().unwrap().remove("siblings").unwrap();
+    again.as_object_mut().unwrap().remove("random_numbers").unwrap();
     for mind in again["agents"].as_object_mut().unwrap().values_mut() {
         assert_eq!(mind.as_object_mut().unwrap().remove("initials"), Some(json!({})));
         assert_eq!(mind.as_object_mut().unwrap().remove("order"), Some(json!(null)));
+        let added = ["ages", "beliefs", "achieved", "misses"]
+            .map(|key| mind.as_object_mut().unwrap().remove(key).unwrap());
+        assert_eq!(added[1..], [json!([]), json!(0), json!({})]);
         if let Some(plan) = mind.pointer_mut("/goal/plan").and_then(|it| it.as_object_mut()) {
             let added = ["cause", "cheapest", "may_improve"].map(|key| plan.remove(key).unwrap());
             assert_eq!(added, [json!(null), json!(false), json!(false)]);

@@ -35,7 +35,7 @@ pub fn preview(
     }
     for neighbor in survey.neighbors(agent) {
         let Some(object) = runtime.state().world().object_of(neighbor.node) else { continue };
-        runtime.state().set_known(id, object, true);
+        runtime.state().notice(id, object, runtime);
         if !neighbor.facts.is_empty() && question.objects.len() < MOST_OBJECTS {
             question.objects.push(object);
         }

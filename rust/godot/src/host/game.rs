@@ -6,7 +6,7 @@ use goap_agent::{
     AgentId, Ending, Event, Game, Level, MeshContact, Message, NodeId, Path, Performed, Portal,
     Scene, Step, StepId, Stride, Terrain, Way,
 };
-use goap_planner::embed::{Leg, Name, Position, Simulation, Value};
+use goap_planner::embed::{Leg, Name, Position, Sight, Simulation, Value};
 use godot::prelude::*;
 
 use super::awaits::{Hook, Role, coroutine};
@@ -176,6 +176,15 @@ impl Game for Runtime {
         };
         self.complain(node, &format!("{function}() {fault}, so its expression has no answer."));
         None
+    }
+
+    fn sees(
+        &self,
+        agent: AgentId,
+        sight: &Sight,
+        sensors: &dyn Fn() -> Vec<NodeId>,
+    ) -> Option<bool> {
+        self.look(agent, sight, sensors)
     }
 
     fn allows(&self, action: NodeId, lambda: u32, state: &Simulation<'_>, target: &Value) -> bool {

@@ -1,7 +1,7 @@
 //! The answers that run no script.
 
 use goap_agent::{ActionSpec, AgentId, NodeId, Scene, Spec, Whereabouts, guess_slot, prefetch};
-use goap_planner::embed::{Bulk, Name, ObjectId, Position};
+use goap_planner::embed::{Bulk, Name, ObjectId, Position, stir, stir_text};
 use godot::prelude::*;
 
 use super::AgentBinding;
@@ -87,6 +87,23 @@ impl Scene for Runtime {
             .spellings()
             .into_iter()
             .any(|it| node.is_in_group(&self.scripts.borrow_mut().text(it)))
+    }
+
+    fn groups(&self, node: NodeId) -> Vec<Name> {
+        let groups = find::<Node>(node).map(|it| it.get_groups()).unwrap_or_default();
+        let names = groups.iter_shared().map(|it| it.to_string());
+        names.filter(|it| !it.starts_with('_')).map(|it| Name::new(&it)).collect()
+    }
+
+    /// A name that the engine made up differs from run to run, so there its place counts.
+    fn author(&self, node: NodeId) -> u32 {
+        let lineage = std::iter::successors(find::<Node>(node), |it| it.get_parent());
+        lineage.take(2).fold(0, |hash, node| match node.get_name().to_string() {
+            name if name.starts_with('@') => {
+                stir(hash, node.get_index_ex().include_internal(true).done() as u32)
+            }
+            name => stir_text(hash, &name),
+        })
     }
 
     fn behaviors(&self, root: NodeId) -> Vec<NodeId> {

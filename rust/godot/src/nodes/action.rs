@@ -34,6 +34,12 @@ pub struct GoapAction {
     #[export]
     #[var(set)]
     requires: PackedStringArray,
+    /// Expressions that must hold for as long as the step performs, such as `sees(actor, target)`.
+    /// When one fails the step is aborted. A walk goes on until they hold, even within its reach.
+    #[export]
+    #[var(set)]
+    requires_throughout: PackedStringArray,
+
     /// What it changes, such as `wood += 1`. Every right side reads the facts before the action.
     #[export]
     #[var(set)]
@@ -57,6 +63,13 @@ pub struct GoapAction {
     #[export]
     #[var(set)]
     target_fact: GString,
+    /// An expression for places to try as the target, such as `ring(enemy, 6, 8)` or
+    /// `scatter(here, 4, 8)`. Each is moved onto the map. All are tried, whatever
+    /// [member max_targets] is, and there may be 256.
+    #[export]
+    #[var(set)]
+    target_points: GString,
+
     /// How many of the targets that qualify are tried, those of least estimated cost first; 0 for
     /// all. More are tried while no plan is found.
     #[export(range = (0.0, 32.0, or_greater))]
@@ -141,6 +154,7 @@ impl GoapAction {
             text: ActionText {
                 name: behavior::name(&self.base()),
                 requires: behavior::lines(&self.requires),
+                requires_throughout: behavior::lines(&self.requires_throughout),
                 effects: behavior::lines(&self.effects),
                 cost: self.cost.to_string(),
                 local_values: behavior::lines(&self.local_values),
@@ -150,6 +164,7 @@ impl GoapAction {
                 speed_from: self.speed_from.to_string(),
                 target_group: self.target_group.to_string(),
                 target_fact: self.target_fact.to_string(),
+                target_points: self.target_points.to_string(),
                 max_targets: self.max_targets as u32,
                 claims_target: self.claims_target,
                 lambdas: self.lambdas.len() as u32,
@@ -261,6 +276,7 @@ impl GoapAction {
 setters! {
     GoapAction, __godot_GoapAction_Funcs, behavior::changed;
     set_requires(requires: PackedStringArray),
+    set_requires_throughout(requires_throughout: PackedStringArray),
     set_effects(effects: PackedStringArray),
     set_cost(cost: GString),
     set_local_values(local_values: PackedStringArray),
@@ -271,6 +287,7 @@ setters! {
     set_enabled(enabled: bool),
     set_target_group(target_group: GString),
     set_target_fact(target_fact: GString),
+    set_target_points(target_points: GString),
     set_max_targets(max_targets: i32, 0.0),
     set_claims_target(claims_target: bool),
     set_duration(duration: f64, -1.0),

@@ -54,6 +54,13 @@ pub struct GoapAgent {
     #[init(val = true)]
     pub(super) knows_all_objects: bool,
 
+    /// If true, and [member knows_all_objects] is off, it plans with each object's place and facts
+    /// as it last noticed them, even if the object has since changed, moved or gone. It looks afresh
+    /// on [method notice], and when it arrives.
+    #[export]
+    #[var(set)]
+    pub(super) uses_beliefs: bool,
+
     /// By how much a goal's utility must exceed that of the current goal to take over.
     #[export_group(name = "Choosing")]
     #[export(range = (0.0, 1.0, 0.001, or_greater))]
@@ -173,7 +180,12 @@ own_getters!(GoapAgent, __godot_GoapAgent_Funcs, get_facts: Option<Gd<GoapFacts>
 #[godot_api]
 impl INode for GoapAgent {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings::of(self)
+        let mut warnings = warnings::of(self);
+        if self.uses_beliefs && self.knows_all_objects {
+            warnings
+                .push("uses_beliefs does nothing while knows_all_objects is on. Turn that off.");
+        }
+        warnings
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -364,6 +376,14 @@ impl GoapAgent {
         Self::set_known(this, &object, false);
     }
 
+    /// Makes the [GoapAgent] [param other_agent] notice [param object] as this one last did: in the
+    /// same place, with the same facts and as long ago. It does nothing if this agent has not noticed
+    /// the object, or if the other has done so more lately.
+    #[func(gd_self)]
+    fn share_belief(this: Gd<Self>, other_agent: Variant, object: Variant) {
+        Self::pass_on(this, &other_agent, &object);
+    }
+
     /// Returns whether it has noticed [param object], and not forgotten it since.
     #[func]
     fn has_noticed(&self, object: Variant) -> bool {
@@ -376,7 +396,7 @@ impl GoapAgent {
     /// Returns the objects that it has noticed.
     #[func]
     fn get_noticed(&self) -> Array<Gd<Node>> {
-        self.nodes(|state, id| state.known(id).collect())
+        self.nodes(|state, id| state.known(id).map(|it| it.0).collect())
     }
 
     /// Returns the objects in which it holds a place.
@@ -510,6 +530,7 @@ setters! {
     GoapAgent, __godot_GoapAgent_Funcs, GoapAgent::configure;
     set_manual(manual: bool),
     set_knows_all_objects(knows_all_objects: bool),
+    set_uses_beliefs(uses_beliefs: bool),
     set_switch_margin(switch_margin: f64, 0.0),
     set_min_commit_time(min_commit_time: f64, 0.0),
     set_retry_delay(retry_delay: f64, 0.0),

@@ -242,6 +242,7 @@ impl GoapAgent {
             },
             is_3d,
             knows_all_objects: self.knows_all_objects,
+            uses_beliefs: self.uses_beliefs,
             behaviors: ids_in(&self.behaviors).collect(),
         }
     }
@@ -369,7 +370,20 @@ impl GoapAgent {
         }
         let object = Self::object(&this, object, if is_known { "notice" } else { "forget" });
         if let (Some(object), Some(id)) = (object, this.bind().id()) {
-            runtime().state().set_known(id, object, is_known);
+            let runtime = runtime();
+            match is_known {
+                true => runtime.state().notice(id, object, &*runtime),
+                false => runtime.state().forget(id, object),
+            }
         }
+    }
+
+    pub(super) fn pass_on(this: Gd<Self>, other: &Variant, object: &Variant) -> Option<()> {
+        let other = Self::argument::<Self>(&this, other, "share_belief")?;
+        let (runtime, agents) = (runtime(), [this.bind().id()?, other.bind().id()?]);
+        let object = (!arguments::is_freed(object))
+            .then(|| Self::object(&this, object, "share_belief"))??;
+        runtime.state().share_belief(agents, object, &*runtime);
+        Some(())
     }
 }

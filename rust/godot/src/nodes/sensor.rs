@@ -1,6 +1,7 @@
 //! `GoapSensor`.
 
-use goap_agent::{SensorSpec, SensorText};
+use goap_agent::{Listening, SensorSpec, SensorText};
+use goap_planner::embed::Name;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
@@ -31,6 +32,7 @@ pub struct GoapSensor {
     #[var(set)]
     #[init(val = true)]
     enabled: bool,
+    listening: Option<Listening>,
     base: Base<Node>,
 }
 
@@ -41,6 +43,7 @@ impl GoapSensor {
             text: SensorText { name, effects },
             disabled: !self.enabled,
             interval: self.interval,
+            listening: self.listening,
             scripted: self.base().has_method("_sense"),
         }
     }
@@ -64,6 +67,14 @@ impl GoapSensor {
     #[func(virtual, gd_self)]
     #[allow(unused_variables, reason = "help shows the parameters' names")]
     fn sense(this: Gd<Self>, agent: Gd<GoapAgent>, delta: f64) {}
+
+    // For `GoapStimulusSensor`.
+    #[func]
+    fn _listen(&mut self, kind: GString, fact: GString) {
+        let fact = (!fact.is_empty()).then(|| Name::new(&fact.to_string()));
+        self.listening = Some(Listening { kind: Name::new(&kind.to_string()), fact });
+        behavior::changed(self);
+    }
 }
 
 setters! {

@@ -1,7 +1,11 @@
-//! What the sensors of groups would be too slow at in script.
+//! What sensors and `sees()` would be too slow at in script.
 
 mod neighbors;
+mod rays;
 mod sightings;
+mod stimuli;
 
 pub use neighbors::Neighbors;
+pub use rays::Rays;
 pub use sightings::{Sightings, Watch};
+pub use stimuli::emit_stimulus;

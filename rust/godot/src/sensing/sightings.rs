@@ -1,6 +1,6 @@
 //! For how long each of an agent's sensors still remembers each object.
 
-use goap_agent::{AgentId, NodeId, Scene};
+use goap_agent::{AgentId, NodeId};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -77,23 +77,21 @@ impl Runtime {
     pub fn remember(&self, agent: AgentId, watch: &Watch<'_>) -> Option<()> {
         for &node in watch.sensed {
             let object = self.state().world().object_of(node);
-            if !object.is_some_and(|it| self.state().has_noticed(agent, it)) {
-                self.agent_node(agent)?.call("notice", &[find::<Node>(node).to_variant()]);
+            match object.filter(|&it| self.state().has_noticed(agent, it)) {
+                Some(object) => self.state().notice(agent, object, self),
+                None => {
+                    _ = self.agent_node(agent)?.call("notice", &[find::<Node>(node).to_variant()])
+                }
             }
         }
-        let known = || {
-            let state = self.state();
-            state
-                .known(agent)
-                .filter_map(|it| state.world().node_of(it))
-                .filter(|it| self.exists(*it))
-                .collect()
-        };
+        let known = || self.state().known(agent).map(|it| it.1).collect();
         let mut sightings =
             self.bindings.borrow_mut().get_mut(agent)?.sightings.take().unwrap_or_default();
         for node in sightings.update(watch, known) {
             let object = self.state().world().object_of(node);
-            object.into_iter().for_each(|it| self.state().set_known(agent, it, false));
+            let object =
+                object.or_else(|| Some(self.state().known(agent).find(|it| it.1 == node)?.0));
+            object.into_iter().for_each(|it| self.state().forget(agent, it));
         }
         self.bindings.borrow_mut().get_mut(agent)?.sightings = Some(sightings);
         Some(())

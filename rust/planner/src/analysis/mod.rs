@@ -104,6 +104,7 @@ impl Analysis {
         };
         let found = match &op.aim {
             Aim::Nothing => suits(Some(&Value::Null)),
+            Aim::Points(points) => !outlook.range(points).is_empty() && suits(None),
             Aim::Fact(fact) => match outlook.range(fact).others {
                 Others::None => false,
                 Others::One(target) => suits(Some(&target)),

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::range::{Others, Range};
-use crate::expr::{Aggregate, Operator};
+use crate::expr::{Aggregate, Operator, Spatial};
+use crate::host::{Host, NoHost};
 use crate::model::{Name, ObjectId, Value};
 use crate::state::{Scene, Store};
 use crate::task::{Code, Member, is_set};
@@ -119,9 +120,37 @@ impl<'a> Outlook<'a> {
             Code::Total(total) => match total.aggregate {
                 Aggregate::Count => self.count(total.group, &total.term),
                 Aggregate::Sum => self.sum(total.group, &total.term),
+                Aggregate::Nearest => Range::THINGS.join(&Range::of(&Value::Null)),
             },
+            Code::Spatial(spatial, arguments) => self.measure(*spatial, arguments),
             Code::Initial(_) | Code::Script(..) => Range::ANYTHING,
         }
+    }
+
+    /// Exact where each argument is one known thing, and otherwise all that the function can give.
+    fn measure(&self, spatial: Spatial, arguments: &[Code]) -> Range {
+        let ranges: SmallVec<[Range; 3]> = arguments.iter().map(|code| self.range(code)).collect();
+        let any = match spatial {
+            Spatial::AtTarget => return ranges[0].clone(),
+            Spatial::Coordinate(_) => return ranges[1].join(&Range::NUMBERS),
+            Spatial::Ring | Spatial::Scatter(_) | Spatial::OnMap => return Range::THINGS,
+            Spatial::Random(_) => Range::between(0.0, 1.0),
+            _ if ranges.iter().any(|it| it.others == Others::None) => return Range::EMPTY,
+            Spatial::Sees { .. } => return Range::truths(true, true),
+            Spatial::Distance | Spatial::Age => Range::between(0.0, f64::INFINITY),
+            Spatial::Angle => Range::between(0.0, 180.0),
+        };
+        let only = |range: &Range| match &range.others {
+            Others::One(value) if !range.has_numbers() => Some(value.clone()),
+            _ => None,
+        };
+        let Some(values) = ranges.iter().map(only).collect::<Option<SmallVec<[Value; 3]>>>() else {
+            return any;
+        };
+        let argument = |index: usize, _: &mut dyn Host| Ok(values[index].clone());
+        spatial
+            .apply(self.scene.snapshot, values.len(), &argument, &mut NoHost)
+            .map_or(Range::EMPTY, |it| Range::of(&it))
     }
 
     fn slot(&self, word: usize) -> Range {

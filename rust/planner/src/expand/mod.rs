@@ -15,7 +15,7 @@ use crate::expr::NoAnswer;
 use crate::host::{Host, Later};
 use crate::model::{Near, Query, Travel, Value};
 use crate::state::{Asker, Cause, Evidence, Frame, Memo, Pending, Scene, Store};
-use crate::task::{Aim, Stage, ones};
+use crate::task::{Aim, Code, Stage, ones};
 pub use costs::Costs;
 pub use goal::Gap;
 use ranking::Ranking;
@@ -161,6 +161,9 @@ impl Expander {
             Aim::Nothing => {
                 return self.attempt(scene, state, position, &Value::Null, host).map(drop);
             }
+            Aim::Points(points) => {
+                return self.aim_at_points(scene, state, (position, points), host);
+            }
             Aim::Object(id) => Value::Object(*id),
             Aim::Fact(fact) => {
                 let frame = frame.step(position, &Value::Null, 0.0);
@@ -170,9 +173,45 @@ impl Expander {
                 }
             }
         };
-        match targets::obstacle(&frame, position, &target) {
-            Some(cause) => self.evidence.note(position, cause, &target, None),
-            None => drop(self.attempt(scene, state, position, &target, host)?),
+        self.aim_at(scene, state, position, &target, host)
+    }
+
+    #[inline]
+    fn aim_at(
+        &mut self,
+        scene: Scene<'_>,
+        state: &[u64],
+        position: usize,
+        target: &Value,
+        host: &mut dyn Host,
+    ) -> Result<(), Later> {
+        match targets::obstacle(&Frame::new(scene, &self.store, state), position, target) {
+            Some(cause) => self.evidence.note(position, cause, target, None),
+            None => drop(self.attempt(scene, state, position, target, host)?),
+        }
+        Ok(())
+    }
+
+    /// Every point is tried, since the expression says how many there are.
+    fn aim_at_points(
+        &mut self,
+        scene: Scene<'_>,
+        state: &[u64],
+        (position, points): (usize, &Code),
+        host: &mut dyn Host,
+    ) -> Result<(), Later> {
+        let frame = Frame::new(scene, &self.store, state).step(position, &Value::Null, 0.0);
+        match frame
+            .value(points, &mut Asker { host, memo: &mut self.memo })
+            .map(|it| it.into_owned())
+        {
+            Err(NoAnswer::Later) => return Err(Later),
+            Ok(Value::List(points)) if !points.items().is_empty() => {
+                for point in points.items() {
+                    self.aim_at(scene, state, position, &point.value, host)?;
+                }
+            }
+            other => self.evidence.note(position, Cause::NoTarget, &Value::Null, other.err()),
         }
         Ok(())
     }

@@ -113,7 +113,7 @@ impl Expander {
             return Ok(true);
         }
         let mut result = Ok(());
-        if scene.task.uses_script() {
+        if scene.task.asks_host() {
             let frame = Frame::new(scene, &self.store, state).step(position, target, 0.0);
             result = ask_script(&frame, op, &mut Asker { host, memo: &mut self.memo });
         }
@@ -145,7 +145,10 @@ impl Expander {
         result: Result<(), Stop>,
     ) -> Result<bool, Later> {
         match result {
-            Ok(()) => Ok(true),
+            Ok(()) => {
+                self.evidence.note_target(position, Cause::Untried, target);
+                Ok(true)
+            }
             Err(Stop::Later) => Err(Later),
             Err(Stop::Setback(cause, no_answer)) => {
                 self.evidence.note(position, cause, target, no_answer);
@@ -208,6 +211,7 @@ impl Expander {
             let frame = Frame::new(scene, &self.store, next);
             certainty = Certainty::Exact(Gap::of(&frame, &mut self.evidence.met, host)?);
             self.evidence.note_use(position);
+            self.evidence.note_target(position, Cause::Passed, target);
         }
         let (target, distance) = (cell::id(self.store.pack(target)), distance.unwrap_or(straight));
         let arrival = Arrival { op: position as u32, target, cost, distance };

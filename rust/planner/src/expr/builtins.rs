@@ -5,8 +5,8 @@
 
 use std::fmt;
 
-use super::NoAnswer;
 use super::interval::{self, Interval};
+use super::{Draw, NoAnswer, Spatial};
 use crate::model::{TOLERANCE, Value};
 
 /// Every built-in function, in the order in which the editor offers them.
@@ -22,6 +22,14 @@ pub static BUILT_INS: &[BuiltIn] = &[
     numeric("pow", "base, exponent", |x| x[0].powf(x[1]) + 0.0, interval::power),
     aggregate("count", "\"loot\", it.kind == kind", Aggregate::Count),
     aggregate("sum", "\"stacks\", it.n", Aggregate::Sum),
+    aggregate("nearest", "\"foes\", it.alive", Aggregate::Nearest),
+    spatial("distance", "a, b", Spatial::Distance),
+    spatial("angle", "a, pivot, b", Spatial::Angle),
+    spatial("sees", "a, b", Spatial::Sees { is_own: false }),
+    spatial("age", "object", Spatial::Age),
+    spatial("random", "", Spatial::Random(Draw::UNPLACED)),
+    spatial("ring", "centre, radius, count", Spatial::Ring),
+    spatial("scatter", "centre, radius, count", Spatial::Scatter(Draw::UNPLACED)),
     BuiltIn { name: "initial", example: "gold", form: Form::Initial },
 ];
 
@@ -41,6 +49,7 @@ pub struct BuiltIn {
 pub(super) enum Form {
     Numeric(Function),
     Aggregate(Aggregate),
+    Spatial(Spatial),
     Initial,
 }
 
@@ -53,6 +62,11 @@ impl BuiltIn {
     /// The names of them all.
     pub fn names<'a>() -> impl Iterator<Item = &'a str> {
         BUILT_INS.iter().map(|it| it.name)
+    }
+
+    /// Whether only `target_points` may use it.
+    pub fn gives_points(&self) -> bool {
+        matches!(self.form, Form::Spatial(Spatial::Ring | Spatial::Scatter(_)))
     }
 
     /// Whether its first argument names a group, and its second may use `it`.
@@ -79,6 +93,10 @@ const fn numeric(
 
 const fn aggregate(name: &'static str, example: &'static str, aggregate: Aggregate) -> BuiltIn {
     BuiltIn { name, example, form: Form::Aggregate(aggregate) }
+}
+
+const fn spatial(name: &'static str, example: &'static str, spatial: Spatial) -> BuiltIn {
+    BuiltIn { name, example, form: Form::Spatial(spatial) }
 }
 
 fn fold(numbers: &[f64], pick: fn(f64, f64) -> f64) -> f64 {
@@ -117,20 +135,22 @@ impl fmt::Debug for Function {
     }
 }
 
-/// A built-in function that works out a term for each known member of a group, and adds them up.
+/// A built-in function that works out a term for each known member of a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aggregate {
     /// How many members pass a condition.
     Count,
     /// The total of a number. It has no answer if that has none for some member.
     Sum,
+    /// The member nearest to `here` that passes a condition. It is never the actor.
+    Nearest,
 }
 
 impl Aggregate {
     /// Whether the term is a condition, which may be left out and is then true.
     pub(crate) fn takes_condition(self) -> bool {
         match self {
-            Self::Count => true,
+            Self::Count | Self::Nearest => true,
             Self::Sum => false,
         }
     }
@@ -140,7 +160,9 @@ impl Aggregate {
     pub(crate) fn share(self, term: Result<&Value, &NoAnswer>) -> Result<f64, NoAnswer> {
         match (self, term) {
             (_, Err(NoAnswer::Later)) => Err(NoAnswer::Later),
-            (Self::Count, term) => Ok(f64::from(u8::from(term.is_ok_and(Value::is_true)))),
+            (Self::Count | Self::Nearest, term) => {
+                Ok(f64::from(u8::from(term.is_ok_and(Value::is_true))))
+            }
             (Self::Sum, term) => term.map_err(|cause| *cause)?.number(),
         }
     }

@@ -5,7 +5,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Effect, Node, Role};
+use super::{Aggregate, Effect, Node, Role, Spatial};
 use crate::model::{Name, Text};
 
 /// A fact, as far as it can be told without a snapshot.
@@ -66,6 +66,12 @@ pub enum Dependency<'a> {
     Distance,
     /// `here`.
     Here,
+    /// Where objects are, or how long ago they were noticed. Nothing announces a change.
+    Surroundings,
+    /// A ray, which the host casts.
+    Sight,
+    /// A random number.
+    Chance,
     /// `actor`, `speed` or `delta`, which no plan changes.
     Given,
 }
@@ -100,6 +106,10 @@ impl Node {
             Self::Aggregate(_, group, _) => Dependency::Group(*group),
             Self::Initial(key, inner) => Dependency::Initial(key, inner),
             Self::Script(function, arguments) => Dependency::Script(*function, arguments),
+            Self::Spatial(Spatial::AtTarget, _) => Dependency::Target,
+            Self::Spatial(Spatial::Sees { .. }, _) => Dependency::Sight,
+            Self::Spatial(Spatial::Random(_) | Spatial::Scatter(_), _) => Dependency::Chance,
+            Self::Spatial(..) => Dependency::Surroundings,
             Self::It => Dependency::It,
             Self::Target => Dependency::Target,
             Self::Distance => Dependency::Distance,
@@ -132,6 +142,10 @@ impl Node {
     fn gather<'a>(&'a self, moment: Moment, binds_it: bool, found: &mut Found<'a>) {
         let own = self.dependency().filter(|own| !(binds_it && matches!(own, Dependency::It)));
         found.extend(own.map(|own| (own, moment)));
+        if matches!(self, Self::Aggregate(Aggregate::Nearest, ..)) {
+            found.extend([Dependency::Here, Dependency::Surroundings].map(|it| (it, moment)));
+        }
+        let first = found.len();
         for (child, role) in self.operands() {
             match role {
                 Role::Value | Role::Condition => child.gather(moment, binds_it, found),
@@ -139,6 +153,15 @@ impl Node {
                 Role::Initial => child.gather(Moment::Start, binds_it, found),
             }
         }
+        if matches!(self, Self::Spatial(Spatial::AtTarget, _)) {
+            let places = found[first..].iter_mut().filter(|it| it.0 == Dependency::Here);
+            places.for_each(|it| it.0 = Dependency::Surroundings);
+        }
+    }
+
+    /// Whether it casts a ray.
+    pub fn uses_sight(&self) -> bool {
+        self.any(&|node| matches!(node, Self::Spatial(Spatial::Sees { .. }, _)))
     }
 
     /// Whether it calls a script function.
@@ -153,6 +176,12 @@ impl Effect {
     /// The fact that it writes. For `bag[key]` that is `bag`.
     pub fn written(&self) -> &Node {
         self.fact.root.as_entry().map_or(&self.fact.root, |(table, _)| table)
+    }
+
+    /// See [`Node::set_author`].
+    pub fn set_author(&mut self, author: u32) {
+        self.fact.root.set_author(author);
+        self.value.root.set_author(author);
     }
 
     /// Whether it may change what a condition reads. Facts of objects are told apart by name alone.

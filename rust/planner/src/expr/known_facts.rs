@@ -40,10 +40,13 @@ impl KnownFacts {
         self.tables.contains(&(fact.is_of_world(), fact.name()))
     }
 
-    /// The fact that is read, unless it is an entry of a table, such as `bag.log`. Those need no
-    /// declaring.
+    /// The fact that is read, unless it is an entry of a table, such as `bag.log`, or may be a
+    /// coordinate. Those need no declaring.
     pub fn fact_of(&self, read: Dependency<'_>) -> Option<FactKey> {
         let Dependency::Fact(fact, holder) = read else { return None };
+        if holder.is_some() && matches!(fact.name().as_str(), "x" | "y" | "z") {
+            return None;
+        }
         holder.and_then(FactKey::of).is_none_or(|holder| !self.is_table(holder)).then_some(fact)
     }
 

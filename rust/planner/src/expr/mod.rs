@@ -11,6 +11,7 @@ mod interval;
 mod known_facts;
 mod operators;
 mod parse;
+mod spatial;
 mod tree;
 
 pub use builtins::{Aggregate, BuiltIn, Function};
@@ -23,5 +24,7 @@ pub use known_facts::KnownFacts;
 pub use operators::NoAnswer;
 pub use parse::{Local, Scope, Shadowed, ShadowedFacts, SyntaxError, check_writes};
 pub(crate) use parse::{MAX_EXPANSION, WALKING_COST};
+pub(crate) use spatial::nearest;
+pub use spatial::{Draw, MAX_POINTS, Spatial};
 pub(crate) use tree::Role;
 pub use tree::{Assign, Effect, Expr, Node, Operator};

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Operator, collections};
+use super::{MAX_POINTS, Operator, collections};
 use crate::host::Later;
 use crate::model::{MAX_ENTRIES, Name, TOLERANCE, Value};
 
@@ -36,6 +36,18 @@ pub enum NoAnswer {
     /// Two effects turn out to write one entry of a table.
     #[error("it writes an entry of a table twice")]
     DoubleEntry,
+    /// It asks where something is that is nowhere.
+    #[error("it uses something as a place that is null, or no position and no object with one")]
+    NoPlace,
+    /// It asks for the age of something else.
+    #[error("it asks for the age of something that is null or no object")]
+    NotAnObject,
+    /// A `target_points` has too many places.
+    #[error("its number of points is negative, or passes the limit of {MAX_POINTS}")]
+    PointCount,
+    /// No ray can be cast.
+    #[error("sees() has no ray to go by")]
+    Sight,
     /// This script function failed.
     #[error("the script function {0}() gave no answer")]
     Script(Name),

@@ -2,7 +2,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
-use super::{Aggregate, Function, TableOp};
+use super::{Aggregate, Function, Spatial, TableOp};
 use crate::model::{Name, Text, Value};
 
 /// An operator that evaluates both of its sides.
@@ -63,6 +63,8 @@ pub enum Node {
     Function(&'static Function, Vec<Node>),
     /// `bag[key]`, `sum(bag)`, `kind in kinds` and the like.
     Table(TableOp, Box<[Node]>),
+    /// `distance(a, b)`, `random()` and the like.
+    Spatial(Spatial, Box<[Node]>),
     /// `count("loot", term)` and the like. The term of `count("loot")` is `true`.
     Aggregate(Aggregate, Name, Box<Node>),
     /// `initial(x)`, with a key that is the text of `x` whatever its spacing.
@@ -105,7 +107,7 @@ impl Node {
             | Self::Initial(_, child) => std::slice::from_ref(child),
             Self::Binary(_, sides) => &sides[..],
             Self::If(parts) => &parts[..],
-            Self::Table(_, parts) => parts,
+            Self::Table(_, parts) | Self::Spatial(_, parts) => parts,
             Self::And(list) | Self::Or(list) | Self::Function(_, list) | Self::Script(_, list) => {
                 list
             }
@@ -132,7 +134,7 @@ impl Node {
             | Self::Initial(_, child) => std::slice::from_mut(child),
             Self::Binary(_, sides) => &mut sides[..],
             Self::If(parts) => &mut parts[..],
-            Self::Table(_, parts) => parts,
+            Self::Table(_, parts) | Self::Spatial(_, parts) => parts,
             Self::And(list) | Self::Or(list) | Self::Function(_, list) | Self::Script(_, list) => {
                 list
             }
@@ -161,6 +163,7 @@ impl Node {
             | Self::Binary(..)
             | Self::Function(..)
             | Self::Table(..)
+            | Self::Spatial(..)
             | Self::Script(..)
             | Self::Constant(_)
             | Self::Fact(_)
@@ -180,12 +183,14 @@ impl Node {
     pub(crate) fn strict_children(&self) -> &[Node] {
         match self {
             Self::And(_) | Self::Or(_) | Self::If(_) => &self.children()[..1],
+            Self::Spatial(Spatial::Coordinate(_), _) => &[],
             Self::FactOf(..)
             | Self::Not(_)
             | Self::Negate(_)
             | Self::Binary(..)
             | Self::Function(..)
             | Self::Table(..)
+            | Self::Spatial(..)
             | Self::Script(..) => self.children(),
             Self::Aggregate(..)
             | Self::Initial(..)
@@ -235,6 +240,22 @@ impl Node {
         for child in self.children() {
             child.visit(visitor);
         }
+    }
+
+    /// Says whose text it is, so that its random numbers differ from those of another node's.
+    pub fn set_author(&mut self, author: u32) {
+        if let Self::Spatial(Spatial::Random(draw) | Spatial::Scatter(draw), _) = self {
+            draw.node = author;
+        }
+        self.children_mut().iter_mut().for_each(|child| child.set_author(author));
+    }
+
+    /// What [`Self::set_author`] said, if it draws a random number.
+    pub(crate) fn author(&self) -> Option<u32> {
+        if let Self::Spatial(Spatial::Random(draw) | Spatial::Scatter(draw), _) = self {
+            return Some(draw.node);
+        }
+        self.children().iter().find_map(Self::author)
     }
 
     /// Whether it, or any node beneath it, passes the test.

@@ -6,7 +6,7 @@ use crate::expr::NoAnswer;
 use crate::host::{Host, Later};
 use crate::model::{Travel, Value};
 use crate::state::{Asker, Cause, Frame, Pending, Scene, Store, cell};
-use crate::task::{Price, Stage};
+use crate::task::{Aim, Price, Stage};
 
 /// A step that has run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -137,6 +137,17 @@ impl Executor<'_> {
         }
         self.charge(25);
         let frame = Frame::new(self.scene, &self.scratch.store, state);
+        if let Aim::Points(points) = &op.aim {
+            match frame
+                .step(operator.op, &Value::Null, 0.0)
+                .value(points, &mut self.host)
+                .as_deref()
+            {
+                Ok(Value::List(it)) if it.items().iter().any(|it| it.value == operator.target) => {}
+                Err(NoAnswer::Later) => return Err(Refusal::Later),
+                _ => return Err(Refusal::Refused),
+            }
+        }
         let (leg, straight) = route(&frame, operator.op, &operator.target, &mut self.host)?;
         if is_checked {
             let frame = frame.step(operator.op, &operator.target, 0.0);

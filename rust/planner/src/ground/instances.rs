@@ -109,9 +109,18 @@ impl Instances {
         if matches!(op.aim, Aim::Nothing | Aim::Fact(_)) {
             return self.queue.push(candidate(0, Value::Null));
         }
-        let members = candidates(frame.scene, op);
-        frame.store.charge(members.len() * 40);
-        let fit = (0..).zip(members).map(|(rank, &id)| candidate(rank, Value::Object(id)));
+        let targets: Vec<_> = match &op.aim {
+            // Those of later states are left to the exact search.
+            Aim::Points(points) => match frame.value(points, &mut NoHost).as_deref() {
+                Ok(Value::List(points)) => {
+                    points.items().iter().map(|it| it.value.clone()).collect()
+                }
+                _ => Vec::new(),
+            },
+            _ => candidates(frame.scene, op).iter().copied().map(Value::Object).collect(),
+        };
+        frame.store.charge(targets.len() * 40);
+        let fit = (0..).zip(targets).map(|(rank, target)| candidate(rank, target));
         self.queue.extend(fit.filter(|Candidate { target, .. }| {
             snapshot.availability(op.index, &op.action, target).is_ok()
                 && passes(&frame.step(position, target, 0.0), Stage::Target)
@@ -201,7 +210,8 @@ fn with_target(
         instance.reads.extend(specializer.reads(&cost).words);
         specializer.unbound = unbound;
     }
-    instance.is_opaque |= op.action.lambdas > 0;
+    instance.is_opaque |= op.action.lambdas > 0
+        || matches!(&op.aim, Aim::Points(it) if !matches!(**it, Code::Fixed(_)));
     Some(instance)
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::variables::Variables;
-use crate::expr::Operator;
+use crate::expr::{Aggregate, Operator, Spatial};
 use crate::host::NoHost;
 use crate::model::{Name, ObjectId, Value};
 use crate::simulation::Context;
@@ -93,6 +93,14 @@ impl<'a> Specializer<'a> {
                 self.fold_if(
                     arguments.iter().all(is_constant),
                     Code::Table(operation.clone(), arguments.into()),
+                )
+            }
+            Code::Spatial(Spatial::AtTarget | Spatial::Sees { .. }, _) => code.clone(),
+            Code::Spatial(spatial, arguments) => {
+                let arguments: Vec<_> = arguments.iter().map(|code| self.code(code)).collect();
+                self.fold_if(
+                    arguments.iter().all(is_constant),
+                    Code::Spatial(*spatial, arguments.into()),
                 )
             }
             Code::Total(total) => Code::Total(Box::new(Total {
@@ -203,13 +211,17 @@ impl<'a> Specializer<'a> {
             Code::Binary(_, sides) => add_all(&sides[..]),
             Code::If(parts) => add_all(&parts[..]),
             Code::Logic(_, parts) | Code::Function(_, parts) => add_all(parts),
-            Code::Table(_, parts) => add_all(parts),
+            Code::Spatial(Spatial::AtTarget | Spatial::Sees { .. }, _) => reads.is_opaque = true,
+            Code::Table(_, parts) | Code::Spatial(_, parts) => add_all(parts),
             Code::FactOf(member) => {
                 reads.is_opaque |= member.index.is_some() && !is_constant(&member.holder);
                 reads.words.extend(member.own);
                 self.add_reads(&member.holder, reads);
             }
             Code::Total(total) => {
+                if total.aggregate == Aggregate::Nearest {
+                    reads.words.extend(self.scene.task.layout.walked_to);
+                }
                 self.for_members(total.group, &total.term)
                     .iter()
                     .for_each(|it| self.add_reads(it, reads));

@@ -1,7 +1,7 @@
 //! Actions and goals as the planner sees them.
 
 use super::{Name, ObjectId, Text};
-use crate::expr::{Effect, Expr};
+use crate::expr::{Dependency, Effect, Expr, Node, Spatial};
 
 /// Where an action's candidate targets come from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,15 @@ pub enum Targeting {
     Fact(Expr),
     /// The smart object that offers the action, if it is known.
     Object(ObjectId),
+    /// Each of the places that an expression lists in the state where the step runs.
+    Points(Expr),
+}
+
+impl Targeting {
+    /// The expression that gives the targets, if one does.
+    pub fn expression(&self) -> Option<&Expr> {
+        if let Self::Fact(expr) | Self::Points(expr) = self { Some(expr) } else { None }
+    }
 }
 
 /// Something an agent can do.
@@ -24,6 +33,8 @@ pub struct Action {
     pub name: Text,
     /// Conditions that must all hold.
     pub requires: Vec<Expr>,
+    /// Those that must also hold while it performs, as they are written. See [`Self::throughout`].
+    pub requires_throughout: Vec<Expr>,
     /// What it changes. Every right side reads the state before the action.
     pub effects: Vec<Effect>,
     /// Its cost. Without one: 1, or `1 + distance / speed` if it walks.
@@ -63,21 +74,53 @@ impl Action {
         if self.reach_from.is_some() { f64::INFINITY } else { self.reach.unwrap_or(default) }
     }
 
+    /// Adds conditions that must hold while it performs. They are among its `requires` too, where
+    /// `here` is at the end of its walk.
+    pub fn throughout(mut self, conditions: Vec<Expr>) -> Self {
+        self.requires.extend(conditions.iter().cloned().map(|Expr { text, root }| Expr {
+            text,
+            root: if self.walks { at_target(root) } else { root },
+        }));
+        Self { requires_throughout: conditions, ..self }
+    }
+
+    /// Whether it chooses among several targets by where they are.
+    pub fn weighs_places(&self) -> bool {
+        let is_of_place = |condition: &Expr| {
+            let reads = |wanted| condition.root.dependencies().any(|it| it == wanted);
+            reads(Dependency::Target)
+                && (reads(Dependency::Surroundings) || reads(Dependency::Sight))
+        };
+        match self.targeting {
+            Targeting::Group(_) => self.requires.iter().any(is_of_place),
+            _ => matches!(self.targeting, Targeting::Points(_)),
+        }
+    }
+
     /// Every expression in it.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        let target = match &self.targeting {
-            Targeting::Fact(fact) => Some(fact),
-            _ => None,
-        };
+        let target = self.targeting.expression();
         let effects = self.effects.iter().flat_map(|effect| [&effect.fact, &effect.value]);
         self.requires.iter().chain(effects).chain(&self.cost).chain(&self.reach_from).chain(target)
     }
 
     /// The same but for those of its effects, to be replaced.
     pub(crate) fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
-        let target =
-            if let Targeting::Fact(fact) = &mut self.targeting { Some(fact) } else { None };
+        let target = if let Targeting::Fact(it) | Targeting::Points(it) = &mut self.targeting {
+            Some(it)
+        } else {
+            None
+        };
         self.requires.iter_mut().chain(&mut self.cost).chain(&mut self.reach_from).chain(target)
+    }
+}
+
+/// The parts that do not read `here` are left as they are, for the heuristics to see.
+fn at_target(condition: Node) -> Node {
+    match condition {
+        Node::And(parts) => Node::And(parts.into_iter().map(at_target).collect()),
+        _ if condition.dependencies().all(|it| it != Dependency::Here) => condition,
+        _ => Node::Spatial(Spatial::AtTarget, [condition].into()),
     }
 }
 

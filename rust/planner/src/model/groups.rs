@@ -1,5 +1,6 @@
 //! The members of groups.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -15,28 +16,40 @@ struct Group {
 
 /// The members of each group. Their order breaks ties between targets.
 #[derive(Clone, Debug, Default)]
-pub struct Groups(Arc<FxHashMap<Name, Group>>);
+pub struct Groups {
+    all: Arc<FxHashMap<Name, Group>>,
+    /// The members that this clone takes some groups to have, in place of their own.
+    believed: Option<Arc<BTreeMap<Name, Vec<ObjectId>>>>,
+}
 
 impl Groups {
     /// The group's members; none if nobody has set it.
     #[inline]
     pub fn members(&self, group: Name) -> &[ObjectId] {
-        self.0.get(&group).map_or(&[], |it| &it.members)
+        match self.believed.as_ref().and_then(|it| it.get(&group)) {
+            Some(believed) => believed,
+            None => self.all.get(&group).map_or(&[], |it| &it.members),
+        }
+    }
+
+    /// Takes these groups to have these members. No index is used, since it has the real places.
+    pub fn believe(&mut self, believed: Arc<BTreeMap<Name, Vec<ObjectId>>>) {
+        self.believed = Some(believed);
     }
 
     /// The same, as a list that is replaced and never changed.
     pub(crate) fn list(&self, group: Name) -> Option<&Arc<[ObjectId]>> {
-        self.0.get(&group).map(|it| &it.members)
+        self.all.get(&group).map(|it| &it.members)
     }
 
     /// The groups that have members, in no order.
     pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
-        self.0.keys().copied()
+        self.all.keys().copied()
     }
 
     /// Replaces the group's members.
     pub fn set(&mut self, group: Name, members: &[ObjectId]) {
-        let groups = Arc::make_mut(&mut self.0);
+        let groups = Arc::make_mut(&mut self.all);
         _ = if members.is_empty() {
             groups.remove(&group)
         } else {
@@ -47,15 +60,15 @@ impl Groups {
     /// Says whether searches may share one index of where the members are. It must be turned off
     /// whenever one of them moves.
     pub fn set_indexed(&mut self, group: Name, is_indexed: bool) {
-        if self.0.get(&group).is_some_and(|it| it.index.is_some() != is_indexed)
-            && let Some(group) = Arc::make_mut(&mut self.0).get_mut(&group)
+        if self.all.get(&group).is_some_and(|it| it.index.is_some() != is_indexed)
+            && let Some(group) = Arc::make_mut(&mut self.all).get_mut(&group)
         {
             group.index = is_indexed.then(Arc::default);
         }
     }
 
     pub(crate) fn index(&self, group: Name, objects: &Objects) -> Option<&Roster> {
-        let Group { members, index } = self.0.get(&group)?;
+        let Group { members, index } = self.all.get(&group).filter(|_| self.believed.is_none())?;
         Some(index.as_ref()?.get_or_init(|| Roster::indexed(objects, members)))
     }
 }

@@ -2,8 +2,10 @@
 
 mod action;
 mod bulk;
+mod chance;
 mod collections;
 mod facts;
+mod footholds;
 mod groups;
 mod leg;
 mod name;
@@ -15,8 +17,10 @@ mod value;
 
 pub use action::{Action, Goal, Targeting};
 pub use bulk::Bulk;
+pub use chance::{Chance, stir, stir_text};
 pub use collections::{Item, List, MAX_ENTRIES, Table};
 pub use facts::{Facts, Owner};
+pub use footholds::{Footholds, Map};
 pub use groups::Groups;
 pub use leg::{Leg, Walked};
 pub use name::{Name, Text};

@@ -1,5 +1,6 @@
 //! The table of objects. Snapshots share it in chunks, so a write copies one chunk at most.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::totals::Totals;
@@ -31,6 +32,8 @@ pub struct Object {
     pub claimed_by: Option<Text>,
     /// Set while it is out of the game: its facts can be read, but it is no target.
     pub absent: bool,
+    /// Tells it from other objects in random numbers. Unlike its id, it is the same in every run.
+    pub serial: u32,
 }
 
 type Chunk = [Option<(u32, Object)>; CHUNK];
@@ -47,6 +50,8 @@ pub struct Objects {
     shared: Arc<Shared>,
     /// One more, which this clone alone has.
     own: Option<(ObjectId, Object)>,
+    /// What this clone takes some objects to be, in place of what they are.
+    believed: Option<Arc<BTreeMap<ObjectId, Object>>>,
 }
 
 impl Objects {
@@ -56,6 +61,34 @@ impl Objects {
         if let Some((_, object)) = self.own.as_ref().filter(|own| own.0 == id) {
             return Some(object);
         }
+        self.believed.as_ref().and_then(|it| it.get(&id)).or_else(|| self.get_real(id))
+    }
+
+    /// Who holds the object while it is full, whatever is believed of it.
+    #[inline]
+    pub fn claimed_by(&self, id: ObjectId) -> Option<&Text> {
+        self.get_real(id)?.claimed_by.as_ref()
+    }
+
+    /// Takes these objects to be as they are given.
+    pub fn believe(&mut self, believed: Arc<BTreeMap<ObjectId, Object>>) {
+        self.believed = Some(believed);
+    }
+
+    /// Gives a believed object the facts that it really has, if it still exists.
+    pub fn take_real_facts(&mut self, id: ObjectId) {
+        let facts = self.believed.as_ref().and_then(|_| Some(self.get_real(id)?.facts.clone()));
+        if let Some((facts, believed)) = facts.zip(self.believed_mut(id)) {
+            believed.facts = facts;
+        }
+    }
+
+    fn believed_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
+        Arc::make_mut(self.believed.as_mut().filter(|it| it.contains_key(&id))?).get_mut(&id)
+    }
+
+    #[inline]
+    fn get_real(&self, id: ObjectId) -> Option<&Object> {
         let slot = id.slot as usize;
         let (generation, object) = self.shared.chunks.get(slot / CHUNK)?[slot % CHUNK].as_ref()?;
         (*generation == id.generation).then_some(object)
@@ -65,6 +98,8 @@ impl Objects {
     pub fn get_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
         if self.own.as_ref().is_some_and(|own| own.0 == id) {
             return self.own.as_mut().map(|own| &mut own.1);
+        } else if self.believed.as_ref().is_some_and(|it| it.contains_key(&id)) {
+            return self.believed_mut(id);
         }
         self.get(id)?;
         self.slot_mut(id).as_mut().map(|(_, object)| object)
@@ -72,7 +107,7 @@ impl Objects {
 
     /// A clone with one more object, which is in no chunk and so costs no copy.
     pub fn with_own(&self, own: Option<(ObjectId, Object)>) -> Self {
-        Self { shared: self.shared.clone(), own }
+        Self { shared: self.shared.clone(), own, believed: None }
     }
 
     /// Puts an object in the id's slot.

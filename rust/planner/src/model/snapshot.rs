@@ -1,13 +1,13 @@
 //! Everything that one agent knows at one moment.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::{
-    Action, Facts, Groups, Item, Leg, Name, ObjectId, Objects, Owner, Position, Targeting, Text,
-    Value,
+    Action, Chance, Facts, Footholds, Groups, Item, Leg, Name, ObjectId, Objects, Owner, Position,
+    Targeting, Text, Value,
 };
 
 /// How the cost of a walk is found.
@@ -71,6 +71,14 @@ pub struct Snapshot {
     pub travel: Travel,
     /// The objects that the agent has noticed, or `None` if it knows them all.
     pub known: Option<Arc<BTreeSet<ObjectId>>>,
+    /// When it last noticed each object, by the clock that now says `now`.
+    pub noticed_at: Option<Arc<BTreeMap<ObjectId, f64>>>,
+    /// The agent's time.
+    pub now: f64,
+    /// What `random()` comes from.
+    pub chance: Chance,
+    /// The map that `target_points` are moved onto. Without one they stay where they are.
+    pub footholds: Option<Arc<Footholds>>,
     /// The objects in which this agent holds a place.
     pub claims: SmallVec<[ObjectId; 2]>,
     /// The actions that it may not use.
@@ -103,6 +111,16 @@ impl Snapshot {
     #[inline]
     pub(crate) fn knows(&self, id: ObjectId) -> bool {
         self.known.as_ref().is_none_or(|known| known.contains(&id))
+    }
+
+    /// The seconds since the agent noticed the object, if it has.
+    pub fn age(&self, id: ObjectId) -> Option<f64> {
+        Some(self.now - self.noticed_at.as_ref()?.get(&id)?)
+    }
+
+    /// Where `here` is at the end of a walk to the target.
+    pub(crate) fn at_target(&self, target: &Value) -> Position {
+        self.position_of(target).unwrap_or(self.here)
     }
 
     /// The members of a group that `count` sees: those known and in the game.
@@ -169,16 +187,17 @@ impl Snapshot {
         target: &Value,
     ) -> Result<(), Unavailable<'_>> {
         match (&action.targeting, target) {
-            (Targeting::None, _) | (Targeting::Fact(_), Value::Position(_)) => {}
+            (Targeting::None, _)
+            | (Targeting::Fact(_) | Targeting::Points(_), Value::Position(_)) => {}
             (targeting, &Value::Object(id)) => {
                 let object =
                     self.objects.get(id).filter(|object| !object.absent && id != self.actor);
-                let object = object.ok_or(Unavailable::NoTarget)?;
+                object.ok_or(Unavailable::NoTarget)?;
                 if !matches!(targeting, Targeting::Fact(_)) && !self.knows(id) {
                     return Err(Unavailable::Unnoticed);
                 }
-                if let Some(holders) = &object.claimed_by
-                    && action.claims_target
+                if action.claims_target
+                    && let Some(holders) = self.objects.claimed_by(id)
                     && !self.claims.contains(&id)
                 {
                     return Err(Unavailable::Claimed(holders));

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::host::{Caller, Host, Later};
+use crate::host::{Caller, Host, Later, Sight};
 use crate::model::{Exact, Leg, Name, Owner, Position, Snapshot, Value, Walked};
 use crate::simulation::{Change, Simulation};
 
@@ -17,6 +17,7 @@ type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 #[derive(Clone, Debug, Default)]
 pub struct Answers {
     pub(super) walks: Map<[Exact; 2], SmallVec<[Walk; 1]>>,
+    pub(super) sights: Map<[Exact; 2], bool>,
     pub(super) calls: Map<Call, Option<Value>>,
     pub(super) verdicts: Map<Question, bool>,
 }
@@ -125,6 +126,14 @@ impl Host for Recorder<'_> {
 
     fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
         self.host.estimate(leg).inspect(|&walked| self.keep(leg, walked, false))
+    }
+
+    fn sees(&mut self, sight: &Sight) -> Result<Option<bool>, Later> {
+        let answer = self.host.sees(sight)?;
+        if let Some(is_clear) = answer.filter(|_| self.answers.sights.len() < MAX_RECORDED) {
+            self.answers.sights.entry(ends(sight.from, sight.to)).or_insert(is_clear);
+        }
+        Ok(answer)
     }
 
     fn call(

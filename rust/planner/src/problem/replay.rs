@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::Decision;
 use super::answers::{Call, Question, Walk, ends};
-use crate::host::{Caller, Host, Later};
+use crate::host::{Caller, Host, Later, Sight};
 use crate::model::{Leg, Name, Travel, Value, Walked};
 use crate::simulation::Simulation;
 
@@ -16,6 +16,7 @@ use crate::simulation::Simulation;
 pub struct Replay<'a> {
     decision: &'a Decision,
     guessed_a_walk: bool,
+    guessed_a_sight: bool,
     unanswered_functions: BTreeSet<&'static str>,
     /// Indices of actions.
     unanswered_lambdas: BTreeSet<usize>,
@@ -25,7 +26,13 @@ impl<'a> Replay<'a> {
     /// A host that answers as the decision's did.
     pub fn new(decision: &'a Decision) -> Self {
         let (unanswered_functions, unanswered_lambdas) = Default::default();
-        Self { decision, guessed_a_walk: false, unanswered_functions, unanswered_lambdas }
+        Self {
+            decision,
+            guessed_a_walk: false,
+            guessed_a_sight: false,
+            unanswered_functions,
+            unanswered_lambdas,
+        }
     }
 
     /// A sentence for each kind of question that the file could not answer, and what was assumed.
@@ -35,6 +42,9 @@ impl<'a> Replay<'a> {
              between the same places, or else as a straight line"
                 .to_owned()
         });
+        let sights = self.guessed_a_sight.then(|| {
+            "`sights` lacks some lines that this search looked along. They were taken to be clear".to_owned()
+        });
         let functions = self.unanswered_functions.iter().map(|function| {
             format!("`calls` lacks some answers of {function}(). Those calls were taken to fail")
         });
@@ -42,7 +52,7 @@ impl<'a> Replay<'a> {
             let name = &self.decision.actions[action].name;
             format!("the `lambdas` of {name} lack some states. They were taken to refuse those")
         });
-        walks.into_iter().chain(functions).chain(lambdas).collect()
+        walks.into_iter().chain(sights).chain(functions).chain(lambdas).collect()
     }
 }
 
@@ -80,6 +90,13 @@ impl Host for Replay<'_> {
     fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
         let had_guessed = self.guessed_a_walk;
         self.walk(leg).inspect(|_| self.guessed_a_walk = had_guessed)
+    }
+
+    fn sees(&mut self, sight: &Sight) -> Result<Option<bool>, Later> {
+        let listed = |from, to| self.decision.answers.sights.get(&ends(from, to)).copied();
+        let answer = listed(sight.from, sight.to).or_else(|| listed(sight.to, sight.from));
+        self.guessed_a_sight |= answer.is_none();
+        Ok(answer.or(Some(true)))
     }
 
     fn call(

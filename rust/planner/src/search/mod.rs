@@ -18,7 +18,7 @@ mod tests;
 use std::sync::Arc;
 
 use crate::host::Host;
-use crate::model::Snapshot;
+use crate::model::{Position, Snapshot};
 use crate::options::{Algorithm, Options};
 use crate::outcome::{Progress, Step, WhyNot};
 use crate::state::Scene;
@@ -108,6 +108,14 @@ impl Search {
     /// Why the finished search found no full plan.
     pub fn why_not(&self) -> Option<WhyNot> {
         self.scheduler.why_not()
+    }
+
+    /// The points, and the targets chosen by place, that the exact search has tried so far, each with
+    /// why it was refused, if it was. It must have been stepped.
+    pub fn tried_places(&self) -> Vec<(Position, Option<String>)> {
+        let Some((task, snapshot)) = &self.problem else { return Vec::new() };
+        let (task, snapshot) = self.unfolded.as_ref().map_or((task, snapshot), Unfolded::problem);
+        self.scheduler.exact.tried_places(Scene { task, snapshot })
     }
 
     /// Lets go of the task and the snapshot, and of buffers that have grown large.

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Change, Changes, Simulation};
-use crate::expr::{Dependency, Draft, Effect, NoAnswer, Node, Operator};
+use crate::expr::{
+    Aggregate, Dependency, Draft, Effect, NoAnswer, Node, Operator, Spatial, nearest,
+};
 use crate::host::{Caller, Host, Later};
-use crate::model::{Name, ObjectId, Owner, Text, Value};
+use crate::model::{Name, ObjectId, Owner, Position, Text, Value};
 
 /// From this many members on, a group's totals are shared.
 const LARGE_GROUP: usize = 32;
@@ -25,12 +27,20 @@ pub struct Context<'a> {
     pub delta: f64,
     /// `it`.
     pub it: Option<ObjectId>,
+    /// Whether `here` is at the target.
+    pub is_at_target: bool,
 }
 
 impl Context<'_> {
     /// The context of a goal's expressions.
-    pub const GOAL: Context<'static> =
-        Context { caller: Caller::Goal, target: &Value::Null, distance: 0.0, delta: 0.0, it: None };
+    pub const GOAL: Context<'static> = Context {
+        caller: Caller::Goal,
+        target: &Value::Null,
+        distance: 0.0,
+        delta: 0.0,
+        it: None,
+        is_at_target: false,
+    };
 }
 
 impl<'a> Context<'a> {
@@ -64,7 +74,19 @@ impl Simulation<'_> {
             Node::Actor => Value::Object(self.snapshot.actor),
             Node::Target => context.target.clone(),
             Node::It => context.it.map_or(Value::Null, Value::Object),
-            Node::Here => Value::Position(self.here()),
+            Node::Here => Value::Position(self.here_in(context)),
+            Node::Spatial(spatial, arguments) => {
+                let is_at_target = context.is_at_target || *spatial == Spatial::AtTarget;
+                let argument = |index: usize, host: &mut dyn Host| {
+                    self.evaluate(&arguments[index], Context { is_at_target, ..context }, host)
+                };
+                spatial.apply(self.snapshot, arguments.len(), &argument, host)?
+            }
+            Node::Aggregate(Aggregate::Nearest, group, term) => {
+                nearest(self.snapshot, (*group, self.here_in(context)), |id| {
+                    Ok(self.evaluate(term, Context { it: Some(id), ..context }, host)?.is_true())
+                })?
+            }
             Node::Speed => Value::Number(self.snapshot.speed),
             Node::Distance => Value::Number(context.distance),
             Node::Delta => Value::Number(context.delta),
@@ -75,7 +97,8 @@ impl Simulation<'_> {
             {
                 let place = value(&sides[usize::from(sides[0] == Node::Here)])?;
                 Value::Bool(
-                    self.snapshot.is_at(self.here(), &place) == (*operator == Operator::Equal),
+                    self.snapshot.is_at(self.here_in(context), &place)
+                        == (*operator == Operator::Equal),
                 )
             }
             Node::Binary(operator, sides) => {
@@ -117,7 +140,11 @@ impl Simulation<'_> {
             Node::Initial(key, inner) => {
                 match self.snapshot.initial.iter().find(|fixed| fixed.0 == *key) {
                     Some((_, fixed)) => fixed.clone(),
-                    None => Simulation::new(self.snapshot).evaluate(inner, context, host)?,
+                    None => Simulation::new(self.snapshot).evaluate(
+                        inner,
+                        Context { is_at_target: false, ..context },
+                        host,
+                    )?,
                 }
             }
             Node::Script(function, arguments) => {
@@ -129,6 +156,10 @@ impl Simulation<'_> {
                     .ok_or(NoAnswer::Script(*function))?
             }
         })
+    }
+
+    fn here_in(&self, context: Context<'_>) -> Position {
+        if context.is_at_target { self.snapshot.at_target(context.target) } else { self.here() }
     }
 
     /// A large group's members, if the term comes to the same on them whoever asks.

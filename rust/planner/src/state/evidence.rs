@@ -4,6 +4,9 @@ use crate::expr::NoAnswer;
 use crate::model::{Unavailable, Value};
 use crate::task::{Task, is_set};
 
+/// The most targets of one op whose setbacks are kept.
+pub const MOST_TARGETS: usize = 256;
+
 /// What stopped an op, in the order in which it meets these obstacles. Numbers are indices of its
 /// checks, lambdas or effects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +26,8 @@ pub enum Cause {
     Distance(usize),
     Cost,
     Effect(usize),
+    /// Nothing did. This is said of single targets, and never of an op.
+    Passed,
 }
 
 impl From<Unavailable<'_>> for Cause {
@@ -42,6 +47,8 @@ pub struct Setback {
     pub cause: Cause,
     pub target: Value,
     pub no_answer: Option<NoAnswer>,
+    /// For an op that weighs places: the last obstacle that it reached at each target.
+    pub by_target: Option<Vec<(Value, Cause)>>,
 }
 
 #[derive(Debug, Default)]
@@ -66,15 +73,31 @@ impl Evidence {
         self.setbacks.clear();
         self.met.clear();
         if !task.has_only_flags {
-            self.setbacks.resize_with(task.ops.len(), Setback::default);
+            self.setbacks.extend(task.ops.iter().map(|op| Setback {
+                by_target: op.weighs_places.then(Vec::new),
+                ..Setback::default()
+            }));
             self.met.resize(task.checks.all.len(), false);
         }
     }
 
     #[inline]
     pub fn note(&mut self, op: usize, cause: Cause, target: &Value, no_answer: Option<NoAnswer>) {
-        if let Some(setback) = self.setbacks.get_mut(op).filter(|setback| setback.cause < cause) {
-            *setback = Setback { cause, target: target.clone(), no_answer };
+        let Some(setback) = self.setbacks.get_mut(op) else { return };
+        if setback.cause < cause {
+            (setback.cause, setback.target, setback.no_answer) = (cause, target.clone(), no_answer);
+        }
+        self.note_target(op, cause, target);
+    }
+
+    #[inline]
+    pub fn note_target(&mut self, op: usize, cause: Cause, target: &Value) {
+        let all = self.setbacks.get_mut(op).and_then(|it| it.by_target.as_mut());
+        if let Some(all) = all.filter(|_| *target != Value::Null) {
+            match all.iter().position(|it| it.0 == *target) {
+                Some(at) => all[at].1 = cause.max(all[at].1),
+                None => all.extend((all.len() < MOST_TARGETS).then(|| (target.clone(), cause))),
+            }
         }
     }
 

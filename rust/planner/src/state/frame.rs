@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::store::Entry;
 use super::{Scene, Store, cell};
-use crate::expr::{NoAnswer, Operator, TableOp};
+use crate::expr::{Aggregate, NoAnswer, Operator, Spatial, TableOp, nearest};
 use crate::host::{Host, Later, NoHost};
 use crate::model::{ObjectId, Owner, Position, Value};
 use crate::simulation::{Change, Context, Simulation};
@@ -44,7 +44,10 @@ impl<'a> Frame<'a> {
 
     #[inline]
     pub fn here(&self) -> Position {
-        self.walked_to().unwrap_or(self.scene.snapshot.here)
+        match self.context.is_at_target {
+            true => self.scene.snapshot.at_target(self.context.target),
+            false => self.walked_to().unwrap_or(self.scene.snapshot.here),
+        }
     }
 
     #[inline]
@@ -172,6 +175,10 @@ impl<'a> Frame<'a> {
                 function.apply(&numbers.collect::<Answer<SmallVec<[f64; 4]>>>()?)?
             }
             Code::Table(operation, arguments) => self.operate(operation, arguments, host)?,
+            Code::Spatial(spatial, arguments) => self.measure(*spatial, arguments, host)?,
+            Code::Total(total) if total.aggregate == Aggregate::Nearest => {
+                self.nearest(total, host)?
+            }
             Code::Total(total) => Value::finite(self.total(total, host)?)?,
             Code::Initial(node) => {
                 Simulation::new(self.scene.snapshot).evaluate(node, self.context, host)?
@@ -197,6 +204,37 @@ impl<'a> Frame<'a> {
         self.store.charge(30 * arguments.len());
         let values = arguments.iter().map(|it| self.value(it, host).map(Cow::into_owned));
         operation.apply(&values.collect::<Answer<SmallVec<[Value; 2]>>>()?)
+    }
+
+    #[inline(never)]
+    fn measure(
+        &self,
+        spatial: Spatial,
+        arguments: &'a [Code],
+        host: &mut dyn Host,
+    ) -> Answer<Value> {
+        let is_at_target = self.context.is_at_target || spatial == Spatial::AtTarget;
+        let frame = Self { context: Context { is_at_target, ..self.context }, ..*self };
+        let argument = |index: usize, host: &mut dyn Host| {
+            frame.value(&arguments[index], host).map(Cow::into_owned)
+        };
+        let value = spatial.apply(self.scene.snapshot, arguments.len(), &argument, host)?;
+        self.store.charge(if let Value::List(points) = &value {
+            200 * points.items().len()
+        } else {
+            40
+        });
+        Ok(value)
+    }
+
+    #[inline(never)]
+    fn nearest(&self, total: &'a Total, host: &mut dyn Host) -> Answer<Value> {
+        let snapshot = self.scene.snapshot;
+        self.store.charge(30 * snapshot.groups.members(total.group).len());
+        nearest(snapshot, (total.group, self.here()), |id| {
+            Self { context: Context { it: Some(id), ..self.context }, ..*self }
+                .truth(&total.term, host)
+        })
     }
 
     fn total(&self, total: &'a Total, host: &mut dyn Host) -> Answer<f64> {

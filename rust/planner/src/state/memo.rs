@@ -6,15 +6,17 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::host::{Caller, Host, Later};
-use crate::model::{Exact, Leg, Name, Value, Walked};
+use crate::host::{Caller, Host, Later, Sight};
+use crate::model::{Exact, Leg, Name, ObjectId, Value, Walked};
 use crate::simulation::Simulation;
 
-/// What a path query and a call into script are charged, in nanoseconds.
+/// What a path query, a call into script and a ray are charged, in nanoseconds.
 const PATH_WORK: u64 = 5_000;
 const SCRIPT_WORK: u64 = 1_000;
+const RAY_WORK: u64 = 2_000;
 
 type LegKey = ([u32; 3], [u32; 3], u64, [u16; 2], bool);
+type SightKey = ([[u32; 3]; 2], [Option<ObjectId>; 2], bool);
 type CallKey = (Caller, Name, SmallVec<[Exact; 4]>);
 
 fn key(leg: &Leg) -> LegKey {
@@ -36,6 +38,7 @@ pub struct Memo {
     pub is_guest: bool,
     estimates: FxHashMap<LegKey, Option<Walked>>,
     calls: FxHashMap<CallKey, Option<Value>>,
+    sights: FxHashMap<SightKey, Option<bool>>,
     /// What lambdas have said in the expansion under way, in the order of asking.
     verdicts: Vec<bool>,
     replayed: usize,
@@ -48,6 +51,7 @@ impl Memo {
         self.legs.clear();
         self.estimates.clear();
         self.calls.clear();
+        self.sights.clear();
         self.verdicts.clear();
     }
 
@@ -68,6 +72,7 @@ impl Memo {
     pub fn bytes(&self) -> usize {
         (self.legs.len() + self.estimates.len()) * 2 * size_of::<(LegKey, Option<Walked>, bool)>()
             + self.calls.len() * 2 * size_of::<CallKey>()
+            + self.sights.len() * 2 * size_of::<SightKey>()
     }
 }
 
@@ -102,6 +107,17 @@ impl Host for Asker<'_> {
         self.memo.legs.insert(key(leg), (distance, self.memo.is_guest));
         self.memo.work += PATH_WORK;
         Ok(distance)
+    }
+
+    fn sees(&mut self, sight: &Sight) -> Result<Option<bool>, Later> {
+        let key = ([sight.from.bits(), sight.to.bits()], sight.ends, sight.is_own);
+        if let Some(&known) = self.memo.sights.get(&key) {
+            return Ok(known);
+        }
+        let is_clear = self.host.sees(sight)?;
+        self.memo.sights.insert(key, is_clear);
+        self.memo.work += RAY_WORK;
+        Ok(is_clear)
     }
 
     fn call(

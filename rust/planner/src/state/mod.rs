@@ -9,7 +9,7 @@ mod store;
 mod tally;
 
 pub use effects::Pending;
-pub use evidence::{Cause, Evidence, Setback};
+pub use evidence::{Cause, Evidence, MOST_TARGETS, Setback};
 pub use frame::Frame;
 pub use memo::{Asker, Memo};
 pub use store::Store;

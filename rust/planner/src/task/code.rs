@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Flag, Layout, Reads};
 use super::wants::Key;
-use crate::expr::{Aggregate, Function, Node, Operator, TableOp};
+use crate::expr::{Aggregate, Function, Node, Operator, Spatial, TableOp};
 use crate::model::{Name, TOLERANCE, Value};
 
 /// A compiled [`Node`].
@@ -31,6 +31,7 @@ pub enum Code {
     If(Box<[Code; 3]>),
     Function(&'static Function, Vec<Code>),
     Table(TableOp, Box<[Code]>),
+    Spatial(Spatial, Box<[Code]>),
     Total(Box<Total>),
     /// An `initial(x)` that depends on the step.
     Initial(Box<Node>),
@@ -65,7 +66,7 @@ impl Bound {
     }
 }
 
-/// A `count` or a `sum`.
+/// A `count`, a `sum` or a `nearest`.
 #[derive(Clone, Debug)]
 pub struct Total {
     pub aggregate: Aggregate,
@@ -183,10 +184,14 @@ impl<'a> Lowering<'a> {
                 Code::Table(operation.clone(), self.values(arguments).into())
             }
             Node::Aggregate(aggregate, group, term) => {
-                let tally = self.tally(node, term);
+                let tally =
+                    (*aggregate != Aggregate::Nearest).then(|| self.tally(node, term)).flatten();
                 let term =
                     if aggregate.takes_condition() { self.truth(term) } else { self.value(term) };
                 Code::Total(Box::new(Total { aggregate: *aggregate, group: *group, term, tally }))
+            }
+            Node::Spatial(spatial, arguments) => {
+                Code::Spatial(*spatial, self.values(arguments).into())
             }
             Node::Script(function, arguments) => Code::Script(*function, self.values(arguments)),
             Node::Initial(..) => Code::Initial(Box::new(node.clone())),

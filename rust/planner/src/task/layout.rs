@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::relevance::{Relevance, always_answers};
 use super::wants::{Key, Test, assigned};
 use crate::expr::{Dependency, Effect, Moment, Node, Role};
-use crate::model::{Action, Goal, Name, Targeting};
+use crate::model::{Action, Goal, Name};
 
 type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 type Set<K> = IndexSet<K, FxBuildHasher>;
@@ -57,6 +57,7 @@ pub struct Reads {
     pub target: bool,
     pub distance: bool,
     pub here: bool,
+    /// Whether only the host can answer it: script, or a ray.
     pub script: bool,
     pub it: bool,
 }
@@ -76,9 +77,7 @@ impl Layout {
         for action in actions {
             action.requires.iter().for_each(|condition| uses.truth(&condition.root));
             action.cost.iter().chain(&action.reach_from).for_each(|it| uses.value(&it.root));
-            if let Targeting::Fact(fact) = &action.targeting {
-                uses.value(&fact.root);
-            }
+            action.targeting.expression().into_iter().for_each(|it| uses.value(&it.root));
             for effect in action.effects.iter().filter(|effect| is_kept(effect, relevance)) {
                 let fact = &effect.fact.root;
                 written.extend(Key::all(fact).into_iter().filter(|&key| relevance.tracks(key)));
@@ -173,9 +172,13 @@ impl Layout {
                 Dependency::Here => reads.here |= is_now && self.walked_to.is_some(),
                 Dependency::Target => reads.target = true,
                 Dependency::Distance => reads.distance = true,
-                Dependency::Script(..) => reads.script = true,
+                Dependency::Script(..) | Dependency::Sight => reads.script = true,
                 Dependency::It => reads.it = true,
-                Dependency::Group(_) | Dependency::Initial(..) | Dependency::Given => {}
+                Dependency::Group(_)
+                | Dependency::Initial(..)
+                | Dependency::Surroundings
+                | Dependency::Chance
+                | Dependency::Given => {}
             }
         }
         reads

@@ -76,7 +76,7 @@ pub struct Task {
     /// Set if what matters to it may use tables.
     unfolding: Option<Arc<Unfolding>>,
     relevant: Vec<usize>,
-    uses_script: bool,
+    asks: Asks,
 }
 
 impl Task {
@@ -97,8 +97,8 @@ impl Task {
             true => Self::empty(goal),
             false => Self::build(actions, goal, relevance, max_memory),
         };
-        let uses_script = uses_script(relevant.iter().map(|&index| &*actions[index]), goal);
-        Self { unfolding: Some(Arc::new(unfolding)), relevant, uses_script, ..task }
+        let asks = Asks::of(relevant.iter().map(|&index| &*actions[index]), goal);
+        Self { unfolding: Some(Arc::new(unfolding)), relevant, asks, ..task }
     }
 
     /// One with nothing to run.
@@ -172,7 +172,7 @@ impl Task {
             stubborn,
             has_fixed_checks: ops.iter().any(|op| !op.checks.at(Stage::Fixed).is_empty()),
             relevant: relevance.actions,
-            uses_script: uses_script(relevant.iter().copied(), goal),
+            asks: Asks::of(relevant.iter().copied(), goal),
             unfolding: None,
             ops,
             layout,
@@ -220,13 +220,34 @@ impl Task {
 
     /// Whether a search may call a script function or a lambda.
     pub fn uses_script(&self) -> bool {
-        self.uses_script
+        self.asks.script
+    }
+
+    /// Whether it may ask for a ray.
+    pub fn uses_sight(&self) -> bool {
+        self.asks.sight
+    }
+
+    /// Whether it may do either.
+    pub(crate) fn asks_host(&self) -> bool {
+        self.asks.script || self.asks.sight
     }
 }
 
-fn uses_script<'a>(mut actions: impl Iterator<Item = &'a Action>, goal: &Goal) -> bool {
-    goal.conditions.iter().any(|it| it.root.calls_script())
-        || actions.any(|action| {
-            action.lambdas > 0 || action.expressions().any(|it| it.root.calls_script())
-        })
+/// What a search may ask its host, beside paths.
+#[derive(Clone, Copy, Debug)]
+struct Asks {
+    script: bool,
+    sight: bool,
+}
+
+impl Asks {
+    fn of<'a>(mut actions: impl Iterator<Item = &'a Action> + Clone, goal: &Goal) -> Self {
+        let any = |test: fn(&Node) -> bool| {
+            goal.conditions.iter().any(|it| test(&it.root))
+                || actions.clone().flat_map(Action::expressions).any(|it| test(&it.root))
+        };
+        let (sight, calls) = (any(Node::uses_sight), any(Node::calls_script));
+        Self { script: calls || actions.any(|action| action.lambdas > 0), sight }
+    }
 }

@@ -72,6 +72,8 @@ pub enum Aim {
     Group(usize),
     Object(ObjectId),
     Fact(Code),
+    /// Each position in the list that the code gives.
+    Points(Box<Code>),
 }
 
 /// A compiled action. One op serves all of the action's targets.
@@ -92,6 +94,8 @@ pub struct Op {
     pub aim: Aim,
     /// Whether a farther target may cost less, in a way that can be told without script.
     pub ranks_by_cost: bool,
+    /// Whether its targets are chosen by where they are, so that an explanation counts why each fails.
+    pub weighs_places: bool,
     /// Whether the state after it depends on `distance`.
     pub writes_distance: bool,
 }
@@ -143,6 +147,7 @@ impl Op {
             Targeting::None => Aim::Nothing,
             Targeting::Object(id) => Aim::Object(*id),
             Targeting::Fact(fact) => Aim::Fact(lowering.value(&fact.root)),
+            Targeting::Points(points) => Aim::Points(lowering.value(&points.root).into()),
             Targeting::Group(group) => Aim::Group(groups.insert_full(*group).0),
         };
         let checks = Checks::new(&action.requires, lowering);
@@ -161,6 +166,7 @@ impl Op {
             ranks_by_cost: action.cost.as_ref().is_some_and(|cost| {
                 !layout.reads(&cost.root).script && !favours_the_nearest(&cost.root)
             }),
+            weighs_places: action.weighs_places(),
             writes_distance,
         }
     }

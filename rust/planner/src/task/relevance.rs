@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wants::{Key, Want, Wants, conjuncts};
-use crate::expr::{Assign, Dependency, Effect, Node, Operator, TableOp};
-use crate::model::{Action, Goal, Targeting, Value};
+use crate::expr::{Aggregate, Assign, Dependency, Effect, Node, Operator, TableOp};
+use crate::model::{Action, Goal, Value};
 
 /// A fact that is wanted in more ways than this is wanted in every way, since each way takes a pass
 /// over its writers.
@@ -146,8 +146,8 @@ impl Chain<'_> {
         let action = &self.actions[index];
         self.sees_all |= action.lambdas > 0;
         action.requires.iter().for_each(|condition| self.require(&condition.root));
-        if let Targeting::Fact(fact) = &action.targeting {
-            self.read(&fact.root);
+        if let Some(targets) = action.targeting.expression() {
+            self.read(&targets.root);
         }
         if action.walks {
             let usual = walks_at_usual_rate(action);
@@ -233,7 +233,7 @@ pub fn is_arithmetic(node: &Node) -> bool {
             | Node::Binary(Add | Subtract | Multiply | Divide | Remainder, _)
             | Node::Negate(_)
             | Node::Function(..)
-            | Node::Aggregate(..)
+            | Node::Aggregate(Aggregate::Count | Aggregate::Sum, ..)
             | Node::Table(TableOp::Total, _)
     )
 }

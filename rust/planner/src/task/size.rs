@@ -10,7 +10,7 @@ use crate::model::{Action, Goal};
 const NODE: usize = size_of::<Node>() + 2 * size_of::<Code>();
 
 /// An op has rows in the matcher and in the relaxation too.
-const OP: usize = size_of::<Op>() + 200;
+const OP: usize = size_of::<Op>() + 700;
 
 pub fn estimate(actions: &[&Action], goal: &Goal) -> usize {
     let nodes = |expression: &Expr| {

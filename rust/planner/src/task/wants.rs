@@ -169,6 +169,8 @@ impl Wants {
             | Node::If(_)
             | Node::Function(..)
             | Node::Table(..)
+            | Node::Spatial(..)
+            | Node::Aggregate(Aggregate::Nearest, ..)
             | Node::Script(..) => self.anything_beneath(node),
             Node::Constant(_)
             | Node::Fact(_)

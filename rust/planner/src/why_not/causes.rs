@@ -20,7 +20,9 @@ impl Inquiry<'_> {
 
     /// Why an expression has no answer at the start, as far as can be told without script.
     fn no_answer(&self, node: &Node, target: &Value) -> Option<NoAnswer> {
-        self.at_start(node, target).err().filter(|cause| !matches!(cause, NoAnswer::Script(_)))
+        self.at_start(node, target)
+            .err()
+            .filter(|cause| !matches!(cause, NoAnswer::Script(_) | NoAnswer::Sight))
     }
 
     /// Why a check fails, when no blocked action accounts for it. `helper` can run, and changes it.
@@ -46,7 +48,7 @@ impl Inquiry<'_> {
                 format!("{helper} cannot bring that about in time, in any order of actions")
             }
             (Some(helper), _) => format!("{helper} cannot bring about {text}"),
-            _ if check.stage == Stage::Script => format!("script never agrees to {text}"),
+            _ if check.node.calls_script() => format!("script never agrees to {text}"),
             (None, Some((name, _, Test::Truthy, true))) => format!("nothing provides {name}"),
             (None, Some((name, _, Test::Truthy, false))) => format!("nothing clears {name}"),
             (None, Some((name, fact, ..))) => {
@@ -157,6 +159,9 @@ impl Inquiry<'_> {
     /// What stops an op that has all that it needs of the state.
     pub(super) fn obstacle(&self, op: &Op, setback: &Setback) -> String {
         let (snapshot, action, name) = (self.scene.snapshot, &op.action, &op.action.name);
+        if let Some(words) = self.count_refusals(op, setback) {
+            return words;
+        }
         let target = snapshot.describe(&setback.target);
         let at_target =
             if setback.target == Value::Null { String::new() } else { format!(" for {target}") };
@@ -198,6 +203,12 @@ impl Inquiry<'_> {
                     };
                     format!("{name} has no target: the group \"{group}\" {state}")
                 }
+                Targeting::Points(points) => match because(&points.root) {
+                    Some(cause) => {
+                        format!("{name}'s target_points {} has no answer: {cause}", points.text)
+                    }
+                    None => format!("{name} has no target: {} gives no points", points.text),
+                },
                 Targeting::Fact(fact) => {
                     format!("{name} has no target: {} holds no object or position", fact.text)
                 }

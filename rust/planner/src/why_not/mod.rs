@@ -4,6 +4,7 @@
 //! can never hold. A search that ran out of states knows how far each action ever got.
 
 mod causes;
+mod places;
 mod too_long;
 mod tree;
 
@@ -16,6 +17,7 @@ use crate::outcome::{Obstacle, WhyNot, WhyNotKind};
 use crate::state::{Cause, Evidence, Scene, Store};
 use crate::task::{Check, Code, Op, Stage, Task, Writers, is_set, writers};
 use crate::wording::list;
+pub use places::tried_places;
 
 /// How it is known that there is no plan.
 #[derive(Debug, PartialEq)]
@@ -178,8 +180,7 @@ impl<'a> Inquiry<'a> {
             let met =
                 self.evidence.setbacks.get(position).and_then(|setback| setback.target.as_object());
             for id in analysis::candidates(self.scene, op).iter().copied().chain(met) {
-                let is_held =
-                    snapshot.objects.get(id).is_some_and(|object| object.claimed_by.is_some());
+                let is_held = snapshot.objects.claimed_by(id).is_some();
                 if is_held
                     && analysis::obstacle(self.outlook, op, Some(&Value::Object(id)))
                         == Some(Cause::Claimed)

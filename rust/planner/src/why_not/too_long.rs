@@ -31,7 +31,7 @@ impl Inquiry<'_> {
     fn first_unmet<'o>(&self, op: &'o Op) -> Option<&'o Expr> {
         let mut targets: Vec<_> =
             candidates(self.scene, op).iter().copied().map(Value::Object).collect();
-        if matches!(op.aim, Aim::Nothing | Aim::Fact(_)) {
+        if matches!(op.aim, Aim::Nothing | Aim::Fact(_) | Aim::Points(_)) {
             let held = match &op.action.targeting {
                 Targeting::Fact(fact) => self.at_start(&fact.root, &Value::Null).ok(),
                 _ => None,
@@ -45,7 +45,7 @@ impl Inquiry<'_> {
     pub(super) fn fails(&self, condition: &Expr, target: &Value) -> bool {
         match self.at_start(&condition.root, target) {
             Ok(value) => !value.is_true(),
-            Err(cause) => !matches!(cause, NoAnswer::Script(_)),
+            Err(cause) => !matches!(cause, NoAnswer::Script(_) | NoAnswer::Sight),
         }
     }
 }

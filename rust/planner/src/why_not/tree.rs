@@ -2,10 +2,10 @@
 
 use super::{Inquiry, Proof};
 use crate::expr::Expr;
-use crate::model::{Action, Targeting};
+use crate::model::Targeting;
 use crate::outcome::{Obstacle, WhyNot, WhyNotKind};
 use crate::state::{Cause, Setback};
-use crate::task::{Check, Checks, Stage, comparison, providers};
+use crate::task::{Check, Checks, Op, Stage, comparison, providers};
 
 /// The most actions on one branch, which bounds the recursion, and the most beneath one condition.
 const MAX_DEPTH: usize = 100;
@@ -220,9 +220,10 @@ impl<'a> Builder<'a> {
             .filter(|(_, check)| inquiry.fails_for_all(op, check))
             .min_by_key(|(_, check)| check.condition);
         let (setback, lack) = match earlier.zip(inquiry.usable_targets(op).next()) {
-            Some(((index, _), target)) => {
-                (Setback { cause: Cause::Unqualified(index), target, no_answer: None }, None)
-            }
+            Some(((index, _), target)) => (
+                Setback { cause: Cause::Unqualified(index), target, no_answer: None, ..setback },
+                None,
+            ),
             None => (setback, lack),
         };
         let branch = match (obstacle, lack) {
@@ -277,22 +278,32 @@ impl<'a> Builder<'a> {
         let is_known = !matches!(self.inquiry.proof, Proof::None(_))
             || bar.is_some()
             || setback.cause >= Cause::Unnoticed;
-        let obstacle =
-            if bar.is_some() { Obstacle::Barred } else { kind_of(setback.cause, &op.action) };
+        let obstacle = if bar.is_some() { Obstacle::Barred } else { kind_of(setback.cause, op) };
         tree.note = bar.unwrap_or_else(|| self.inquiry.obstacle(op, setback));
         let strength = if is_known { Strength::Obstacle } else { Strength::Repeat };
         Branch { obstacle, ..Branch::new(&tree.note, strength) }
     }
 }
 
-fn kind_of(cause: Cause, action: &Action) -> Obstacle {
+fn kind_of(cause: Cause, op: &Op) -> Obstacle {
+    let action = &op.action;
+    let cause = match cause {
+        Cause::Script(check) if !op.checks.all[check].node.calls_script() => {
+            Cause::Unqualified(check)
+        }
+        other => other,
+    };
     let group = if let Targeting::Group(group) = action.targeting { Some(group) } else { None };
     match cause {
         Cause::NoTarget | Cause::Unnoticed => Obstacle::NoTarget(group),
-        Cause::Unqualified(_) | Cause::Distance(_) if group.is_some() => Obstacle::NoTarget(group),
-        Cause::Untried | Cause::Check(_) | Cause::Unqualified(_) | Cause::Distance(_) => {
-            Obstacle::MissingFact
+        Cause::Unqualified(_) | Cause::Distance(_) if group.is_some() || op.weighs_places => {
+            Obstacle::NoTarget(group)
         }
+        Cause::Untried
+        | Cause::Passed
+        | Cause::Check(_)
+        | Cause::Unqualified(_)
+        | Cause::Distance(_) => Obstacle::MissingFact,
         Cause::Claimed => Obstacle::Claimed,
         Cause::Barred => Obstacle::Barred,
         Cause::Script(_) | Cause::Lambda(_) => Obstacle::Refused,

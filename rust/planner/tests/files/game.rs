@@ -17,7 +17,7 @@ const REQUIRES: [&str; 7] = [
     "friend(n).size != 2",
 ];
 const TARGET_REQUIRES: [&str; 4] =
-    ["not target.done", "sees(here, target)", "distance < 90", "target.size >= held.size"];
+    ["not target.done", "can_see(here, target)", "distance < 90", "target.size >= held.size"];
 const EFFECTS: [&str; 6] =
     ["n += 1", "world.dark = true", "mood = 'glad'", "camp = here", "held.done = true", "x += 0.1"];
 const TARGET_EFFECTS: [&str; 3] = ["held = target", "target.size++", "tired = distance / 7"];
@@ -139,6 +139,7 @@ impl Dice {
             position: (!self.rarely()).then(|| self.position()),
             facts: facts.into_iter().map(|(name, value)| (Name::new(name), value)).collect(),
             claimed_by: self.rarely().then(|| "Ari".into()),
+            serial: 0,
             absent: self.rarely() && self.rng.bool(),
         }
     }

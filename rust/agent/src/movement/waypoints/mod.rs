@@ -135,6 +135,14 @@ impl Waypoints {
         ways.into_iter().find(|&it| grid.is_open_at(it) || !grid.is_open_at(from)).unwrap_or(from)
     }
 
+    /// The middle of the nearest open cell, or the nearest place on a link.
+    pub(super) fn nearest(&self, at: Position) -> Option<Position> {
+        match &self.map {
+            WaypointMap::Grid(grid) => grid.start(at).map(|it| it.at),
+            WaypointMap::Graph(graph) => graph.nearest(at).map(|it| it.0),
+        }
+    }
+
     pub(super) fn lineage(&self) -> u32 {
         self.lineage
     }

@@ -11,7 +11,9 @@ use goap_planner::embed::ObjectId;
 
 use super::Observer;
 use crate::behavior::{BehaviorSet, Order, Subtree};
-use crate::decide::{ActivePlan, Choice, GoalSelector, Hindrance, Scores, StepStatus, Trigger};
+use crate::decide::{
+    ActivePlan, Choice, GoalSelector, Hindrance, Luck, Scores, StepStatus, Trigger,
+};
 use crate::execute::{Sensors, StepRunner};
 use crate::ids::{NodeId, WorldId};
 use crate::movement::LastArrival;
@@ -40,6 +42,7 @@ pub(crate) struct Agent {
     behaviors: BehaviorLink,
     order: Option<Box<Order>>,
     pub knowledge: Knowledge,
+    pub luck: Luck,
     pub arrival: Option<LastArrival>,
     pub observer: Option<Rc<dyn Observer>>,
     settings: AgentSettings,
@@ -64,6 +67,7 @@ impl Agent {
             behaviors: BehaviorLink::default(),
             order: None,
             knowledge: Knowledge::default(),
+            luck: Luck::default(),
             arrival: None,
             observer: None,
             settings,

@@ -3,6 +3,7 @@
 use goap_planner::embed::Changes;
 
 use super::guarding::{shortage, with_step};
+use super::looking::look_back;
 use super::numbers::fix_timing;
 use crate::decide::{Fault, Trigger, Write};
 use crate::execute::RunningStep;
@@ -63,6 +64,7 @@ fn finish_step(session: &mut Session<'_>, id: AgentId, was_decided: bool) {
     session.outside(|game| game.stop(id, step.step(), &ending, now - step.began(), hook));
     if ending == Ending::Success {
         step.needs().use_up(session.scene());
+        look_back(session, id, &step);
         if session.agent(id).order().is_some_and(|it| it.is_done_by(step.step())) {
             end_order(session, id, Ok(()));
         }
@@ -115,6 +117,7 @@ fn apply(state: &mut State, id: AgentId, changes: Changes) {
             Write { holder, name, old, new: change.value.clone() }
         }));
     }
+    state.note_own_changes(id, &changes);
     state.world_mut().apply_changes(world, changes);
 }
 
@@ -178,6 +181,7 @@ pub(in crate::runtime) fn achieve(session: &mut Session<'_>, id: AgentId) -> Flo
         (agent.now() - agent.runner.spare().seconds(), def.map_or(0.0, |it| it.settings.cooldown));
     agent.selector_mut().bars_mut().cool(goal, ended, cooldown);
     agent.selector_mut().note_achieved(goal);
+    agent.luck.note_achieved();
     session.emit(id, Event::GoalAchieved(goal));
     session.emit(id, Event::GoalChanged(None));
     session.still(id)

@@ -5,7 +5,7 @@ use goap_planner::embed::Value;
 use crate::execute::{Lines, RunningStep, Stage, StepView};
 use crate::ids::{AgentId, Holder};
 use crate::reason::Reason;
-use crate::runtime::views::{locate_groups, view, view_for};
+use crate::runtime::views::{locate_reads, view, view_for};
 use crate::runtime::{Session, State};
 use crate::script::ScriptHost;
 
@@ -25,8 +25,9 @@ pub(super) fn with_step<T>(
     id: AgentId,
     work: impl FnOnce(&StepView, &mut ScriptHost<'_>) -> T,
 ) -> Option<T> {
-    let def = session.agent(id).runner.step()?.def().clone();
-    locate_groups(session, id, &def.rules.as_ref().ok()?.reads.topics);
+    let (def, target) =
+        session.agent(id).runner.step().map(|it| (it.def().clone(), it.step().target.clone()))?;
+    locate_reads(session, id, &def.rules.as_ref().ok()?.reads, &target);
     let agent = session.agent(id);
     let (step, behaviors) = (agent.runner.step()?, agent.behaviors()?.clone());
     let snapshot = match agent.selector().goal() {

@@ -2,6 +2,7 @@
 
 mod ending;
 mod guarding;
+mod looking;
 mod numbers;
 mod performing;
 mod preparing;
@@ -9,6 +10,7 @@ mod reloading;
 mod resuming;
 mod sensing;
 mod starting;
+mod throughout;
 mod walking;
 
 pub(crate) use ending::stop_agent;

@@ -1,9 +1,12 @@
 //! A step's frames after its walk.
 
+use goap_planner::embed::Leg;
+
 use super::ending::{guard_spending, turn_back};
 use super::guarding::{after_hook, before_hook, lost_object, shortage, with_step};
 use super::numbers::fix_timing;
-use crate::host::Event;
+use super::throughout::broken_condition;
+use crate::host::{Event, Whereabouts};
 use crate::ids::AgentId;
 use crate::plan::Ending;
 use crate::reason::Reason;
@@ -22,7 +25,7 @@ pub(super) fn announce_arrival(session: &mut Session<'_>, id: AgentId) -> Flow {
 /// Performs for a frame, of which the walk has left `available` seconds.
 #[inline(never)]
 pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, available: f64) -> Flow {
-    if let Some(why) = lost_object(session, id) {
+    if let Some(why) = lost_object(session, id).or_else(|| broken_condition(session, id)) {
         return turn_back(session, id, why);
     }
     fix_timing(session, id);
@@ -53,7 +56,8 @@ pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, availa
 
 /// Watches over a step whose script goes on by itself.
 pub(super) fn watch_await(session: &mut Session<'_>, id: AgentId) {
-    if let Some(why) = lost_object(session, id).or_else(|| shortage(session, id)) {
+    let why = lost_object(session, id).or_else(|| shortage(session, id));
+    if let Some(why) = why.or_else(|| broken_condition(session, id)) {
         session.agent_mut(id).runner.decide(Ending::Aborted(why));
     }
 }
@@ -72,6 +76,12 @@ fn has_strayed(session: &mut Session<'_>, id: AgentId, is_over: bool) -> bool {
     let (action, target) = (step.def().clone(), step.step().target.clone());
     let leg =
         session.scene().position(id).and_then(|here| leg_of(session, id, (&action, &target), here));
+    // It is the real target that must be near, whatever the agent believes.
+    let scene = session.scene();
+    let leg = leg.map(|leg| match session.world.locate_target(&target, scene) {
+        Whereabouts::At(to) => Leg { to, ..leg },
+        _ => leg,
+    });
     leg.zip(session.agent_mut(id).runner.step_mut())
         .is_some_and(|(leg, step)| step.has_strayed(&leg))
 }

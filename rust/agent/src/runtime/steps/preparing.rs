@@ -9,6 +9,7 @@ use crate::ids::AgentId;
 use crate::movement::Lost;
 use crate::reason::Reason;
 use crate::runtime::Session;
+use crate::runtime::checking::is_misled;
 use crate::runtime::routing::{no_path, survey};
 use crate::runtime::session::Flow;
 
@@ -74,6 +75,7 @@ pub(in crate::runtime) fn review_step(session: &mut Session<'_>, id: AgentId) ->
             }
             Reason::PlaceLost
         }
+        None if is_misled(session, id) => return Ok(()),
         None if !session.scene().exists(step.step().action) => Reason::ActionGone,
         None if step.has_used_target() || !agent.step_status().may_abort() => return Ok(()),
         None => Reason::ActionUnusable,

@@ -4,6 +4,7 @@ use goap_planner::embed::{Position, Value};
 
 use super::ending::{finish_ended_step, turn_back};
 use super::guarding::{after_hook, before_hook, list_needs, with_step};
+use super::looking::find_losses;
 use super::numbers::renew_speed;
 use super::performing::{announce_arrival, perform, watch_await};
 use super::walking::walk;
@@ -39,6 +40,9 @@ pub(in crate::runtime) fn run_step(session: &mut Session<'_>, id: AgentId, delta
 }
 
 fn begin(session: &mut Session<'_>, id: AgentId, mut ready: ReadyStep, delta: f64) -> Flow {
+    if ready.walk.is_none() {
+        find_losses(session, id, &ready.step, &ready.action);
+    }
     session.read_changes(id);
     if session.agent(id).plan().is_some_and(ActivePlan::is_in_doubt)
         && let Err(fault) = check_plan(session, id)?

@@ -4,7 +4,9 @@ use goap_planner::embed::Position;
 
 use super::ending::turn_back;
 use super::guarding::list_needs;
+use super::looking::look_for_target;
 use super::performing::{announce_arrival, perform};
+use super::throughout::{broken_condition, close_in, may_stop_short};
 use crate::decide::Trigger;
 use crate::execute::{Stage, WalkEvent};
 use crate::host::{Level, Whereabouts};
@@ -43,7 +45,7 @@ pub(super) fn walk(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
     let Some(target) = session.current_step(id).map(|step| step.target.clone()) else {
         return Ok(());
     };
-    let target = match locate(session, &target) {
+    let target = match locate(session, id, &target) {
         Whereabouts::At(position) => position,
         Whereabouts::Nowhere => return arrive(session, id, None, (delta, delta)),
         Whereabouts::Gone | Whereabouts::Absent => {
@@ -52,6 +54,9 @@ pub(super) fn walk(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
     };
     let (scene, time) = (session.scene(), session.frame_time(id, delta));
     let Some(here) = scene.position(id) else { return refuse_to_walk(session, id) };
+    if may_stop_short(session, id, here) {
+        return arrive(session, id, Some((here, target)), (delta, delta));
+    }
     let agent = session.agent_mut(id);
     let target = portal_ahead(agent).map_or(target, |it| it.entry);
     let speed = agent.speed();
@@ -109,6 +114,37 @@ fn refuse_to_walk(session: &mut Session<'_>, id: AgentId) -> Flow {
     Ok(())
 }
 
+/// A walk that has come within reach goes on if its target proves to have moved a little, or if what
+/// must hold throughout does not yet.
+#[inline]
+fn may_end_walk(
+    session: &mut Session<'_>,
+    id: AgentId,
+    ends: Option<(Position, Position)>,
+) -> Flow<bool> {
+    if !look_for_target(session, id, ends) {
+        return turn_back(session, id, Reason::TargetGone).map(|()| false);
+    }
+    let (Some((actor, expected)), Some(step)) = (ends, session.current_step(id)) else {
+        return Ok(true);
+    };
+    let believed = step.target.as_object().and_then(|it| session.belief(id, it)?.position);
+    let walk = session.agent(id).runner.step().and_then(|it| it.walk());
+    if believed.zip(walk).is_some_and(|(at, walk)| at != expected && !walk.has_arrived(actor, at)) {
+        return Ok(false);
+    }
+    let Some(why) = broken_condition(session, id) else { return session.still(id).map(|()| true) };
+    session.read_changes(id);
+    if let Err(fault) = check_plan(session, id)?
+        && fault.is_at_hand
+    {
+        turn_back(session, id, fault.why)?;
+    } else if !close_in(session, id, (actor, expected)) {
+        session.agent_mut(id).runner.decide(Ending::Failure(why));
+    }
+    session.still(id).map(|()| false)
+}
+
 /// `ends` are where actor and target are. `available` is what the walk has left of the frame.
 #[inline(never)]
 fn arrive(
@@ -120,11 +156,19 @@ fn arrive(
     if let Some(&portal) = portal_ahead(session.agent(id)).filter(|_| ends.is_some()) {
         return cross(session, id, &portal);
     }
+    if !may_end_walk(session, id, ends)? {
+        return Ok(());
+    }
     let agent = session.agent_mut(id);
     let Some(walk) = agent.runner.step().and_then(|step| step.walk()) else { return Ok(()) };
+    let stops_short = agent.runner.step().is_some_and(|it| it.closer.is_some());
     let (has_moved, status) = (walk.has_moved(), agent.step_status());
     if let Some((actor, target)) = ends {
-        agent.arrival = if has_moved { walk.arrival(actor, target) } else { agent.arrival };
+        agent.arrival = if has_moved {
+            walk.arrival(actor, target).filter(|_| !stops_short)
+        } else {
+            agent.arrival
+        };
         session.outside(|game| game.stand(id, Some(target)));
     }
     session.read_changes(id);

@@ -69,6 +69,9 @@ pub(super) fn fail(
     };
     let cooled_at = first_cooled(session, id, behaviors, compiled).filter(|_| is_current);
     let agent = session.agent_mut(id);
+    if compiled.uses_chance {
+        agent.luck.note_miss(goal);
+    }
     let (now, delay) = (agent.now(), agent.settings().retry_delay);
     agent.selector_mut().note_failure(failure, now, delay);
     if cooled_at.is_some_and(|time| has_come(time, now + delay)) {

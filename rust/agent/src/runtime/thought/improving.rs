@@ -128,7 +128,7 @@ fn search_ahead(session: &mut Session<'_>, id: AgentId, steps: &[Step]) -> Optio
     let (step, distance) = (plan.next_step().clone(), plan.distances()[plan.next_index()]);
     let to_beat = plan.rest()[1..].iter().map(|step| step.cost).sum();
     let (action, _) = session.action_of(id, &step)?;
-    locate(session, &step.target);
+    locate(session, id, &step.target);
     let (mut draft, behaviors, index) = draft_for_goal(session, id)?;
     let (rules, goal) = (&behaviors.actions.get(action)?.action, behaviors.goals[index].node);
     let changes = session.evaluate((id, &behaviors, goal), |host| {

@@ -35,7 +35,7 @@ pub(super) use hints::panicked_search;
 pub(super) use improving::improve;
 pub(crate) use searching::{finish_search, request_search};
 
-/// How often scores and plans that call script are looked at again, in seconds.
+/// How often scores and plans that call script, or read where things are, are looked at again, in seconds.
 const POLL_INTERVAL: f64 = 0.1;
 
 pub(super) fn think(session: &mut Session<'_>, id: AgentId, pace: Pace) {
@@ -97,8 +97,8 @@ fn review_plan(session: &mut Session<'_>, id: AgentId) -> Flow {
     }
     let agent = session.agent(id);
     let Some(plan) = agent.plan() else { return Ok(()) };
-    let uses_script = agent.selector().compiled().is_some_and(|it| it.uses_script);
-    let is_due = (plan.is_in_doubt() || uses_script)
+    let is_polled = agent.selector().compiled().is_some_and(|it| it.is_polled);
+    let is_due = (plan.is_in_doubt() || is_polled)
         && !agent.runner.step().is_some_and(|it| it.writes_facts_itself());
     let fault = match review_walks(session, id)? {
         None if is_due => check_plan(session, id)?.err(),
@@ -242,7 +242,7 @@ fn set_wake_time(state: &mut State, id: AgentId) {
     let agent = state.agent_mut(id);
     let (selector, settings) = (agent.selector(), agent.settings());
     let is_polled = agent.behaviors().is_some_and(|it| it.is_polled)
-        || selector.compiled().is_some_and(|it| it.uses_script);
+        || selector.compiled().is_some_and(|it| it.is_polled);
     let is_refining = agent.search().is_some_and(|it| matches!(it.purpose(), Purpose::Refining));
     let others = [
         is_polled.then_some(agent.now() + POLL_INTERVAL),

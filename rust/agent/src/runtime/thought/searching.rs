@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{self, Algorithm, Snapshot};
+use goap_planner::embed::{self, Algorithm, Footholds, Snapshot};
 
 use crate::behavior::BehaviorSet;
 
@@ -37,7 +37,7 @@ pub(super) fn draft(
 ) -> Option<Draft> {
     let (goal, compiled) = (behaviors.goals[index].node, behaviors.compiled_goal(index)?);
     let (here, stands_at) = planning_position(session, id);
-    let walker = match compiled.walks {
+    let walker = match compiled.walks || compiled.has_points {
         true => walker(session, id, stands_at.is_none().then_some(here)).ok()?,
         false => Walker::idle(id),
     };
@@ -46,6 +46,9 @@ pub(super) fn draft(
         |&index: &usize| behaviors.actions[index].action.most_reach(0.0) > snapshot.default_reach;
     snapshot.travel = walker.travel(compiled.task.relevant_actions().iter().any(stops_short));
     snapshot.stands_at = stands_at;
+    if compiled.has_points {
+        snapshot.footholds = Some(Arc::new(Footholds::on(walker.terrain(here.space).clone())));
+    }
     check_object_spelling(session, behaviors, index, &snapshot);
     Some(Draft { snapshot, walker })
 }
@@ -148,8 +151,11 @@ pub(super) fn begin_search(
 
 /// Whether its search is a retry that would take the main thread's time from other agents.
 fn waits_its_turn(state: &State, id: AgentId) -> bool {
-    let stays =
-        |it: &SearchRequest| it.compiled().uses_script || state.settings.worker_threads == 0;
+    let stays = |it: &SearchRequest| {
+        it.compiled().uses_script
+            || it.compiled().task.uses_sight()
+            || state.settings.worker_threads == 0
+    };
     let is_timed = !state.settings.deterministic && state.agent(id).presence.is_ticking();
     is_timed && state.agent(id).search().is_some_and(|it| it.is_retry() && stays(it))
 }
@@ -199,7 +205,9 @@ pub(super) fn advance(session: &mut Session<'_>, id: AgentId, pace: Pace) -> Opt
     let (mut job, behaviors, goal) =
         (request.take_job()?, request.behaviors().0.clone(), request.goal());
     let may_leave = pace != Pace::Wait && !request.compiled().uses_script;
-    if may_leave && job.turns() == 0 && matches!(pace, Pace::Until(_)) && !request.is_urgent() {
+    // A worker would only bring a search that casts rays back, a frame later.
+    let leaves_first = may_leave && !request.compiled().task.uses_sight();
+    if leaves_first && job.turns() == 0 && matches!(pace, Pace::Until(_)) && !request.is_urgent() {
         job = delegate(session, id, job)?;
     }
     let (result, has_asked) = turn(session, (id, &behaviors, goal), &mut job, pace);

@@ -113,7 +113,11 @@ impl Node {
 
     pub fn know(self, object: Self, is_known: bool) {
         let (id, object) = (self.agent_id(), object.id());
-        state(|state| state.set_known(id, object, is_known));
+        state(
+            |state| {
+                if is_known { state.notice(id, object, &*fake()) } else { state.forget(id, object) }
+            },
+        );
     }
 
     pub fn replan(self) {
@@ -193,7 +197,7 @@ impl Node {
 
     pub fn noticed(self) -> Vec<String> {
         let id = self.agent_id();
-        names(quietly(|state| state.known(id).collect::<Vec<_>>()))
+        names(quietly(|state| state.known(id).map(|it| it.0).collect::<Vec<_>>()))
     }
 
     pub fn claimants(self) -> usize {

@@ -74,8 +74,9 @@ pub(super) fn misused_name(
             aggregates()
         ),
         "target" if scope == Scope::Action => {
-            "this action has no `target`. Give it a `target_group` or a `target_fact`".into()
+            "this action has no `target`. Give it a `target_group`, a `target_fact` or `target_points`".into()
         }
+ "target" if scope == Scope::Points => "`target_points` gives the `target`, so it cannot use it. Use a fact".into(),
         "target" => "only an action has a `target`. Use a fact that holds the object; for one \
                      that is itself named so, declare it, or write `actor.target`"
             .into(),

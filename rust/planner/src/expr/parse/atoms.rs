@@ -20,7 +20,13 @@ impl Parser<'_> {
                 return Ok(tree);
             }
             let name = self.fact_after_dot()?;
-            if matches!(tree.node, Constant(_) | Here | Speed | Distance | Delta) {
+            let axis = self
+                .axis(name)
+                .filter(|_| !matches!(tree.node, Constant(_) | Speed | Distance | Delta));
+            if let Some(axis) = axis {
+                tree = self.coordinate(tree, name, axis)?;
+                continue;
+            } else if matches!(tree.node, Constant(_) | Here | Speed | Distance | Delta) {
                 let message = "this is no object, so it has no facts to reach with `.`";
                 return Err(self.error(first, message));
             }

@@ -25,7 +25,7 @@ impl Parser<'_> {
                 (self.within.has_it, self.within.aggregates) = (true, outer.aggregates + 1);
             }
             Some(Form::Initial) => (self.within.has_it, self.within.is_initial) = (false, true),
-            Some(Form::Numeric(_)) | None => {}
+            Some(Form::Numeric(_) | Form::Spatial(_)) | None => {}
         }
         let (arguments, height) = self.items(at + 1)?;
         self.within = outer;
@@ -47,6 +47,10 @@ impl Parser<'_> {
             Form::Numeric(function) => {
                 check_count(built_in, arguments.len())?;
                 Ok(Node::Function(function, arguments))
+            }
+            Form::Spatial(spatial) => {
+                check_count(built_in, arguments.len())?;
+                self.spatial((built_in, *spatial), arguments, at)
             }
             Form::Initial => {
                 check_count(built_in, arguments.len())?;
@@ -72,7 +76,7 @@ impl Parser<'_> {
 
 fn check_count(BuiltIn { name, example, .. }: &BuiltIn, given: usize) -> Result<(), String> {
     let listed = example.trim_end_matches(", ...");
-    let (least, takes_more) = (listed.split(',').count(), listed != *example);
+    let (least, takes_more) = (listed.split_terminator(',').count(), listed != *example);
     let wanted = match takes_more {
         _ if given == least => return Ok(()),
         true if given > least => return Ok(()),

@@ -7,6 +7,7 @@ use super::SyntaxError;
 use super::advice::shorten;
 use super::grammar::{Parsed, Parser};
 use super::lexer::Kind;
+use super::places::without_coordinate;
 use crate::expr::{Assign, Effect, Expr, FactKey, Node};
 use crate::model::Name;
 
@@ -29,7 +30,7 @@ impl Parser<'_> {
             let message = "an effect starts with the fact that it writes, as in `gold += 1`";
             return Err(self.error(0, message));
         }
-        let mut root = self.path()?.node;
+        let mut root = without_coordinate(self.path()?.node);
         self.refuse_local_write()?;
         // The step's target cannot be written, so this can only mean the fact.
         if root == Node::Target && self.shadowed.facts.contains("target") {

@@ -1,5 +1,7 @@
 //! Operators, by precedence climbing. The levels are GDScript's.
 
+use std::cell::OnceCell;
+
 use super::lexer::{Kind, Token, tokens};
 use super::{MAX_DEPTH, Scope, Shadowed, SyntaxError, advice};
 use crate::expr::{Expr, Node, Operator, TableOp};
@@ -55,6 +57,8 @@ pub(super) struct Parser<'a> {
     pub within: Within,
     /// How many nodes local values have added.
     pub expansion: usize,
+    /// A hash of the text, once a random number has needed it.
+    pub fingerprint: OnceCell<u32>,
     nesting: usize,
 }
 
@@ -69,6 +73,7 @@ impl<'a> Parser<'a> {
             next: 0,
             within: Within::default(),
             expansion: 0,
+            fingerprint: OnceCell::new(),
             nesting: 0,
         })
     }

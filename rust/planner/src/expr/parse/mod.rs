@@ -8,6 +8,7 @@ mod effect;
 mod grammar;
 mod lexer;
 mod locals;
+mod places;
 mod shadowed;
 
 use thiserror::Error;
@@ -37,6 +38,8 @@ pub enum Scope {
     Action,
     /// In an action that has a target.
     TargetedAction,
+    /// In a `target_points`: a goal's names, `ring` and `scatter`.
+    Points,
     /// In a sensor: a goal's names, and `delta`.
     Sensor,
 }
@@ -69,7 +72,9 @@ impl Expr {
         scope: Scope,
         shadowed: Shadowed<'_>,
     ) -> Result<Self, SyntaxError> {
-        Parser::new(text, scope, shadowed)?.rest()
+        let mut parser = Parser::new(text, scope, shadowed)?;
+        let expr = parser.rest()?;
+        if scope == Scope::Points { parser.points(expr) } else { Ok(expr) }
     }
 }
 

@@ -75,7 +75,7 @@ impl<'a> Usage<'a> {
         }
         match &action.targeting {
             Targeting::Group(group) => _ = self.groups.entry(*group).or_insert(who),
-            Targeting::Fact(fact) => self.read(&fact.root, who),
+            Targeting::Fact(it) | Targeting::Points(it) => self.read(&it.root, who),
             Targeting::None | Targeting::Object(_) => {}
         }
         for effect in &action.effects {
@@ -105,6 +105,9 @@ impl<'a> Usage<'a> {
                 | Dependency::Target
                 | Dependency::Distance
                 | Dependency::Here
+                | Dependency::Surroundings
+                | Dependency::Sight
+                | Dependency::Chance
                 | Dependency::Given => {}
             }
         }

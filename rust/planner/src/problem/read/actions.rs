@@ -17,9 +17,10 @@ struct Site<'a> {
     /// The built-in names that have `calls` there.
     functions: &'a [&'a str],
     locals: &'a [Local],
+    author: u32,
 }
 
-const AT_TOP: Site<'_> = Site { scope: Scope::Goal, functions: &[], locals: &[] };
+const AT_TOP: Site<'_> = Site { scope: Scope::Goal, functions: &[], locals: &[], author: 0 };
 
 /// The built-in names that these calls make the script's.
 pub(super) fn recorded<'a>(
@@ -36,7 +37,8 @@ impl Loader<'_> {
             return Err(Error::new(KeyPath::File, message));
         };
         let functions = &recorded(self.file.calls.iter());
-        self.conditions(conditions, Site { functions, ..AT_TOP }, KeyPath::top("goal"))
+        let author = self.file.goal_serial.map_or(0, |it| it.saturated());
+        self.conditions(conditions, Site { functions, author, ..AT_TOP }, KeyPath::top("goal"))
     }
 
     pub(super) fn initial(&self) -> Loaded<Vec<(Text, Value)>> {
@@ -65,7 +67,7 @@ impl Loader<'_> {
                 let target = bar.target.as_ref().map(spot).transpose()?;
                 bars.push(Bar { action: index, target, reason });
             }
-            self.action(entry, path).map_err(|error| Error {
+            self.action(entry, index, path).map_err(|error| Error {
                 message: format!("in action \"{}\", {}", shorten(&entry.name), error.message),
                 ..error
             })
@@ -73,21 +75,27 @@ impl Loader<'_> {
         actions.collect()
     }
 
-    fn action(&self, entry: &ActionEntry, path: KeyPath<'_>) -> Loaded<Action> {
+    fn action(&self, entry: &ActionEntry, index: usize, path: KeyPath<'_>) -> Loaded<Action> {
         let functions = &recorded(entry.calls.iter());
-        let has_target = [&entry.target_group, &entry.target_fact, &entry.target_object]
-            .iter()
-            .any(|it| it.is_some());
+        let has_target =
+            [&entry.target_group, &entry.target_fact, &entry.target_points, &entry.target_object]
+                .iter()
+                .any(|it| it.is_some());
         let scope = if has_target { Scope::TargetedAction } else { Scope::Action };
         let locals =
             &self.locals(&entry.local_values, Site { scope, functions, ..AT_TOP }, path)?;
-        let targeting = self.targeting(entry, Site { functions, locals, ..AT_TOP }, path)?;
-        let site = Site { scope, functions, locals };
+        let author = entry.serial.map_or(index as u32 + 1, |it| it.saturated());
+        let targeting =
+            self.targeting(entry, Site { functions, locals, author, ..AT_TOP }, path)?;
+        let site = Site { scope, functions, locals, author };
+        let throughout =
+            self.conditions(&entry.requires_throughout, site, path.key("requires_throughout"))?;
         let reach_from = entry.reach_from.as_ref().map(|text| {
             let reach = self.expression(text, site, path.key("reach_from"))?;
             reach.as_reach().map_err(|error| in_text(text, error, path.key("reach_from")))
         });
-        Ok(Action {
+        let action = Action {
+            requires_throughout: Vec::new(),
             name: entry.name.as_str().into(),
             requires: self.conditions(&entry.requires, site, path.key("requires"))?,
             effects: self.effects(&entry.effects, site, path.key("effects"))?,
@@ -102,7 +110,8 @@ impl Loader<'_> {
             walks: entry.walks == Some(true),
             reach: entry.reach.map(|it| not_negative(it.0, path.key("reach"))).transpose()?,
             lambdas: entry.lambdas.len() as u32,
-        })
+        };
+        Ok(action.throughout(throughout))
     }
 
     fn locals(&self, lines: &[String], site: Site<'_>, path: KeyPath<'_>) -> Loaded<Vec<Local>> {
@@ -144,18 +153,23 @@ impl Loader<'_> {
         site: Site<'_>,
         path: KeyPath<'_>,
     ) -> Loaded<Targeting> {
-        Ok(match (&entry.target_group, &entry.target_fact, &entry.target_object) {
-            (None, None, None) => Targeting::None,
-            (Some(group), None, None) => Targeting::Group(Name::new(group)),
-            (None, Some(fact), None) => {
+        let ActionEntry { target_group, target_fact, target_points, target_object, .. } = entry;
+        Ok(match (target_group, target_fact, target_points, target_object) {
+            (None, None, None, None) => Targeting::None,
+            (Some(group), None, None, None) => Targeting::Group(Name::new(group)),
+            (None, Some(fact), None, None) => {
                 Targeting::Fact(self.expression(fact, site, path.key("target_fact"))?)
             }
-            (None, None, Some(name)) => {
+            (None, None, Some(points), None) => {
+                let site = Site { scope: Scope::Points, ..site };
+                Targeting::Points(self.expression(points, site, path.key("target_points"))?)
+            }
+            (None, None, None, Some(name)) => {
                 Targeting::Object(self.object(name, path.key("target_object"))?)
             }
             _ => {
                 let message = "the target is given twice. Keep one of `target_group`, \
-                               `target_fact` and `target_object`";
+                               `target_fact`, `target_points` and `target_object`";
                 return Err(Error::new(path, message));
             }
         })
@@ -184,7 +198,8 @@ impl Loader<'_> {
         let effects = texts.iter().enumerate().map(|(index, text)| {
             self.parse(Effect::parse_shadowed, text, site).map_err(|error| fault(index, error))
         });
-        let effects = effects.collect::<Loaded<Vec<_>>>()?;
+        let mut effects = effects.collect::<Loaded<Vec<_>>>()?;
+        effects.iter_mut().for_each(|it| it.set_author(site.author));
         check_writes(&effects).map_err(|(index, error)| fault(index, error))?;
         Ok(effects)
     }
@@ -195,7 +210,11 @@ impl Loader<'_> {
     }
 
     fn expression(&self, text: &str, site: Site<'_>, path: KeyPath<'_>) -> Loaded<Expr> {
-        self.parse(Expr::parse_shadowed, text, site).map_err(|error| in_text(text, error, path))
+        let mut expr = self
+            .parse(Expr::parse_shadowed, text, site)
+            .map_err(|error| in_text(text, error, path))?;
+        expr.root.set_author(site.author);
+        Ok(expr)
     }
 
     /// A script's function that a search never called has no `calls` of its own. So where a call

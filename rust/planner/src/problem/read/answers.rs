@@ -12,6 +12,15 @@ impl Loader<'_> {
     pub(super) fn answers(&self, snapshot: &mut Snapshot) -> Loaded<Answers> {
         let mut answers = Answers::default();
         snapshot.travel = self.walks(snapshot, &mut answers)?;
+        let sights = KeyPath::top("sights");
+        for (index, entry) in self.file.sights.iter().enumerate() {
+            let path = sights.index(index);
+            let from = self.position(&entry.from, snapshot, path.key("from"))?;
+            let to = self.position(&entry.to, snapshot, path.key("to"))?;
+            if answers.sights.insert(ends(from, to), entry.clear) == Some(!entry.clear) {
+                return Err(contradiction("line", path));
+            }
+        }
         self.calls(&self.file.calls, Caller::Goal, KeyPath::top("calls"), &mut answers)?;
         let actions = KeyPath::top("actions");
         for (action, entry) in self.file.actions.iter().enumerate() {

@@ -56,6 +56,16 @@ pub(crate) struct File {
     pub distances: List<Record<DistanceEntry>>,
     /// No walk costs less than this times its straight line. By default it is worked out.
     pub least_per_unit: Option<Number>,
+    /// What sees() finds. A line that is not listed either way is clear.
+    pub sights: List<Record<SightEntry>>,
+    /// Where points of target_points lie on the map. One that is not listed stays where it is.
+    pub footholds: List<Record<FootholdEntry>>,
+    /// What random() comes from in the goal, and by default in the actions.
+    pub random_seed: Option<Whole>,
+    /// What it comes from in the actions.
+    pub actions_random_seed: Option<Whole>,
+    /// Tells the goal's random numbers from an action's; 0 by default.
+    pub goal_serial: Option<Whole>,
     /// What the goal's script functions return.
     pub calls: List<Record<CallEntry>>,
     /// How to search. The command's flags override it.
@@ -77,12 +87,16 @@ pub(crate) struct ActionEntry {
     pub cost: Option<Cost>,
     /// Conditions that must all hold.
     pub requires: List<String>,
+    /// More conditions, in which here is at the target if the action walks.
+    pub requires_throughout: List<String>,
     /// What it changes. Every right side reads the state before the action.
     pub effects: List<String>,
     /// Each object in this group is a candidate target.
     pub target_group: Option<String>,
     /// The target is the object or position that this fact holds.
     pub target_fact: Option<String>,
+    /// Each place that this expression gives is a candidate target.
+    pub target_points: Option<String>,
     /// The target is the object of this name: a smart object.
     pub target_object: Option<String>,
     /// How many of the nearest qualifying targets to try at first; 0, the default, for all.
@@ -99,6 +113,8 @@ pub(crate) struct ActionEntry {
     pub speed_from: Option<String>,
     /// Where the agent may not use it for now.
     pub barred: List<Record<BarEntry>>,
+    /// Tells its random numbers from another action's; by default its place in the list, from 1.
+    pub serial: Option<Whole>,
     /// What its script functions return.
     pub calls: List<Record<CallEntry>>,
     /// For each of its lambda preconditions, the verdicts that it gave.
@@ -126,6 +142,10 @@ pub(crate) struct ObjectEntry {
     pub claimed_by_actor: Option<bool>,
     /// Whether the agent does not know of it.
     pub unnoticed: Option<bool>,
+    /// The seconds since the agent noticed it, for age().
+    pub age: Option<Number>,
+    /// Tells it from other objects in random numbers; by default its place in the list.
+    pub serial: Option<Whole>,
     /// Whether it is out of the game: its facts can be read, but it is no target.
     pub absent: Option<bool>,
     /// Whether it no longer exists, though something still names it.
@@ -161,6 +181,30 @@ pub(crate) struct DistanceEntry {
     pub first: Option<bool>,
     /// With `reach`: where the walk ends, if not at its target.
     pub end: Option<Point>,
+}
+
+/// A line of sight.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Sight"))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SightEntry {
+    /// Where it starts. The actor's name stands for `here`.
+    pub from: Spot,
+    /// Where it ends.
+    pub to: Spot,
+    /// Whether no body lies on it.
+    pub clear: bool,
+}
+
+/// A point that is off the map.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Foothold"))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FootholdEntry {
+    /// Where the expression puts it.
+    pub from: Point,
+    /// Where it is moved to.
+    pub to: Point,
 }
 
 /// The room that a solid object takes up: an upright box with rounded sides.

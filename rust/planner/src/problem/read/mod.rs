@@ -96,9 +96,16 @@ fn too_large(limit: &str) -> Error {
 fn expression_bytes(file: &File) -> usize {
     let of_actions = file.actions.iter().map(|action| {
         let cost = if let Some(Cost::Expression(text)) = &action.cost { Some(text) } else { None };
-        let lines = action.local_values.iter().chain(&*action.requires).chain(&*action.effects);
+        let lines = action
+            .local_values
+            .iter()
+            .chain(&*action.requires)
+            .chain(&*action.requires_throughout)
+            .chain(&*action.effects);
         let single =
-            [&action.target_fact, &action.reach_from, &action.speed_from].into_iter().flatten();
+            [&action.target_fact, &action.target_points, &action.reach_from, &action.speed_from]
+                .into_iter()
+                .flatten();
         // Each text may grow by the local values that it names.
         let may_grow = !action.local_values.is_empty() || action.speed_from.is_some();
         let growth = if may_grow { crate::expr::MAX_EXPANSION } else { 0 };

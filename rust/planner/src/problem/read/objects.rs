@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use super::format::BulkEntry;
 use super::format::{Datum, File, ObjectEntry, Spot, Table};
 use super::{Error, KeyPath, Loaded, Loader, not_negative};
-use crate::model::{Bulk, Facts, Groups, Name, Object, ObjectId, Snapshot, Value};
+use crate::model::{
+    Bulk, Chance, Facts, Footholds, Groups, Name, Object, ObjectId, Snapshot, Value,
+};
 use crate::wording::{did_you_mean, shorten};
 
 /// Numbers the objects in the file's order. An actor that is not listed comes last.
@@ -34,7 +36,12 @@ fn actor_name(file: &File) -> &str {
 impl Loader<'_> {
     pub(super) fn snapshot(&self) -> Loaded<Snapshot> {
         let file = self.file;
+        let of_goals = file.random_seed.map_or(0, |it| it.saturated());
+        let of_actions = file.actions_random_seed.map_or(of_goals, |it| it.saturated());
+        let moves = file.footholds.iter().map(|it| [it.from.0, it.to.0]);
         let mut snapshot = Snapshot {
+            chance: Chance { of_goals, of_actions },
+            footholds: (!file.footholds.is_empty()).then(|| Footholds::listed(moves).into()),
             actor: self.ids[actor_name(file)],
             world: self.facts(&file.world, KeyPath::top("world"))?,
             groups: self.groups()?,
@@ -91,7 +98,12 @@ impl Loader<'_> {
             facts: self.facts(&entry.facts, path.key("facts"))?,
             claimed_by: entry.claimed_by.as_deref().map(Into::into),
             absent: entry.absent == Some(true),
+            serial: entry.serial.map_or(id.slot, |it| it.saturated()),
         };
+        if let Some(age) = entry.age {
+            let age = not_negative(age.0, path.key("age"))?;
+            Arc::make_mut(into.noticed_at.get_or_insert_default()).insert(id, -age);
+        }
         if entry.freed != Some(true) {
             into.objects.insert(id, object);
         }

@@ -9,7 +9,9 @@ use crate::expr::{BuiltIn, Dependency, Expr};
 use crate::host::Caller;
 use crate::model::{Facts, Owner, Value};
 use crate::problem::answers::{Answers, Call, Question};
-use crate::problem::format::{CallEntry, DistanceEntry, List, Number, Point, Record, VerdictEntry};
+use crate::problem::format::{
+    CallEntry, DistanceEntry, List, Number, Point, Record, SightEntry, VerdictEntry,
+};
 
 /// Answers, sorted by who asked.
 pub(super) struct Sorted<'a> {
@@ -46,6 +48,17 @@ impl<'a> Sorted<'a> {
             })
         });
         walks.collect()
+    }
+
+    pub fn sights(&self) -> List<Record<SightEntry>> {
+        let entries = self.all.sights.iter().filter_map(|([from, to], &clear)| {
+            Some(Record(SightEntry {
+                from: self.cast.spot(&from.0)?,
+                to: self.cast.spot(&to.0)?,
+                clear,
+            }))
+        });
+        entries.collect()
     }
 
     pub fn calls<'e>(

@@ -8,11 +8,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::format::{
-    ActionEntry, BarEntry, BulkEntry, Cost, File, List, Number, ObjectEntry, Point, Record,
-    SearchEntry, Table, Whole,
+    ActionEntry, BarEntry, BulkEntry, Cost, File, FootholdEntry, List, Number, ObjectEntry, Point,
+    Record, SearchEntry, Table, Whole,
 };
 use super::{Answers, FORMAT};
-use crate::expr::{Dependency, Expr, Node, ShadowedFacts, WALKING_COST};
+use crate::expr::{Aggregate, Dependency, Expr, Node, ShadowedFacts, Spatial, WALKING_COST};
 use crate::host::Caller;
 use crate::model::{Action, Bulk, Goal, Name, ObjectId, Snapshot, Targeting, Text, Travel, Value};
 use crate::options::{ALGORITHMS, Options};
@@ -44,11 +44,22 @@ pub fn export(
         let members = snapshot.groups.members(Name::new(group));
         (group, members.iter().map(|&id| cast.name(id).into()).collect())
     });
-    let actions = actions.iter().enumerate().map(|(index, it)| action(index, it, &cast, &answers));
+    let entries = actions.iter().enumerate().map(|(index, it)| action(index, it, &cast, &answers));
     let least_per_unit = match snapshot.travel {
         Travel::Straight => None,
         Travel::Paths { least_per_unit } => Some(Number(least_per_unit.max(0.0))),
     };
+    let expressions = || actions.iter().flat_map(|it| it.expressions()).chain(&goal.conditions);
+    let is_random = expressions().any(|it| it.root.author().is_some());
+    let has_ages =
+        expressions().any(|it| it.root.any(&|it| matches!(it, Node::Spatial(Spatial::Age, _))));
+    let seed = |seed: u32| is_random.then_some(Whole(seed.into()));
+    let moves = snapshot.footholds.iter().flat_map(|it| it.moves());
+    let objects = cast.ids().map(|id| {
+        let age = snapshot.age(id).filter(|_| has_ages).map(Number);
+        let serial = snapshot.objects.get(id).and_then(|it| seed(it.serial));
+        Record(ObjectEntry { age, serial, ..object(id, &cast) })
+    });
     let file = File {
         schema: None,
         format: Whole(1),
@@ -57,7 +68,7 @@ pub fn export(
         state: actor.unwrap_or_default(),
         shadowed: shadowed.iter().map(String::from).collect(),
         world: cast.facts(&snapshot.world),
-        actions: actions.collect(),
+        actions: entries.collect(),
         goal: Some(texts(goal.conditions.iter().map(|condition| &condition.text))),
         goal_name: Some(goal.name.to_string()),
         max_steps: unless_zero(goal.max_steps),
@@ -68,10 +79,17 @@ pub fn export(
         stands_at: snapshot.stands_at.map(Point),
         speed: Some(Number(snapshot.speed)),
         reach: Some(Number(snapshot.default_reach.max(0.0))),
-        objects: cast.ids().map(|id| object(id, &cast)).collect(),
+        objects: objects.collect(),
         groups: groups.collect(),
         distances: answers.distances(),
         least_per_unit,
+        sights: answers.sights(),
+        footholds: moves
+            .map(|[from, to]| Record(FootholdEntry { from: Point(from), to: Point(to) }))
+            .collect(),
+        random_seed: seed(snapshot.chance.of_goals),
+        actions_random_seed: seed(snapshot.chance.of_actions),
+        goal_serial: author(goal.conditions.iter()),
         calls: answers.calls(Caller::Goal, goal.conditions.iter()),
         search: Some(search(options)),
         expect: None,
@@ -88,11 +106,23 @@ pub fn export(
 fn needs_newest(actions: &[Arc<Action>], goal: &Goal) -> bool {
     let mut expressions = actions.iter().flat_map(|it| it.expressions()).chain(&goal.conditions);
     let has_new_keys = |it: &Arc<Action>| {
-        !it.local_values.is_empty() || it.reach_from.is_some() || it.speed_from.is_some()
+        !it.local_values.is_empty()
+            || it.reach_from.is_some()
+            || it.speed_from.is_some()
+            || !it.requires_throughout.is_empty()
+    };
+    let is_new = |node: &Node| {
+        matches!(
+            node,
+            Node::Table(..) | Node::Spatial(..) | Node::Aggregate(Aggregate::Nearest, ..)
+        )
     };
     actions.iter().any(has_new_keys)
-        || expressions
-            .any(|it| it.text.contains('[') || it.root.any(&|node| matches!(node, Node::Table(..))))
+        || expressions.any(|it| it.text.contains('[') || it.root.any(&is_new))
+}
+
+fn author<'a>(mut expressions: impl Iterator<Item = &'a Expr>) -> Option<Whole> {
+    expressions.find_map(|it| it.root.author()).map(|it| Whole(it.into()))
 }
 
 fn unless_zero(limit: u32) -> Option<Whole> {
@@ -159,19 +189,27 @@ fn action(
         Some(Record(BarEntry { target, reason: Some(bar.reason.to_string()) }))
     });
     let (target_group, target_fact, target_object) = match &action.targeting {
-        Targeting::None => (None, None, None),
+        Targeting::None | Targeting::Points(_) => (None, None, None),
         Targeting::Group(group) => (Some(group.to_string()), None, None),
         Targeting::Fact(fact) => (None, Some(fact.text.to_string()), None),
         Targeting::Object(id) => (None, None, Some(cast.name(*id).into())),
     };
     let is_default = |cost: &Expr| action.speed_from.is_some() && *cost.text == *WALKING_COST;
+    let plain = action.requires.len() - action.requires_throughout.len();
     Record(ActionEntry {
         name: action.name.to_string(),
         local_values: texts(action.local_values.iter()),
         cost: action.cost.as_ref().filter(|it| !is_default(it)).map(cost),
         reach_from: action.reach_from.as_ref().map(|it| it.text.to_string()),
         speed_from: action.speed_from.as_deref().map(String::from),
-        requires: texts(action.requires.iter().map(|condition| &condition.text)),
+        requires: texts(action.requires[..plain].iter().map(|condition| &condition.text)),
+        requires_throughout: texts(action.requires_throughout.iter().map(|it| &it.text)),
+        target_points: action
+            .targeting
+            .expression()
+            .filter(|_| target_fact.is_none())
+            .map(|it| it.text.to_string()),
+        serial: author(action.expressions()),
         effects: texts(action.effects.iter().map(|effect| &effect.text)),
         target_group,
         target_fact,
@@ -197,12 +235,12 @@ fn cost(cost: &Expr) -> Cost {
     }
 }
 
-fn object(id: ObjectId, cast: &Cast<'_>) -> Record<ObjectEntry> {
+fn object(id: ObjectId, cast: &Cast<'_>) -> ObjectEntry {
     let (snapshot, name) = (cast.snapshot, cast.name(id).into());
     let Some(object) = snapshot.objects.get(id) else {
-        return Record(ObjectEntry { name, freed: Some(true), ..ObjectEntry::default() });
+        return ObjectEntry { name, freed: Some(true), ..ObjectEntry::default() };
     };
-    Record(ObjectEntry {
+    ObjectEntry {
         name,
         position: object.position.map(Point),
         bulk: object.bulk.as_deref().map(|&Bulk { spine, half_width, rounding, heights }| {
@@ -210,12 +248,12 @@ fn object(id: ObjectId, cast: &Cast<'_>) -> Record<ObjectEntry> {
         }),
         groups: List::default(),
         facts: if id == snapshot.actor { Table::default() } else { cast.facts(&object.facts) },
-        claimed_by: object.claimed_by.as_deref().map(String::from),
+        claimed_by: snapshot.objects.claimed_by(id).map(|it| it.to_string()),
         claimed_by_actor: snapshot.claims.contains(&id).then_some(true),
         unnoticed: (!snapshot.knows(id)).then_some(true),
         absent: object.absent.then_some(true),
-        freed: None,
-    })
+        ..ObjectEntry::default()
+    }
 }
 
 fn search(options: Options) -> Record<SearchEntry> {

@@ -109,6 +109,12 @@ impl Exact {
     }
 
     /// Lets go of buffers that have grown large, and of what the snapshot lent.
+    /// See [`Search::tried_places`](super::Search::tried_places).
+    pub fn tried_places(&self, scene: Scene<'_>) -> Vec<(crate::model::Position, Option<String>)> {
+        let outlook = crate::analysis::Outlook::new(scene, &self.expander.store, None);
+        crate::why_not::tried_places(outlook, &self.expander.evidence)
+    }
+
     pub fn release(&mut self) {
         let sizes = [
             self.forward.reserved_bytes() + self.backward.reserved_bytes(),
@@ -232,7 +238,7 @@ impl Exact {
         };
         self.effort.spent += 100 + 10 * (task.ops.len() + task.layout.flags.len()) as u64;
         self.best.reset(gap);
-        let is_costly = task.uses_script()
+        let is_costly = task.asks_host()
             || task.layout.walked_to.is_some() && scene.snapshot.travel != Travel::Straight;
         let is_backward = options.algorithm == Algorithm::Backward;
         let due = if is_costly || is_backward { 0 } else { allowed(BEFORE_ANALYSIS, scene) };

@@ -5,6 +5,7 @@ mod causes;
 mod chores;
 mod inexact;
 mod oracle;
+mod places;
 mod properties;
 mod random;
 mod reasons;

@@ -94,6 +94,14 @@ fn successors<'a>(setup: &Setup, state: &State<'a>, max_steps: u32) -> Vec<(Stat
             Targeting::Group(group) => {
                 setup.snapshot.known_members(*group).map(Value::Object).collect()
             }
+            Targeting::Points(points) => {
+                match simulation.evaluate(&points.root, Context::GOAL, host) {
+                    Ok(Value::List(points)) => {
+                        points.items().iter().map(|it| it.value.clone()).collect()
+                    }
+                    _ => Vec::new(),
+                }
+            }
             Targeting::Fact(fact) => {
                 simulation.evaluate(&fact.root, Context::GOAL, host).into_iter().collect()
             }

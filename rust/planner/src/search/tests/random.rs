@@ -49,6 +49,13 @@ const CONDITIONS: [&[&str]; 4] = [
         "sum('things', 2 / it.size if it.kind == kind else 0) C K",
         "friend.x > 0",
         "friend.a",
+        "distance(actor, friend) C K",
+        "here.x + holding.y C K",
+        "sees(actor, friend)",
+        "not sees(friend, here) and N < 3",
+        "nearest('things', not it.done).size C K",
+        "count('things', distance(it, actor) < 3) C 1",
+        "age(friend) > K or random() < 0.5",
     ],
 ];
 const EFFECTS: [&[&str]; 4] = [
@@ -88,6 +95,8 @@ const EFFECTS: [&[&str]; 4] = [
         "N = sum('things', it.size)",
         "friend.x += 1",
         "friend.a = true",
+        "holding = nearest('things', it.size > 0)",
+        "N = floor(distance(actor, friend))",
     ],
 ];
 const TARGET_CONDITIONS: &[&str] = &[
@@ -99,6 +108,11 @@ const TARGET_CONDITIONS: &[&str] = &[
     "target.kind == holding.kind",
     "distance < 4",
     "even(target)",
+    "sees(target, friend)",
+    "distance(target, friend) C K",
+    "angle(actor, friend, target) > 60",
+    "random() < 0.6",
+    "target.y C K",
 ];
 const TARGET_EFFECTS: &[&str] = &[
     "holding = target",
@@ -111,6 +125,16 @@ const TARGET_EFFECTS: &[&str] = &[
     "spot = here",
     "target.secret = true",
 ];
+const POINTS: &[&str] =
+    &["ring(friend, 2, 3)", "scatter(holding, 3, 2)", "spot", "ring(here, N, 2)"];
+
+const THROUGHOUT: &[&str] = &[
+    "sees(actor, friend)",
+    "F and distance(actor, friend) < 4",
+    "here != friend",
+    "nearest('things') != target",
+];
+
 const COSTS: &[&str] = &["0", "1", "1", "2", "3", "0.5", "7"];
 const COMPUTED_COSTS: &[&str] =
     &["1 + N", "2 if F else 5", "abs(N)", "limit", "3 - N", "sqrt(N)", "pow(N, 2)"];
@@ -121,6 +145,8 @@ const TRAVEL_COSTS: &[&str] = &[
     "distance * distance",
     "sqrt(distance) + round(distance)",
     "target.size + distance",
+    "distance + 3 * random()",
+    "distance(target, friend) + (2 if sees(friend, target) else 0)",
     "sum('things', it.size) + distance",
 ];
 
@@ -175,13 +201,17 @@ impl Dice {
         }
         action.lambdas = u32::from(self.kind >= 2 && self.one_in(25));
         if has_target {
-            action.targeting = match self.below(6) {
+            action.targeting = match self.below(8) {
+                2 => Targeting::Points(Expr::parse(&self.fill(POINTS), Scope::Points).unwrap()),
                 0 => Targeting::Object(things[self.below(things.len())]),
                 1 => Targeting::Fact(expression(self.pick(&["holding", "spot"]))),
                 _ => Targeting::Group(Name::new("things")),
             };
             (action.walks, action.claims_target) = (!self.one_in(4), self.one_in(3));
             action.reach = self.one_in(4).then_some(1.5);
+            if self.one_in(6) {
+                action = action.throughout(vec![expression(&self.fill(THROUGHOUT))]);
+            }
             if action.walks && self.one_in(6) {
                 let condition = self.several(1, &CONDITIONS, Some(TARGET_CONDITIONS));
                 action.reach_from = Some(expression(&format!("3 if {condition} else -1")));

@@ -89,6 +89,7 @@ impl Setup {
             name: name.into(),
             position: Some(Position::new_2d(x, y)),
             facts: facts(entries),
+            serial: id.slot,
             ..Object::default()
         };
         self.snapshot.objects.insert(id, object);
@@ -164,6 +165,7 @@ pub struct Game {
     pub asked: usize,
     pub legs: Vec<Leg>,
     pub calls: Vec<Vec<Value>>,
+    pub sights: Vec<Sight>,
 }
 
 impl Game {
@@ -190,6 +192,15 @@ impl Host for Game {
         self.legs.push(*leg);
         let length = (leg.from.x - leg.to.x).abs() + (leg.from.y - leg.to.y).abs();
         Ok((leg.to.x >= 0.0).then_some(Walked { cost: length.into(), end: leg.to }))
+    }
+
+    /// A screen stands along `x = 2.5`, from `y = 1` on.
+    fn sees(&mut self, sight: &Sight) -> Result<Option<bool>, Later> {
+        self.listen()?;
+        self.sights.push(*sight);
+        let (from, to) = (sight.from, sight.to);
+        let share = (2.5 - from.x) / (to.x - from.x);
+        Ok(Some(!((0.0..=1.0).contains(&share) && from.y + (to.y - from.y) * share >= 1.0)))
     }
 
     /// Every function says whether its first argument is an even number or an object in an even slot.

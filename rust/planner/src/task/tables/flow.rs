@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::syntax::{may_be_table, may_go_by_key, written_table};
-use crate::expr::{Assign, FactKey, Node, TableOp};
+use crate::expr::{Aggregate, Assign, FactKey, Node, Spatial, TableOp};
 use crate::model::{Action, Exact, Name, ObjectId, Owner, Snapshot, Table, Targeting, Text, Value};
 
 /// How many facts deep a holder or a key is followed. `next = next.next` would never end.
@@ -169,6 +169,14 @@ impl Walk<'_> {
                 Some((_, fixed)) => sink(Seen::Value(fixed)),
                 None => self.each(place, inner, sink),
             },
+            (Node::Aggregate(Aggregate::Nearest, group, _), _) => {
+                objects(snapshot.groups.members(*group));
+                sink(Seen::Value(&Value::Null));
+            }
+            (Node::Spatial(Spatial::Coordinate(_), parts), _) => {
+                sink(Seen::Computed);
+                self.each(place, &parts[1], sink);
+            }
             (Node::Script(..), _) => sink(Seen::Unknown),
             _ => sink(Seen::Computed),
         }

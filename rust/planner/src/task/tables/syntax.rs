@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::expr::{Assign, Effect, Expr, FactKey, Node, Operator, TableOp};
+use crate::expr::{Assign, Effect, Expr, FactKey, Node, Operator, Spatial, TableOp};
 use crate::model::{Action, Goal, Name};
 use crate::task::relevance::Relevance;
 
@@ -12,6 +12,7 @@ use crate::task::relevance::Relevance;
 pub fn may_be_table(node: &Node) -> bool {
     match node {
         Node::If(parts) => parts[1..].iter().any(may_be_table),
+        Node::Spatial(Spatial::Coordinate(_), _) => true,
         Node::Initial(_, inner) => may_be_table(inner),
         _ => FactKey::of(node).is_some() || matches!(node, Node::Script(..)),
     }

@@ -11,7 +11,7 @@ use super::reads::{Entries, Exactly, Rewriter};
 use super::survey::Survey;
 use super::variants::Variant;
 use crate::expr::{Assign, Draft, Effect, Expr, FactKey, Node, TableOp};
-use crate::host::{Caller, Host, Later};
+use crate::host::{Caller, Host, Later, Sight};
 use crate::model::{Action, Goal, Leg, Name, Owner, Snapshot, Text, Value, Walked};
 use crate::simulation::{Change, Changes, Simulation};
 use crate::task::Task;
@@ -161,6 +161,10 @@ impl Host for Folding<'_> {
 
     fn least(&mut self, leg: &Leg) -> f64 {
         self.host.least(leg)
+    }
+
+    fn sees(&mut self, sight: &Sight) -> Result<Option<bool>, Later> {
+        self.host.sees(sight)
     }
 
     fn call(
