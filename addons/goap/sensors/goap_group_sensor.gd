@@ -54,7 +54,10 @@ func _update(agent: GoapAgent, delta: float) -> void:
 	var sensed := _find_sensed(agent)
 	var span := INF if forget_after < 0.0 else forget_after
 	GoapServer._remember(agent, get_instance_id(), group, sensed, span, delta)
-	var nearest := instance_from_id(sensed[0]) if sensed else null
+	_write_facts(agent, instance_from_id(sensed[0]) if sensed else null)
+
+
+func _write_facts(agent: GoapAgent, nearest: Object) -> void:
 	if nearest_fact:
 		agent.facts.set(nearest_fact, nearest)
 	if position_fact and nearest:

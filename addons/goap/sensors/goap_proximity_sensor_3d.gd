@@ -16,9 +16,7 @@ func _find_problem(actor: Node) -> String:
 
 
 func _find_sensed(agent: GoapAgent) -> PackedInt64Array:
-	var near := GoapServer._find_near(agent, group, radius)
-	# Only a subclass can have more to ask of them.
-	return near if get_script() == GoapProximitySensor3D else _keep_sensed(agent.actor, near)
+	return _keep_sensed(agent.actor, GoapServer._find_near(agent, group, radius))
 
 
 func _measure(actor: Node, object: Node) -> float:

@@ -20,7 +20,7 @@ const JOBS: Dictionary[String, Array] = {
 	"load_state of one agent": ["facts"],
 	"save_state": ALL,
 	"load_state": ALL,
-	"a frame": ["agents", "goals"],
+	"a frame": ["agents", "objects", "goals"],
 	"a frame with the overlay": ["agents", "facts", "goals"],
 }
 ## Times below this many microseconds count as this, since the clock cannot tell them apart.
@@ -86,7 +86,7 @@ func _calls(town: Town) -> Dictionary[String, Callable]:
 		"get_claims": agent.get_claims,
 		"notice, forget": _both.bind(agent.notice.bind(stack), agent.forget.bind(stack)),
 		"get_noticed": agent.get_noticed,
-		"read a fact": agent.facts.get.bind("wood"),
+		"read a fact": func() -> Variant: return agent.facts.wood,
 		"write a fact": func() -> void: agent.facts.wood += 1,
 		"write an object's fact": func() -> void: agent.facts_of(stack).n += 1,
 		"write a world fact": func() -> void: agent.world.hour = randi(),

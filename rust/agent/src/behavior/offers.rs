@@ -22,10 +22,15 @@ use crate::ids::NodeId;
 /// What lies beneath a smart object, as each view reads it.
 type Subtrees = SmallVec<[Rc<Subtree>; 1]>;
 
+type Objects = IndexMap<ObjectId, (NodeId, Subtrees), FxBuildHasher>;
+
 #[derive(Default)]
 pub(crate) struct Offers {
     /// The smart objects, in the order in which they came.
-    objects: IndexMap<ObjectId, (NodeId, Subtrees), FxBuildHasher>,
+    objects: Objects,
+    /// The objects that offer nothing, and those that have not been read.
+    plain: Objects,
+    unread: Objects,
     /// Whether objects or views have come or gone since the last refresh.
     is_stale: bool,
     views: IndexMap<ShadowedFacts, View, FxBuildHasher>,
@@ -46,12 +51,19 @@ struct View {
 
 impl Offers {
     pub fn add(&mut self, object: ObjectId, root: NodeId) {
-        self.objects.insert(object, (root, SmallVec::new()));
-        self.is_stale = true;
+        self.remove(object);
+        self.unread.insert(object, (root, SmallVec::new()));
     }
 
     pub fn remove(&mut self, object: ObjectId) {
         self.is_stale |= self.objects.swap_remove(&object).is_some();
+        self.plain.swap_remove(&object);
+        self.unread.swap_remove(&object);
+    }
+
+    /// Whether it needs a refresh, though no rule has changed.
+    pub fn is_stale(&self) -> bool {
+        self.is_stale || !self.unread.is_empty()
     }
 
     /// Reads the objects for agents with these facts too, and says whether that needs a refresh.
@@ -59,6 +71,7 @@ impl Offers {
         let is_new = !self.views.contains_key(&facts);
         if is_new {
             self.views.insert(facts, View::default());
+            self.unread.append(&mut self.plain);
             self.is_stale = true;
         }
         is_new
@@ -87,20 +100,39 @@ impl Offers {
         self.serial
     }
 
+    /// Reads the objects that have come, and with `has_new_rules` those that have changed.
+    fn read(&mut self, library: &mut Library, scene: &dyn Scene, has_new_rules: bool) {
+        let views = &self.views;
+        let is_old =
+            |it: &Subtrees| it.len() < views.len() || it.iter().any(|it| it.is_stale.get());
+        let mut read =
+            |root| views.keys().map(|&it| library.subtree(root, it, scene)).collect::<Subtrees>();
+        if has_new_rules {
+            self.unread.extend(self.plain.extract_if(.., |_, it| is_old(&it.1)));
+        }
+        if has_new_rules || self.is_stale {
+            for (root, subtrees) in self.objects.values_mut().filter(|it| is_old(&it.1)) {
+                (*subtrees, self.is_stale) = (read(*root), true);
+            }
+        }
+        for (object, (root, _)) in self.unread.drain(..) {
+            let subtrees = read(root);
+            let is_smart = subtrees.iter().any(|it| !it.behaviors.is_empty());
+            self.is_stale |= is_smart;
+            let list = if is_smart { &mut self.objects } else { &mut self.plain };
+            list.insert(object, (root, subtrees));
+        }
+    }
+
     /// Reads what has changed. Returns each shared action's group with its members, or `None` if
     /// there was nothing to do.
     pub fn refresh(
         &mut self,
         library: &mut Library,
         scene: &dyn Scene,
+        has_new_rules: bool,
     ) -> Option<Vec<(Name, Vec<ObjectId>)>> {
-        for (root, subtrees) in self.objects.values_mut() {
-            if subtrees.len() < self.views.len() || subtrees.iter().any(|it| it.is_stale.get()) {
-                *subtrees =
-                    self.views.keys().map(|&it| library.subtree(*root, it, scene)).collect();
-                self.is_stale = true;
-            }
-        }
+        self.read(library, scene, has_new_rules);
         if !std::mem::take(&mut self.is_stale) {
             return None;
         }

@@ -103,7 +103,7 @@ pub(crate) fn find_actions(
         if let (&Targeting::Group(group), Value::Object(target)) = (&action.targeting, &step.target)
             && !is_performing
         {
-            store.refresh_group(group, scene);
+            store.refresh_group_for(group, *target, scene);
             if !store.is_member(world, group, *target) && !knowledge.believes_in(group, *target) {
                 return Err(Fault::new(
                     at == 0,

@@ -89,7 +89,7 @@ fn take_turn(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
     let goals = selector.retries().iter().map(|it| it.compiled()).chain(selector.compiled());
     let groups = goals.flat_map(|it| it.depends_on.groups()).chain(behaviors.scoring.groups());
     for group in groups.collect::<SmallVec<[_; 4]>>() {
-        session.world.refresh_group(group, scene);
+        session.world.glance_at_group(group, scene);
     }
     spend(session, id, delta)?;
     think(session, id, Pace::Wait);

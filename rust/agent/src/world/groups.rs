@@ -22,9 +22,11 @@ const POLL_FRAMES: u64 = 15;
 /// A group with more nodes than this is large.
 const LARGE: usize = 256;
 
-/// Each member of a large group has its turn within this many frames. One that has moved is looked
-/// at in every frame, until it has rested for as long.
+/// Each member of a large group has its turn within this many frames, unless a frame would have more
+/// turns than these. One that has moved is looked at in every frame, until it has rested for as long.
 const ROUND: u64 = 60;
+const MOST_LOOKS: usize = 32;
+const MOST_CHECKS: usize = 8;
 
 /// When more objects than this have come or gone, all groups are read again without a look at them.
 const MOST_MOVERS: usize = 64;
@@ -41,10 +43,10 @@ struct Turns {
 
 impl Turns {
     /// Indices, which wrap round at `count`.
-    fn take(&mut self, frame: u64, count: usize) -> Range<usize> {
+    fn take(&mut self, frame: u64, count: usize, most: usize) -> Range<usize> {
         let frames = frame.saturating_sub(std::mem::replace(&mut self.frame, frame)).min(ROUND);
         let first = self.next % count.max(1);
-        self.next = first + (frames as usize * count.div_ceil(ROUND as usize)).min(count);
+        self.next = first + (frames as usize * count.div_ceil(ROUND as usize).min(most)).min(count);
         first..self.next
     }
 }
@@ -80,7 +82,7 @@ impl PolledGroup {
         scene.count_members(group) == count
             && self
                 .checks
-                .take(frame, count)
+                .take(frame, count, MOST_CHECKS)
                 .all(|it| scene.is_member(self.nodes[it % count], group))
     }
 }
@@ -203,6 +205,16 @@ impl WorldStore {
         }
     }
 
+    /// Reads a group, unless it is large and still has as many members.
+    pub(crate) fn glance_at_group(&mut self, group: Name, scene: &dyn Scene) {
+        self.absorb_movers(scene);
+        let is_alike =
+            |it: &PolledGroup| it.is_large() && scene.count_members(group) == it.nodes.len();
+        if !self.groups.groups.get(&group).is_some_and(is_alike) {
+            self.refresh_group(group, scene);
+        }
+    }
+
     /// Reads a group from the scene, once in an epoch.
     pub(crate) fn refresh_group(&mut self, group: Name, scene: &dyn Scene) {
         self.absorb_movers(scene);
@@ -293,6 +305,19 @@ impl WorldStore {
         }
     }
 
+    /// Reads a group, and a large one in full if the scene no longer has this member in it.
+    pub(crate) fn refresh_group_for(&mut self, group: Name, member: ObjectId, scene: &dyn Scene) {
+        if let Some(polled) = self.groups.groups.get_mut(&group).filter(|it| it.is_large())
+            && let Some(record) = self.records.get(member)
+        {
+            let mut nodes = record.markers.iter().chain([&record.node]);
+            if nodes.any(|it| polled.nodes.contains(it) && !scene.is_member(*it, group)) {
+                (polled.read_in, polled.is_sorted_out) = (0, false);
+            }
+        }
+        self.refresh_group(group, scene);
+    }
+
     pub(crate) fn is_member(&self, world: WorldId, group: Name, id: ObjectId) -> bool {
         match self.groups.groups.get(&group).filter(|it| it.is_large()) {
             Some(polled) => polled.objects.contains(&id) && self.world_of(id) == Some(world),
@@ -335,7 +360,7 @@ impl WorldStore {
                 due = 0..0;
             } else if let Some(frame) = self.lenient_frame.filter(|_| is_large) {
                 match polled.looks.get_mut(world) {
-                    Some(turns) => due = turns.take(frame, members.len()),
+                    Some(turns) => due = turns.take(frame, members.len(), MOST_LOOKS),
                     None => _ = polled.looks.insert(world, Turns { frame, next: 0 }),
                 }
                 polled.restless.retain(|_, moved_in| *moved_in + ROUND > frame);

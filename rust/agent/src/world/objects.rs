@@ -100,7 +100,7 @@ impl WorldStore {
             record.is_used_up = Default::default();
         }
         self.worlds[world].offers.add(id, marker);
-        self.worlds[world].offers_read_at = None;
+
         self.groups.note_mover(id, record.markers.iter().copied().chain([record.node]));
     }
 
@@ -111,7 +111,6 @@ impl WorldStore {
         record.changed_at = self.changes.post(Topic::Presence);
         if let Some(world) = self.worlds.get_mut(record.world) {
             world.offers.remove(id);
-            world.offers_read_at = None;
         }
         self.groups.note_mover(id, record.markers.iter().copied().chain([record.node]));
     }

@@ -19,7 +19,7 @@ pub(super) struct World {
     pub groups: Groups,
     pub offers: Offers,
     /// The log's stamp when the offers were last read.
-    pub offers_read_at: Option<u64>,
+    pub offers_read_at: u64,
 }
 
 impl WorldStore {
@@ -78,7 +78,6 @@ impl WorldStore {
     ) -> (Rc<BehaviorSet>, Vec<Rc<Subtree>>) {
         let id = self.living_world(id);
         if self.worlds[id].offers.serve(shadowed) {
-            self.worlds[id].offers_read_at = None;
             self.refresh_offers(id, scene);
         }
         let (behaviors, empty) =
@@ -99,15 +98,16 @@ impl WorldStore {
     pub(crate) fn refresh_offers(&mut self, id: WorldId, scene: &dyn Scene) {
         let id = self.living_world(id);
         let world = &mut self.worlds[id];
-        if world.offers_read_at.is_some_and(|at| !self.changes.changed(Topic::Rules, at)) {
+        let has_new_rules = self.changes.changed(Topic::Rules, world.offers_read_at);
+        if !has_new_rules && !world.offers.is_stale() {
             return;
         }
         let serial = world.offers.serial();
-        let groups = world.offers.refresh(&mut self.library, scene);
+        let groups = world.offers.refresh(&mut self.library, scene, has_new_rules);
         if world.offers.serial() != serial {
             self.changes.post(Topic::Rules);
         }
-        world.offers_read_at = Some(self.changes.now());
+        world.offers_read_at = self.changes.now();
         for (group, members) in groups.into_iter().flatten() {
             self.groups.exempt(group);
             self.set_members(id, group, &members);

@@ -221,7 +221,9 @@ impl Game for Runtime {
     }
 
     fn sense(&self, sensor: NodeId, agent: AgentId, delta: f64) {
-        if let Some(node) = self.agent_node(agent) {
+        if self.sense_by_proximity(sensor, agent, delta).is_none()
+            && let Some(node) = self.agent_node(agent)
+        {
             self.call_hook(
                 (agent, sensor, Role::Sensor),
                 (&self.names.sense, &[node.to_variant(), delta.to_variant()]),

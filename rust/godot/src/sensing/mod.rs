@@ -1,6 +1,7 @@
 //! What sensors and `sees()` would be too slow at in script.
 
 mod neighbors;
+mod proximity;
 mod rays;
 mod sightings;
 mod stimuli;
