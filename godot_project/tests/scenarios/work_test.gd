@@ -57,3 +57,23 @@ func test_an_order_takes_a_node_a_position_or_no_target():
 	mind.order_action(tree)
 	expect_error("order_action needs a Node, and got a value of type int")
 	mind.order_action(chop, 3)
+
+
+func test_a_crew_shares_one_place_and_one_reservation():
+	var frame: Node2D = thing("Frame", "frames", Vector2(60, 0), {"planks": 8})
+	var minds := [1, 2, 3].map(func(_at): return agent({"built": 0}))
+	var properties := {
+		"requires": ["target.planks >= 8"],
+		"crew_size": 2,
+		"reserves_amounts": true,
+		"claims_target": true,
+		"duration": 0.2,
+	}
+	for mind in minds:
+		goal(mind, "Build", ["built > 0"])
+		walk(mind, "Raise", "frames", ["target.planks -= 8", "built += 1"], properties)
+	await happens("achieved Build")
+	await frames(5)
+	var built := minds.map(func(mind): return mind.facts.built)
+	check_eq([built.count(1), minds[0].facts_of(frame).planks], [2, 0])
+	check_eq(events.filter(func(event): return event.begins_with("start")).size(), 2)

@@ -8,6 +8,7 @@
 
 #![deny(unsafe_code)]
 
+mod amounts;
 mod behavior;
 mod decide;
 mod execute;

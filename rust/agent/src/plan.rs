@@ -59,6 +59,21 @@ impl Plan {
         }
     }
 
+    /// One that does a step for a crew that is short of hands, before the goal is planned for again.
+    pub(crate) fn to_lend_a_hand(goal: NodeId, step: Step) -> Self {
+        let reason = "it first joins a crew that is short of hands".into();
+        Self {
+            status: Status::Partial,
+            reason,
+            cause: Some(Cause::Waiting),
+            ..Self::of(goal, vec![step])
+        }
+    }
+
+    pub(crate) fn lends_a_hand(&self) -> bool {
+        self.cause == Some(Cause::Waiting)
+    }
+
     /// The answer for a goal that has none.
     pub fn none(goal: NodeId, why: &NoPlan) -> Self {
         let status = if why.may_have_plan() { Status::Limit } else { Status::NoPlan };

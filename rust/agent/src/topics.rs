@@ -17,6 +17,8 @@ pub(crate) enum Topic {
     Group(Name),
     /// Some object has left the game or a group.
     Presence,
+    /// Which crews are full, and which are short of hands.
+    Crews,
     Map,
     /// Some goal, action or sensor.
     Rules,
@@ -30,7 +32,7 @@ impl Topic {
             Self::Presence => 0,
             Self::Map => 1,
             Self::Rules => 2,
-            Self::Group(_) => among(3, 13),
+            Self::Group(_) | Self::Crews => among(3, 13),
             Self::WorldFact(_) => among(16, 17),
             Self::Own(_) | Self::ObjectFact(_) => among(33, 31),
         }

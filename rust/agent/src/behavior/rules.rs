@@ -32,6 +32,8 @@ pub(crate) struct ActionRules {
     pub duration_from: Option<Expr>,
     pub cooldown_from: Option<Expr>,
     pub speed_from: Option<Expr>,
+    pub reserves_amounts: bool,
+    pub crew_size: usize,
     pub reads: Reads,
     pub fields: Vec<Field>,
 }
@@ -136,6 +138,9 @@ impl ActionRules {
         if action.walks {
             reads.topics.add(Topic::Map);
         }
+        if text.crew_size > 1 {
+            reads.topics.add(Topic::Crews);
+        }
         if action.lambdas > 0 {
             reads.uses_script = true;
             reads.topics.any_own = true;
@@ -145,6 +150,8 @@ impl ActionRules {
             duration_from,
             cooldown_from,
             speed_from,
+            reserves_amounts: text.reserves_amounts,
+            crew_size: text.crew_size.max(1) as usize,
             reads,
             fields,
         })

@@ -74,6 +74,7 @@ pub(crate) struct BehaviorSet {
     pub scoring_uses_here: bool,
     /// Whether any expression calls a script function.
     pub calls_functions: bool,
+    pub has_crews: bool,
     /// The built-in names that its expressions read as the agent's facts.
     pub shadowed: ShadowedFacts,
     pub ordered: Option<Ordered>,
@@ -188,6 +189,7 @@ impl Library {
             let compiled = share(compiled, key, |_| CompiledBehaviors::new(rules(), parts));
             let mut behaviors = BehaviorSet {
                 unusable: own.into_iter().filter(|def| def.usable().is_none()).collect(),
+                has_crews: actions.iter().any(|slot| slot.rules.crew_size > 1),
                 goals,
                 actions,
                 sensors,

@@ -71,6 +71,9 @@ pub struct ActionText {
     pub target_points: String,
     pub max_targets: u32,
     pub claims_target: bool,
+    pub reserves_amounts: bool,
+    /// 0 counts as 1.
+    pub crew_size: u32,
     pub walks: bool,
     /// The bits of an `f64`, so that the text can be a key.
     pub reach: Option<u64>,

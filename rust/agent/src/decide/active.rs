@@ -6,6 +6,7 @@ use goap_planner::embed::{ObjectId, Status, Text, Value};
 use smallvec::SmallVec;
 
 use super::Reliance;
+use crate::amounts::Take;
 use crate::plan::{Plan, Step};
 
 /// The fixed values of `initial(x)`, by the key of `x`.
@@ -24,6 +25,8 @@ pub(crate) struct ActivePlan {
     /// The objects that the remaining steps rely on.
     objects: SmallVec<[ObjectId; 4]>,
     any_object: bool,
+    /// What its last check found that it will take, until that has been reserved.
+    takes: Option<Vec<Take>>,
     /// Whether something that it relies on has changed since it was checked.
     in_doubt: bool,
     /// Whether the map has changed since its walks were measured.
@@ -45,6 +48,7 @@ impl ActivePlan {
             next: 0,
             objects: SmallVec::new(),
             any_object: false,
+            takes: None,
             in_doubt: false,
             is_unmeasured: false,
             is_broken: false,
@@ -128,9 +132,14 @@ impl ActivePlan {
     pub fn confirm(&mut self, reliance: Reliance) {
         (self.objects, self.any_object, self.is_broken) =
             (reliance.objects, reliance.any_object, false);
+        self.takes = Some(reliance.takes.list);
         for (index, target) in reliance.moved {
             Rc::make_mut(&mut self.plan).steps[index].target = target;
         }
+    }
+
+    pub fn take_takes(&mut self) -> Option<Vec<Take>> {
+        self.takes.take()
     }
 
     pub fn is_in_doubt(&self) -> bool {

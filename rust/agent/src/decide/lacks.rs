@@ -149,8 +149,10 @@ impl Lacks {
         list.retain(|lack| !lack.is_met(snapshot, &mut 0));
         let (mut reads, mut surroundings) = (Reads::default(), Topics::default());
         list.iter().for_each(|lack| lack.note_reads(&mut reads));
-        for topic in
-            compiled.depends_on.iter().filter(|it| matches!(it, Topic::Group(_) | Topic::Map))
+        for topic in compiled
+            .depends_on
+            .iter()
+            .filter(|it| matches!(it, Topic::Group(_) | Topic::Map | Topic::Crews))
         {
             surroundings.add(topic);
         }

@@ -9,6 +9,7 @@ mod luck;
 mod retries;
 mod scores;
 mod selector;
+mod takes;
 mod trigger;
 mod undoing;
 mod validator;

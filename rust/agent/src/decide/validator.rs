@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::ActivePlan;
 use super::scores::first_unmet;
+use super::takes::Takes;
 use crate::behavior::{BehaviorSet, Reads};
 use crate::host::Scene;
 use crate::ids::WorldId;
@@ -38,6 +39,7 @@ pub(crate) struct Reliance {
     pub(super) any_object: bool,
     /// The steps, by index, whose `target_fact` now holds another position.
     pub(super) moved: Vec<(usize, Value)>,
+    pub(super) takes: Takes,
     cost: f64,
 }
 
@@ -90,9 +92,11 @@ pub(crate) fn find_actions(
         let is_performing = at == 0 && first.is_performing;
         store.locate_target(&step.target, scene);
         let found = behaviors.find(step.action, &step.target, store.offers(world));
-        let Some((index, _)) =
-            found.filter(|_| allowed.is_empty() || scene.is_within(step.action, &allowed))
-        else {
+        let Some((index, _)) = found.filter(|_| {
+            allowed.is_empty()
+                || plan.plan().lends_a_hand()
+                || scene.is_within(step.action, &allowed)
+        }) else {
             return if is_performing {
                 Ok(None)
             } else {
@@ -148,6 +152,7 @@ impl PlanValidator<'_> {
         let (behaviors, next) = (host.behaviors, self.plan.next_index());
         let mut state = Simulation::new(self.snapshot);
         let mut reliance = Reliance::default();
+        let reserves = self.actions.iter().any(|&it| behaviors.actions[it].rules.reserves_amounts);
         for (at, (&index, step)) in self.actions.iter().zip(self.plan.rest()).enumerate() {
             let (slot, distance) = (&behaviors.actions[index], self.plan.distances()[next + at]);
             let is_performing = at == 0 && self.first.is_performing;
@@ -170,10 +175,14 @@ impl PlanValidator<'_> {
                     .or_else(|why| if left < distance { permits(distance) } else { Err(why) });
                 reliance.cost += cost.map_err(fault)?;
             }
+            let before = reserves.then(|| state.clone());
             match state.apply(index, action, target, distance, host) {
                 // Only the step's end can tell what it will come to.
                 Err(_) if is_performing => return Ok(reliance),
                 applied => applied.map_err(fault)?,
+            }
+            if let Some(before) = before {
+                reliance.takes.note([&before, &state], step.id, slot.rules.reserves_amounts);
             }
         }
         let plan = self.plan.plan();

@@ -64,6 +64,8 @@ pub(crate) struct RunningStep {
     timing: Option<Timing>,
     /// What its action's `speed_from` last came to.
     speed: Option<f64>,
+    /// Whether it stands at its target, and its crew is not all there.
+    awaits_crew: bool,
     /// How far from its target it may end up. Set when it begins to wait out its duration.
     pub(super) leeway: Option<f64>,
     /// For each effect of a step that waits for the game: on which side of its value the number began.
@@ -90,6 +92,7 @@ impl RunningStep {
             performed: 0.0,
             timing: None,
             speed: None,
+            awaits_crew: false,
             leeway: None,
             closer: None,
             sides: Vec::new(),
@@ -198,6 +201,28 @@ impl RunningStep {
         self.walk().is_some()
     }
 
+    /// Whether it neither walks nor waits for its crew.
+    pub fn is_performing(&self) -> bool {
+        !self.is_walking() && !self.awaits_crew
+    }
+
+    pub fn awaits_crew(&self) -> bool {
+        self.awaits_crew
+    }
+
+    pub fn set_awaits_crew(&mut self, awaits_crew: bool) {
+        self.awaits_crew = awaits_crew;
+    }
+
+    pub fn performed(&self) -> f64 {
+        self.performed
+    }
+
+    /// It joins a crew that has done this much of the work.
+    pub fn catch_up(&mut self, performed: f64) {
+        self.performed = self.performed.max(performed);
+    }
+
     /// The time at which it fails, if it has one.
     pub fn deadline(&self) -> Option<f64> {
         let timeout = self.action.settings.timeout;
@@ -215,14 +240,14 @@ impl RunningStep {
 
     /// Whether it is finished although later steps of its plan have broken.
     pub fn outlasts_plan(&self) -> bool {
-        self.guard.has_broken_plan() || !self.is_walking()
+        self.guard.has_broken_plan() || self.is_performing()
     }
 
     /// Whether the game is changing facts for it, so that its effects say nothing of what is to come.
     pub fn writes_facts_itself(&self) -> bool {
         let settings = &self.action.settings;
         let is_driven = self.timing().duration < 0.0 && !settings.hooks.perform;
-        !self.is_walking() && (!settings.apply_effects || is_driven)
+        self.is_performing() && (!settings.apply_effects || is_driven)
     }
 
     /// Its target is a position that has moved.

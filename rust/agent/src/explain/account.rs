@@ -19,6 +19,8 @@ pub(crate) enum Progress {
     Steps {
         steps: Vec<String>,
         shortfall: Option<String>,
+        /// For how many more of its crew the first waits.
+        hands_missing: usize,
         stillness: Option<Stillness>,
     },
     /// For a cooldown to end.

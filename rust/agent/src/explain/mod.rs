@@ -79,6 +79,11 @@ fn progress(state: &State, id: AgentId) -> Progress {
         (Some(plan), _) => Progress::Steps {
             steps: plan.rest().iter().map(|step| describe_step(state, id, step)).collect(),
             shortfall: (plan.plan().status == Status::Partial).then(|| plan.plan().reason.clone()),
+            hands_missing: if agent.runner.step().is_some_and(|it| it.awaits_crew()) {
+                state.hands_missing(id)
+            } else {
+                0
+            },
             stillness: stillness(agent),
         },
         (None, Some(retry)) => Progress::Waiting(retry.why().clone()),

@@ -113,13 +113,16 @@ impl fmt::Display for Progress {
         match self {
             Self::Queued => write!(f, ", and its search for a new plan is queued"),
             Self::Waiting(why) => write!(f, ", and waits: {why}"),
-            Self::Steps { steps, shortfall, stillness } => {
+            Self::Steps { steps, shortfall, hands_missing, stillness } => {
                 let (named, rest) = steps.split_at(steps.len().min(NAMED_STEPS));
                 write!(f, ": {}", named.join(", then "))?;
                 if !rest.is_empty() {
                     write!(f, ", and {} more", rest.len())?;
                 }
                 shortfall.iter().try_for_each(|why| write!(f, ". The plan is partial: {why}"))?;
+                if *hands_missing > 0 {
+                    write!(f, ". It waits for {hands_missing} more of its crew")?;
+                }
                 f.write_str(still(*stillness))
             }
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use goap_planner::embed::{Name, Obstacle};
+use goap_planner::embed::{Name, Obstacle, Text};
 
 use super::{Cause, Reason};
 
@@ -13,8 +13,18 @@ pub(crate) enum Hint {
     OffMesh,
     OtherSpace(Name),
     GroupElsewhere(Name),
-    BadAction { action: Box<str>, fault: String },
+    BadAction {
+        action: Box<str>,
+        fault: String,
+    },
     DisabledAction(Box<str>),
+    /// With what is reserved, and what is there.
+    Reserved {
+        by: Text,
+        amounts: [f64; 2],
+        stock: String,
+    },
+    MoreReserved(usize),
 }
 
 /// A search that ended with no plan.
@@ -76,6 +86,12 @@ impl NoPlan {
     }
 }
 
+impl Hint {
+    pub fn is_of_reservations(&self) -> bool {
+        matches!(self, Self::Reserved { .. } | Self::MoreReserved(_))
+    }
+}
+
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -91,6 +107,12 @@ impl fmt::Display for Hint {
             Self::BadAction { action, fault } => {
                 write!(f, "{action} is out of use for a bad expression, in {fault}")
             }
+            Self::Reserved { by, amounts, stock } => {
+                let [reserved, there] = amounts.map(|it| (it * 1000.0).round() / 1000.0);
+                write!(f, "{stock} is really {there}, but {by} has reserved {reserved}")
+            }
+            Self::MoreReserved(1) => write!(f, "one more amount is reserved"),
+            Self::MoreReserved(count) => write!(f, "{count} more amounts are reserved"),
             Self::DisabledAction(action) => write!(f, "{action} might help, but is disabled"),
         }
     }

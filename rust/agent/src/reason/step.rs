@@ -33,6 +33,7 @@ pub enum Reason {
     /// The object in this fact of the agent's.
     HeldObjectGone(Name),
     PlaceLost,
+    ShortOfHands,
     ActionGone,
     ActionUnusable,
     Replaced,
@@ -71,6 +72,10 @@ pub enum Reason {
     Claimed {
         target: Text,
         holders: Text,
+    },
+    CrewIsFull {
+        action: Text,
+        members: Text,
     },
     Forgotten {
         target: Text,
@@ -137,6 +142,10 @@ impl fmt::Display for Reason {
             Self::TargetGone => write!(f, "its target is gone"),
             Self::HeldObjectGone(fact) => write!(f, "the object in {fact} is gone"),
             Self::PlaceLost => write!(f, "it has lost its place"),
+            Self::ShortOfHands => write!(f, "its crew is short of hands"),
+            Self::CrewIsFull { action, members } => {
+                write!(f, "{action} has its whole crew in {members}")
+            }
             Self::ActionGone => write!(f, "its action is gone"),
             Self::ActionUnusable => write!(f, "its action is gone or disabled"),
             Self::Replaced => write!(f, "another plan took over"),

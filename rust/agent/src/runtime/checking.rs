@@ -5,17 +5,18 @@ use smallvec::SmallVec;
 
 use super::routing::remaining_walk;
 use super::session::Flow;
-use super::views::{locate_groups, locate_held, planning_position, view_for};
+use super::views::{locate_groups, locate_held, planning_position, planning_view, with_goal};
 use super::{Session, State, refresh_behaviors};
 use crate::decide::{ActivePlan, Fault, FirstStep, Initial, PlanValidator, Reliance, find_actions};
 use crate::ids::AgentId;
+use crate::reason::Reason;
 use crate::world::Claim;
 
 /// Where a running step began, and how far it has come.
 pub(super) fn start_of(session: &mut Session<'_>, id: AgentId) -> Option<(Position, FirstStep)> {
     let (remaining, step) = (remaining_walk(session, id), session.agent(id).runner.step()?);
     let waived = step.guard().waived().clone();
-    Some((step.from(), FirstStep { is_performing: !step.is_walking(), waived, remaining }))
+    Some((step.from(), FirstStep { is_performing: step.is_performing(), waived, remaining }))
 }
 
 /// Whether the agent walks to a smart object that has gone, and its action with it, out of sight.
@@ -52,6 +53,7 @@ pub(super) fn check_plan(session: &mut Session<'_>, id: AgentId) -> Flow<Result<
         }
         plan.confirm(reliance);
         agent.retarget_walk();
+        session.settle_promises(id);
     }))
 }
 
@@ -80,7 +82,14 @@ pub(super) fn verify(
         let targets = plan.rest().iter().filter_map(|it| it.target.as_object());
         locate_held(session, id, &compiled.relies_on, targets);
     }
-    let mut snapshot = view_for(session, id, goal, *here);
+    let crew = session.crew_step(id, plan.rest());
+    let job = crew.as_ref().and_then(|it| session.crews.find(&it.1));
+    if let Some(((step, ..), job)) = crew.as_ref().zip(job).filter(|it| !it.1.is_open_to(id)) {
+        let why =
+            Reason::CrewIsFull { action: job.work.action.clone(), members: session.name_crew(job) };
+        return Err(Fault { is_at_hand: step.id == plan.next_step().id, is_lost_race: true, why });
+    }
+    let mut snapshot = with_goal(session, id, goal, planning_view(session, id, *here, job));
     initial.into_iter().for_each(|initial| snapshot.initial.clone_from(initial));
     let validator = PlanValidator { snapshot: &snapshot, plan, first, actions: &actions };
     session.evaluate((id, &behaviors, goal), |host| validator.run(host))

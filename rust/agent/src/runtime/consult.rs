@@ -5,7 +5,10 @@ use std::rc::Rc;
 use goap_planner::embed::Status;
 
 use super::scoring::{rate_goals, utility_of};
-use super::thought::{failed_search, finish_search, make_plan, panicked_search, request_search};
+use super::thought::{
+    blame_reservations, failed_search, finish_search, make_plan, met_by_reservations,
+    panicked_search, request_search,
+};
 use super::{Session, refresh_behaviors};
 use crate::behavior::{Behavior, BehaviorSet};
 use crate::decide::Scores;
@@ -100,12 +103,23 @@ pub(crate) fn search_now(
         SearchResult::Panicked(words) => Err((panicked_search(session, goal, words), 0)),
         SearchResult::Interim(outcome) | SearchResult::Final(outcome) => match outcome.status {
             Status::Found | Status::Partial => {
-                make_plan(session, id, &request, outcome).ok_or((NoPlan::ObjectLeft, 0))
+                match met_by_reservations(session, id, request.behaviors(), &outcome) {
+                    Some(why) => Err((why, 0)),
+                    None => {
+                        make_plan(session, id, &request, outcome).ok_or((NoPlan::ObjectLeft, 0))
+                    }
+                }
             }
-            Status::NoPlan | Status::Limit => Err((
-                failed_search(session, id, (request.behaviors().0, request.compiled()), &outcome),
-                outcome.expansions,
-            )),
+            Status::NoPlan | Status::Limit => {
+                let mut why = failed_search(
+                    session,
+                    id,
+                    (request.behaviors().0, request.compiled()),
+                    &outcome,
+                );
+                blame_reservations(session, id, request.behaviors(), &mut why);
+                Err((why, outcome.expansions))
+            }
         },
     }
 }

@@ -127,20 +127,24 @@ impl State {
 
     /// Tells searches who holds the object, while it is full.
     fn show_holders(&mut self, object: ObjectId) {
-        let name = |id: &AgentId| Some(self.world.object(self.agents[*id].actor())?.name.clone());
-        let holders = self.claims.is_full(object).then(|| match self.claims.holders(object) {
-            [only] => name(only).unwrap_or_default(),
-            all => {
-                let mut names: Vec<_> =
-                    all.iter().take(NAMED).filter_map(name).map(|it| it.to_string()).collect();
-                let last = match all.len() - names.len() {
-                    0 => names.pop().unwrap_or_default(),
-                    more => format!("{more} more"),
-                };
-                Text::from(format!("{} and {last}", names.join(", ")))
-            }
-        });
+        let holders =
+            self.claims.is_full(object).then(|| self.name_agents(self.claims.holders(object)));
         self.world.show_holders(object, holders);
+    }
+
+    /// Their actors' names, as in "Ann, Bob and 3 more".
+    pub(crate) fn name_agents(&self, agents: &[AgentId]) -> Text {
+        let name = |id: &AgentId| Some(self.world.object(self.agents[*id].actor())?.name.clone());
+        if let [only] = agents {
+            return name(only).unwrap_or_default();
+        }
+        let mut names: Vec<_> =
+            agents.iter().take(NAMED).filter_map(name).map(|it| it.to_string()).collect();
+        let last = match agents.len() - names.len() {
+            0 => names.pop().unwrap_or_default(),
+            more => format!("{more} more"),
+        };
+        format!("{} and {last}", names.join(", ")).into()
     }
 
     /// Hands the workers' reports to their agents. One that waits for a plan has waited its turn.

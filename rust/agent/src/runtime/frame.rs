@@ -10,7 +10,7 @@ use super::requests::settle;
 use super::session::Flow;
 use super::steps::{finish_ended_step, run_step, sense, walk_straight};
 use super::thought::{improve, think};
-use super::{Agent, Session, State, refresh_behaviors, view};
+use super::{Agent, Session, State, planning_view, refresh_behaviors};
 use crate::decide::Trigger;
 use crate::ids::AgentId;
 use crate::pace::Pace;
@@ -164,7 +164,7 @@ fn spend(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
 /// Retries the goals for which something that they lacked has come true.
 #[inline(never)]
 fn look_at_lacks(state: &mut State, id: AgentId) {
-    let view = view(state, id, Default::default());
+    let view = planning_view(state, id, Default::default(), state.job_of(id));
     let agent = state.agent_mut(id);
     if let Some(trigger) = agent.look_at_lacks(&view) {
         agent.schedule.mark(trigger);

@@ -61,6 +61,7 @@ impl State {
         agent.invalidate_plan(Trigger::Started);
         self.edit_claims(|claims, store| claims.unpark(id, |it| store.world_of(it) == Some(world)));
         self.settle_claims(id);
+        self.settle_promises(id);
     }
 
     /// The agent has left the game. Its places are free at once. It goes on as before if it comes
@@ -73,6 +74,7 @@ impl State {
         self.stats.agents -= 1;
         self.departed.push(id);
         self.edit_claims(|claims, _| claims.park(id));
+        self.settle_promises(id);
     }
 
     /// Stops the agents that have left the game and not come back. Call it as each frame ends.
@@ -123,6 +125,7 @@ impl State {
             self.requests.push_back(Request::Stop(id, why));
         }
         self.edit_claims(|claims, _| claims.reset(id));
+        self.settle_promises(id);
     }
 
     /// Joins the worker threads. They start again when next needed.

@@ -65,11 +65,19 @@ pub(super) fn is_goal_met(session: &mut Session<'_>, id: AgentId) -> bool {
     else {
         return false;
     };
-    behaviors.goal_index(node).is_some_and(|index| {
-        let goal = &behaviors.goals[index];
-        let snapshot = view_of_goal(session, id, &behaviors, goal);
-        session.evaluate((id, &behaviors, node), |host| is_met(goal, &snapshot, host))
-    })
+    behaviors.goal_index(node).is_some_and(|index| is_met_now(session, id, &behaviors, index))
+}
+
+/// The same for the goal at `index`.
+pub(super) fn is_met_now(
+    session: &mut Session<'_>,
+    id: AgentId,
+    behaviors: &BehaviorSet,
+    index: usize,
+) -> bool {
+    let goal = &behaviors.goals[index];
+    let snapshot = view_of_goal(session, id, behaviors, goal);
+    session.evaluate((id, behaviors, goal.node), |host| is_met(goal, &snapshot, host))
 }
 
 /// Script may ask for other goals' utilities. Each is then worked out once, and one that is asked

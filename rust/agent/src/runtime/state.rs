@@ -19,7 +19,7 @@ use crate::plan::Step;
 use crate::reason::Reason;
 use crate::search::SearchScheduler;
 use crate::settings::Settings;
-use crate::world::{Claims, WorldStore};
+use crate::world::{Claims, Crews, WorldStore};
 
 /// Figures for monitors and benchmarks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -91,6 +91,7 @@ pub struct State {
     /// Facts, objects and claims are changed through `delivery`, which tells the agents concerned.
     pub(super) world: WorldStore,
     pub(super) claims: Claims,
+    pub(super) crews: Crews,
     pub(super) paths: Rc<PathService>,
     pub(super) searches: SearchScheduler,
     pub(super) requests: VecDeque<Request>,
@@ -117,6 +118,7 @@ impl Default for State {
             queue: Queue::default(),
             world: WorldStore::default(),
             claims: Claims::default(),
+            crews: Crews::default(),
             searches: SearchScheduler::new(paths.costs().clone()),
             paths,
             requests: VecDeque::new(),
@@ -154,7 +156,7 @@ impl State {
         Footprint {
             threads: self.searches.threads(),
             agents: self.agents.len() + lists + waiters,
-            objects: objects + places,
+            objects: objects + places + self.crews.jobs().len(),
             worlds,
             behaviors: self.world.library().len(),
             requests: self.requests.len() + self.postponed.len(),

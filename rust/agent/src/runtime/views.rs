@@ -12,14 +12,23 @@ use crate::topics::{Topic, Topics};
 
 /// The objects in the facts of a larger group's members are located only for a search.
 const MOST_FOLLOWED: usize = 256;
+use crate::world::Job;
 
 const NOT_ALLOWED: &str = "is not among the goal's allowed_actions";
 
 /// The agent's view from `here`, with no bars and no fixed `initial`. Nothing is read afresh.
 pub(crate) fn view(state: &State, id: AgentId, here: Position) -> Snapshot {
+    let (agent, mut snapshot) = (state.agent(id), true_view(state, id, here));
+    agent.knowledge.inform(&mut snapshot, agent.settings().knows_all_objects);
+    snapshot
+}
+
+/// The same before what it knows and believes is laid over it.
+#[inline]
+fn true_view(state: &State, id: AgentId, here: Position) -> Snapshot {
     let (agent, settings) = (state.agent(id), state.agent(id).settings());
     let (objects, groups, world) = state.world.view(agent.world(), agent.actor());
-    let mut snapshot = Snapshot {
+    Snapshot {
         objects,
         groups,
         world,
@@ -38,9 +47,7 @@ pub(crate) fn view(state: &State, id: AgentId, here: Position) -> Snapshot {
         bars: Vec::new(),
         initial: SmallVec::new(),
         lacks_tables: !state.world.has_tables(),
-    };
-    agent.knowledge.inform(&mut snapshot, settings.knows_all_objects);
-    snapshot
+    }
 }
 
 #[inline]
@@ -49,9 +56,41 @@ fn chance(state: &State, id: AgentId, goal: Option<NodeId>) -> Chance {
     agent.luck.chance(state.world.seed_of(agent.actor()), goal)
 }
 
-/// The same, with the values of `initial` and the random numbers that hold for `goal`.
+/// What will be left for the agent, if it is in these crews: a place with each, and no amount that
+/// others have reserved.
+pub(crate) fn planning_view<'a>(
+    state: &State,
+    id: AgentId,
+    here: Position,
+    jobs: impl IntoIterator<Item = &'a Job> + Clone,
+) -> Snapshot {
+    let (agent, mut snapshot) = (state.agent(id), true_view(state, id, here));
+    for job in jobs.clone() {
+        let is_held =
+            |object: &ObjectId| state.claims.holders(*object).iter().any(|&it| job.has(it));
+        snapshot.claims.extend(job.work.target.as_object().filter(is_held));
+    }
+    let own = state.world.has_reservations().then(|| state.entitlement(id, jobs));
+    own.iter().for_each(|own| state.world.withhold_reserved(&mut snapshot, agent.world(), own));
+    agent.knowledge.inform(&mut snapshot, agent.settings().knows_all_objects);
+    if let Some(own) = own.filter(|_| !agent.settings().knows_all_objects) {
+        state.world.withhold_from_beliefs(&mut snapshot, &own, |it| state.belief(id, it).is_some());
+    }
+    snapshot
+}
+
+/// What the agent plans with for `goal`, in the crew that it is in.
 pub(crate) fn view_for(state: &State, id: AgentId, goal: NodeId, here: Position) -> Snapshot {
-    let mut snapshot = view(state, id, here);
+    with_goal(state, id, goal, planning_view(state, id, here, state.job_of(id)))
+}
+
+/// Adds to a view what holds for one goal: its values of `initial`, its random numbers, or its order.
+pub(super) fn with_goal(
+    state: &State,
+    id: AgentId,
+    goal: NodeId,
+    mut snapshot: Snapshot,
+) -> Snapshot {
     if !state.agent(id).luck.misses.is_empty() {
         snapshot.chance = chance(state, id, Some(goal));
     }
@@ -155,13 +194,19 @@ pub(super) fn search_snapshot(
         let (scene, roots) = (session.scene(), single_targets(session, id, behaviors, compiled));
         session.world.locate_reachable(roots, scene);
     }
-    let (agent, mut snapshot) = (session.agent(id), view_for(session, id, goal, here));
+    let agent = session.agent(id);
+    let jobs = jobs_for(session, id, behaviors, compiled);
+    let open = jobs.iter().copied().filter(|job| job.is_open_to(id));
+    let mut snapshot = with_goal(session, id, goal, planning_view(session, id, here, open));
     snapshot.bars = agent.selector().bars().in_force(
         agent.now(),
         behaviors,
         session.world.offers(agent.world()),
     );
     behaviors.ordered.iter().for_each(|it| it.share_bars(&mut snapshot.bars));
+    for job in jobs {
+        bar_for_job(session, id, (behaviors, compiled), job, &mut snapshot.bars);
+    }
     let allowed = behaviors.allowed_actions(goal, session.scene());
     if !allowed.is_empty() {
         for &action in compiled.task.relevant_actions() {
@@ -175,6 +220,50 @@ pub(super) fn search_snapshot(
         }
     }
     snapshot
+}
+
+/// The jobs in the agent's world whose action could help a goal.
+pub(super) fn jobs_for<'a>(
+    state: &'a State,
+    id: AgentId,
+    behaviors: &BehaviorSet,
+    compiled: &CompiledGoal,
+) -> Vec<&'a Job> {
+    let helps = |job: &&Job| {
+        let mut slots = compiled.task.relevant_actions().iter().map(|&it| &behaviors.actions[it]);
+        job.work.world == state.agent(id).world()
+            && slots.any(|it| it.rules.crew_size > 1 && it.action.name == job.work.action)
+    };
+    state.crews.jobs().iter().filter(helps).collect()
+}
+
+/// No more set out than a job needs, and its crew's place serves no other action.
+fn bar_for_job(
+    state: &State,
+    id: AgentId,
+    (behaviors, compiled): (&BehaviorSet, &CompiledGoal),
+    job: &Job,
+    bars: &mut Vec<Bar>,
+) {
+    let is_taken = job
+        .work
+        .target
+        .as_object()
+        .is_some_and(|it| !state.claims.held(id).contains(&it) && state.claims.is_full(it));
+    for &index in compiled.task.relevant_actions() {
+        let action = &behaviors.actions[index].action;
+        let reason = match action.name == job.work.action {
+            true if !job.is_open_to(id) => {
+                format!("has its whole crew in {}", state.name_crew(job))
+            }
+            false if job.is_open_to(id) && is_taken && action.claims_target => {
+                format!("must leave the place to {}", state.name_crew(job))
+            }
+            _ => continue,
+        };
+        let target = Some(job.work.target.clone()).filter(|it| *it != Value::Null);
+        bars.push(Bar { action: index, target, reason: reason.into() });
+    }
 }
 
 /// The objects from which chains of facts may lead to a target, and the smart objects that stand apart.

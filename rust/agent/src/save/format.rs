@@ -139,6 +139,10 @@ pub(super) struct Plan {
     pub cause: Option<String>,
     pub cheapest: bool,
     pub may_improve: bool,
+    /// The rank of its crew's job, if it is in one.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub crew: Option<u32>,
+    pub reserved: Vec<Reserved>,
     pub steps: Vec<Step>,
     pub next: usize,
     /// Of the step at `next`, if it has started.
@@ -154,6 +158,20 @@ pub(super) struct Step {
     pub target: Stored,
     pub cost: Amount,
     pub distance: Amount,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Reserved {
+    /// How many steps after the next.
+    pub ahead: usize,
+    /// Null for the agent's world.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub holder: Option<Path>,
+    pub fact: String,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub key: Option<String>,
+    pub amount: Amount,
+    pub rank: u32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

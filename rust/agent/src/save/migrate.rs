@@ -39,6 +39,8 @@ pub(super) fn from_format_1(save: &Value) -> Value {
                 ("cause", json!(cause)),
                 ("cheapest", json!(false)),
                 ("may_improve", json!(false)),
+                ("crew", Value::Null),
+                ("reserved", json!([])),
             ];
             plan.extend(added.map(|(key, value)| (key.into(), value)));
             if let Some(Value::Object(progress)) = plan.get_mut("progress") {

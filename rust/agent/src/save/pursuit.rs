@@ -1,9 +1,10 @@
 //! Puts back an agent's goal, plan and step.
 
-use goap_planner::embed::{Name, Object, Status, Targeting, Value};
+use goap_planner::embed::{Name, Object, Owner, Status, Targeting, Value};
 
 use super::finder::Finder;
 use super::format::{self, Verdict};
+use crate::amounts::{Stock, Take};
 use crate::behavior::BehaviorSet;
 use crate::decide::ActivePlan;
 use crate::execute::{Progress, Timing};
@@ -40,6 +41,23 @@ pub(super) fn restore_pursuit(
     if let Some(step) = progress.and_then(|it| saved_step(session, id, it, behaviors, finder)) {
         resume_step(session, id, step);
     }
+    saved.plan.iter().for_each(|plan| restore_promises(session, id, plan, finder));
+}
+
+fn restore_promises(state: &mut State, id: AgentId, saved: &format::Plan, finder: &mut Finder<'_>) {
+    state.settle_crew(id, saved.crew.map(u64::from));
+    let takes = saved.reserved.iter().filter_map(|it| {
+        let owner = match &it.holder {
+            Some(path) => Owner::Object(finder.object(state, path)?),
+            None => Owner::World,
+        };
+        let stock =
+            Stock { owner, fact: Name::new(&it.fact), key: it.key.as_deref().map(Into::into) };
+        let step = state.agent(id).plan()?.rest().get(it.ahead)?.id;
+        Some((Take { stock, amount: it.amount.0, step }, Some(it.rank.into())))
+    });
+    let takes = takes.collect();
+    state.reserve(id, takes);
 }
 
 /// Leaves out the past steps whose action is missing, and ends before a later one.

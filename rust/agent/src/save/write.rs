@@ -14,7 +14,7 @@ use crate::execute::RunningStep;
 use crate::ids::{AgentId, Holder, NodeId, WorldId};
 use crate::plan::Ending;
 use crate::runtime::{Agent, State};
-use crate::world::{RemovedObject, Serials, WorldStore};
+use crate::world::{RemovedObject, Reservation, Serials, WorldStore};
 
 pub(super) fn to_save(
     state: &State,
@@ -142,22 +142,43 @@ impl Writer<'_> {
                 on_map: it.is_on_map,
             }),
             order,
-            goal: self.goal(agent),
+            goal: self.goal(state, id),
             ..lasting
         }
     }
 
-    fn goal(&self, agent: &Agent) -> Option<format::Goal> {
+    fn goal(&self, state: &State, id: AgentId) -> Option<format::Goal> {
+        let agent = state.agent(id);
         let goal = agent.selector().goal()?;
         Some(format::Goal {
             node: self.path(goal)?,
             initial: self.initial(agent.selector().initial(goal)?),
-            plan: agent.plan().map(|plan| self.plan(agent, plan)),
+            plan: agent.plan().map(|plan| self.plan(state, id, plan)),
         })
     }
 
-    fn plan(&self, agent: &Agent, active: &ActivePlan) -> format::Plan {
-        let plan = active.plan();
+    fn reserved(&self, id: AgentId, plan: &ActivePlan) -> Vec<format::Reserved> {
+        let reserved = self.store.reservations_of(id).filter_map(
+            |(holder, Reservation { take, rank, .. })| {
+                Some(format::Reserved {
+                    ahead: plan.rest().iter().position(|step| step.id == take.step)?,
+                    holder: if let Holder::Object(id) = holder {
+                        Some(self.object(id)?)
+                    } else {
+                        None
+                    },
+                    fact: take.stock.fact.to_string(),
+                    key: take.stock.key.as_deref().map(String::from),
+                    amount: Amount::of(take.amount),
+                    rank: u32::try_from(*rank).unwrap_or(u32::MAX),
+                })
+            },
+        );
+        reserved.collect()
+    }
+
+    fn plan(&self, state: &State, id: AgentId, active: &ActivePlan) -> format::Plan {
+        let (agent, plan) = (state.agent(id), active.plan());
         let steps =
             plan.steps.iter().zip(active.distances()).map(|(step, &distance)| format::Step {
                 action: self.path(step.action),
@@ -175,6 +196,8 @@ impl Writer<'_> {
             cause: plan.cause.map(|it| it.name().into()),
             cheapest: plan.is_cheapest,
             may_improve: active.may_improve(),
+            crew: state.job_of(id).map(|job| u32::try_from(job.rank).unwrap_or(u32::MAX)),
+            reserved: self.reserved(id, active),
             steps: steps.collect(),
             next: active.next_index(),
             progress: running.map(|step| self.progress(agent, active, step)),

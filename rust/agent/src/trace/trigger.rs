@@ -25,6 +25,7 @@ pub(super) fn trigger_in_words(state: &State, id: AgentId, trigger: Trigger) -> 
         }
         Trigger::Changed(Topic::ObjectFact(name)) => format!("{name} of an object changed"),
         Trigger::Changed(Topic::Group(group)) => format!("the group \"{group}\" changed"),
+        Trigger::Changed(Topic::Crews) => "a crew changed".into(),
         Trigger::Changed(Topic::Presence) => "an object of its plan left".into(),
         Trigger::Changed(Topic::Map) => "the navigation map changed".into(),
         Trigger::Changed(Topic::Rules) => "a goal, action or sensor changed".into(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Bound;
 
-use goap_planner::embed::{Action, Facts, Name, Node, ObjectId, Value};
+use goap_planner::embed::{Action, Facts, Name, Node, ObjectId, Text, Value};
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
@@ -50,6 +50,8 @@ struct Holdings {
     carried: Vec<(Name, ObjectId)>,
     /// A place that is kept for it until it has thought.
     kept: Option<ObjectId>,
+    /// The object and the action of its crew, whose members share one place there.
+    crew: Option<(ObjectId, Text)>,
 }
 
 impl Holdings {
@@ -115,7 +117,7 @@ impl Claims {
     /// The latest holders lose what is cut.
     pub fn set_capacity(&mut self, object: ObjectId, capacity: u32) {
         self.places.entry(object).or_default().capacity = capacity;
-        while capacity > 0 && self.holders(object).len() > capacity as usize {
+        while self.is_overfull(object) {
             self.turn_out_latest(object);
         }
         self.events.extend([ClaimEvent::Holders(object), ClaimEvent::Vacated(object, 0)]);
@@ -151,20 +153,52 @@ impl Claims {
         it.held.iter().copied().filter(|&object| it.kept != Some(object) || it.plans_for(object))
     }
 
+    fn crew_at(&self, id: AgentId, object: ObjectId) -> Option<&Text> {
+        self.claimants[id].holdings.crew.as_ref().filter(|it| it.0 == object).map(|it| &it.1)
+    }
+
+    /// Whether one of these holders is in the agent's crew.
+    fn shares_with(&self, id: AgentId, object: ObjectId, holders: &[AgentId]) -> bool {
+        let crew = self.crew_at(id, object);
+        crew.is_some() && holders.iter().any(|&it| self.crew_at(it, object) == crew)
+    }
+
+    /// Whether more than its capacity would be taken with `extra` more.
+    fn exceeds(&self, object: ObjectId, extra: usize) -> bool {
+        self.places.get(&object).is_some_and(|Places { capacity, holders }| {
+            let taken = (0..holders.len())
+                .filter(|&at| !self.shares_with(holders[at], object, &holders[..at]));
+            *capacity > 0 && taken.count() + extra > *capacity as usize
+        })
+    }
+
     pub fn is_full(&self, object: ObjectId) -> bool {
-        self.places
-            .get(&object)
-            .is_some_and(|it| it.capacity > 0 && it.holders.len() >= it.capacity as usize)
+        self.exceeds(object, 1)
+    }
+
+    fn is_overfull(&self, object: ObjectId) -> bool {
+        self.exceeds(object, 0)
     }
 
     /// Whether the agent has a place in the object, or could take one.
     pub fn has_room(&self, id: AgentId, object: ObjectId) -> bool {
-        self.held(id).contains(&object) || !self.is_full(object)
+        self.held(id).contains(&object)
+            || !self.is_full(object)
+            || self.shares_with(id, object, self.holders(object))
+    }
+
+    /// Says with whom the agent shares a place. One that leaves a crew leaves its place to the rest.
+    pub fn set_crew(&mut self, id: AgentId, crew: Option<(ObjectId, Text)>) {
+        let old = std::mem::replace(&mut self.claimants[id].holdings.crew, crew);
+        if let Some((object, _)) = old.filter(|it| self.is_overfull(it.0)) {
+            self.release(id, object, 0);
+            self.events.push_back(ClaimEvent::Lost(id));
+        }
     }
 
     /// Takes a place, if the agent has none there and one is free.
     pub fn claim(&mut self, id: AgentId, object: ObjectId) {
-        if !self.held(id).contains(&object) && !self.is_full(object) {
+        if !self.held(id).contains(&object) && self.has_room(id, object) {
             self.places.entry(object).or_default().holders.push(id);
             self.claimants[id].holdings.held.push(object);
             self.events.push_back(ClaimEvent::Holders(object));
@@ -247,7 +281,10 @@ impl Claims {
 
     /// Gives the agent back those of its places that it `wants`, even if they are kept for others.
     pub fn unpark(&mut self, id: AgentId, wants: impl Fn(ObjectId) -> bool) {
-        let Some(Holdings { held, planned, carried, .. }) = self.parked.remove(&id) else { return };
+        let Some(Holdings { held, planned, carried, crew, .. }) = self.parked.remove(&id) else {
+            return;
+        };
+        self.set_crew(id, crew);
         for object in held.into_iter().filter(|&object| wants(object)) {
             let is_only_kept = |it: &AgentId| self.claimants[*it].holdings.kept == Some(object);
             if self.is_full(object) && self.holders(object).last().is_some_and(is_only_kept) {

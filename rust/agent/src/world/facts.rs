@@ -97,6 +97,7 @@ impl WorldStore {
             self.has_tables = true;
             self.library.spelling.learn_table(matches!(holder, Holder::World(_)), name);
         }
+        self.reservations.fit(holder, name, value.as_ref().unwrap_or(&Value::Absent));
         let facts = match holder {
             Holder::World(id) => &mut self.worlds[id].facts,
             Holder::Object(id) => &mut self.objects.get_mut(id).expect("it has facts").facts,
@@ -117,6 +118,14 @@ impl WorldStore {
         }
         held.into_iter().for_each(|id| self.objects.share(id));
         self.announce(holder, name, old.as_ref());
+    }
+
+    /// Plans see a change in what is reserved of a fact as a change of that fact.
+    pub(super) fn announce_reservation(&mut self, holder: Holder, name: Name) {
+        if let Holder::Object(id) = holder {
+            self.objects.touch(id);
+        }
+        self.announce(holder, name, Some(&Value::Number(0.0)));
     }
 
     fn announce(&mut self, holder: Holder, name: Name, old: Option<&Value>) {

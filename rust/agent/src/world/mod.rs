@@ -6,6 +6,7 @@
 mod beliefs;
 mod changes;
 mod claims;
+mod crews;
 mod facts;
 mod groups;
 mod knowledge;
@@ -13,6 +14,7 @@ mod names;
 mod objects;
 mod places;
 mod records;
+mod reservations;
 mod serials;
 mod table;
 mod worlds;
@@ -31,11 +33,14 @@ use crate::topics::Topic;
 pub(crate) use beliefs::{Belief, Beliefs, Hold};
 pub(crate) use changes::ChangeLog;
 pub(crate) use claims::{Claim, ClaimEvent, Claims};
+pub(crate) use crews::{Crews, Job, Work};
 use groups::GroupIndex;
 pub(crate) use knowledge::Knowledge;
 use names::Leases;
 pub(crate) use objects::RemovedObject;
 use records::Records;
+use reservations::Reservations;
+pub(crate) use reservations::{Entitlement, Reservation};
 pub(crate) use serials::Serials;
 use table::Table;
 use worlds::World;
@@ -65,6 +70,7 @@ pub struct WorldStore {
     /// The objects removed since every agent last read the log.
     removed: Vec<RemovedObject>,
     groups: GroupIndex,
+    reservations: Reservations,
     changes: ChangeLog,
     notices: VecDeque<Notice>,
     library: Library,
@@ -93,6 +99,7 @@ impl Default for WorldStore {
             by_node: FxHashMap::default(),
             removed: Vec::new(),
             groups: GroupIndex::default(),
+            reservations: Reservations::default(),
             changes: ChangeLog::default(),
             notices: VecDeque::new(),
             library: Library::default(),
@@ -116,6 +123,11 @@ impl WorldStore {
     /// Whether there is any beside the default one.
     pub fn has_other_worlds(&self) -> bool {
         self.worlds.len() > 1
+    }
+
+    /// A crew has become full or short of hands.
+    pub(crate) fn crews_changed(&mut self) {
+        self.changes.post(Topic::Crews);
     }
 
     /// A goal, action or sensor has changed or is gone.
@@ -174,7 +186,10 @@ impl WorldStore {
 
     /// How many entries it has for objects, and for worlds beside the default one.
     pub(crate) fn sizes(&self) -> (usize, usize) {
-        let lists = self.records.plain.len() + self.records.orphans.len() + self.removed.len();
+        let lists = self.records.plain.len()
+            + self.records.orphans.len()
+            + self.removed.len()
+            + self.reservations.len();
         (self.objects.iter().count() + self.by_node.len() + lists, self.worlds.len() - 1)
     }
 }

@@ -56,6 +56,10 @@ fn a_save_of_format_1_loads_whole() {
         if let Some(plan) = mind.pointer_mut("/goal/plan").and_then(|it| it.as_object_mut()) {
             let added = ["cause", "cheapest", "may_improve"].map(|key| plan.remove(key).unwrap());
             assert_eq!(added, [json!(null), json!(false), json!(false)]);
+            assert_eq!(
+                ["crew", "reserved"].map(|key| plan.remove(key).unwrap()),
+                [json!(null), json!([])]
+            );
             if let Some(progress) = plan["progress"].as_object_mut() {
                 assert_eq!(progress.remove("timing"), Some(json!(null)));
             }

@@ -81,6 +81,20 @@ pub struct GoapAction {
     #[var(set)]
     claims_target: bool,
 
+    /// If true, what the step will take from a number of an object or of the world is set aside when
+    /// the plan is adopted. Other agents plan with what will be left, so no trip is wasted. The real
+    /// number changes only with the effect.
+    #[export]
+    #[var(set)]
+    reserves_amounts: bool,
+
+    /// How many agents must be at the target for the step to perform. Its effects on objects and on
+    /// the world apply once, and those on the agent to each. Actions of one name make up a crew.
+    #[export(range = (1.0, 8.0, or_greater))]
+    #[var(set)]
+    #[init(val = 1)]
+    crew_size: i32,
+
     /// The seconds that it takes when it has no [method _perform]. With -1 it waits for
     /// `step.succeed()` or `step.fail()`, or until its `=` effects hold. A number may also pass its
     /// value.
@@ -167,6 +181,8 @@ impl GoapAction {
                 target_points: self.target_points.to_string(),
                 max_targets: self.max_targets as u32,
                 claims_target: self.claims_target,
+                reserves_amounts: self.reserves_amounts,
+                crew_size: self.crew_size as u32,
                 lambdas: self.lambdas.len() as u32,
                 ..ActionText::default()
             },
@@ -290,6 +306,8 @@ setters! {
     set_target_points(target_points: GString),
     set_max_targets(max_targets: i32, 0.0),
     set_claims_target(claims_target: bool),
+    set_reserves_amounts(reserves_amounts: bool),
+    set_crew_size(crew_size: i32, 1.0),
     set_duration(duration: f64, -1.0),
     set_apply_effects(apply_effects: bool),
     set_interruptible(interruptible: bool),

@@ -259,13 +259,13 @@ impl Agent {
     pub fn step_status(&self) -> StepStatus {
         self.runner.step().map_or_else(StepStatus::default, |step| {
             let (until, now) = (step.began() + self.settings.min_commit_time, self.now());
-            let hindrance = match step.def().settings.interruptible {
+            let hindrance = match step.def().settings.interruptible || step.awaits_crew() {
                 false => Some(Hindrance::Uninterruptible),
                 true => (!has_come(until, now)).then_some(Hindrance::Committed(until - now)),
             };
             StepStatus {
                 hindrance,
-                is_performing: !step.is_walking(),
+                is_performing: step.is_performing(),
                 outlasts_plan: step.outlasts_plan(),
             }
         })

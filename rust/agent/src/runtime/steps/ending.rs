@@ -1,14 +1,12 @@
 //! The end of a step, which every start comes to exactly once, and of the plan or goal behind it.
 
-use goap_planner::embed::Changes;
-
-use super::guarding::{shortage, with_step};
+use super::effects::write_effects;
+use super::guarding::shortage;
 use super::looking::look_back;
-use super::numbers::fix_timing;
-use crate::decide::{Fault, Trigger, Write};
+use crate::decide::{Fault, Trigger};
 use crate::execute::RunningStep;
 use crate::host::Event;
-use crate::ids::{AgentId, Holder, NodeId};
+use crate::ids::{AgentId, NodeId};
 use crate::plan::Ending;
 use crate::reason::{Dropped, Reason};
 use crate::runtime::scoring::is_goal_met;
@@ -60,6 +58,7 @@ fn finish_step(session: &mut Session<'_>, id: AgentId, was_decided: bool) {
         }
         Ending::Aborted(_) => {}
     }
+    session.settle_promises(id);
     let hook = step.def().settings.hooks.stop && step.has_hooks();
     session.outside(|game| game.stop(id, step.step(), &ending, now - step.began(), hook));
     if ending == Ending::Success {
@@ -69,56 +68,6 @@ fn finish_step(session: &mut Session<'_>, id: AgentId, was_decided: bool) {
             end_order(session, id, Ok(()));
         }
     }
-}
-
-/// Writes the effects of a step that has succeeded, or else ends it otherwise after all.
-pub(super) fn write_effects(session: &mut Session<'_>, id: AgentId) {
-    let scene = session.scene();
-    session.world_mut().sweep_orphans(scene);
-    session.read_changes(id);
-    if session.agent(id).runner.owes_effects() {
-        fix_timing(session, id);
-    }
-    let runner = &session.agent(id).runner;
-    let Some(step) = runner.step().filter(|_| runner.owes_effects()) else { return };
-    let has_effects =
-        step.def().settings.apply_effects && step.action().is_some_and(|it| !it.effects.is_empty());
-    let changes = match step.needs().lost_race().or_else(|| shortage(session, id)) {
-        Some(why) => Err(Ending::Aborted(why)),
-        None if has_effects => (with_step(session, id, |view, host| view.changes(host))
-            .transpose())
-        .map_err(|cause| Ending::Failure(Reason::BadEffect { action: None, cause })),
-        None => Ok(None),
-    };
-    // Script that the expressions call may have reset the agent.
-    let runner = &mut session.agent_mut(id).runner;
-    match changes {
-        _ if !runner.owes_effects() => {}
-        Err(ending) => runner.overrule(ending),
-        Ok(changes) => {
-            runner.note_effects_written();
-            runner.step().into_iter().for_each(|step| step.needs().use_up(scene));
-            changes.into_iter().for_each(|changes| apply(session, id, changes));
-        }
-    }
-}
-
-fn apply(state: &mut State, id: AgentId, changes: Changes) {
-    let State { agents, world: store, claims, .. } = state;
-    let agent = &mut agents[id];
-    let (world, actor) = (agent.world(), Holder::Object(agent.actor()));
-    for change in changes.iter().filter(|it| Holder::of(it.owner, world) == actor) {
-        claims.carry(id, change.name, &change.value);
-    }
-    if agent.behaviors().is_some_and(|it| it.goals.len() > 1) {
-        agent.selector_mut().note_writes(changes.iter().map(|change| {
-            let (holder, name) = (Holder::of(change.owner, world), change.name);
-            let old = store.facts(holder).map(|facts| facts.value(name)).unwrap_or_default();
-            Write { holder, name, old, new: change.value.clone() }
-        }));
-    }
-    state.note_own_changes(id, &changes);
-    state.world_mut().apply_changes(world, changes);
 }
 
 fn move_on(state: &mut State, id: AgentId, done: &RunningStep) {
@@ -155,6 +104,7 @@ pub(in crate::runtime) fn break_plan(session: &mut Session<'_>, id: AgentId, why
     let agent = session.agent_mut(id);
     agent.drop_plan();
     agent.selector_mut().reject(Fault::new(true, why));
+    session.settle_promises(id);
     session.still(id)
 }
 
@@ -218,6 +168,7 @@ fn let_goal_go(state: &mut State, id: AgentId) -> Option<NodeId> {
     agent.search_mut().take_if(|search| search.goal() == goal);
     state.claims.plan(id, &[]);
     state.settle_claims(id);
+    state.settle_promises(id);
     Some(goal)
 }
 
@@ -228,6 +179,7 @@ pub(crate) fn stop_agent(session: &mut Session<'_>, id: AgentId, why: Reason) {
     let had_goal = session.current_goal(id).is_some();
     session.agent_mut(id).reset();
     session.edit_claims(|claims, _| claims.reset(id));
+    session.settle_promises(id);
     if had_goal {
         session.emit(id, Event::GoalChanged(None));
     }

@@ -5,7 +5,7 @@ use goap_planner::embed::Value;
 use crate::execute::{Lines, RunningStep, Stage, StepView};
 use crate::ids::{AgentId, Holder};
 use crate::reason::Reason;
-use crate::runtime::views::{locate_reads, view, view_for};
+use crate::runtime::views::{locate_reads, planning_view, view, view_for, with_goal};
 use crate::runtime::{Session, State};
 use crate::script::ScriptHost;
 
@@ -31,8 +31,12 @@ pub(super) fn with_step<T>(
     let agent = session.agent(id);
     let (step, behaviors) = (agent.runner.step()?, agent.behaviors()?.clone());
     let snapshot = match agent.selector().goal() {
+        // It waits for the game to bring about a real number.
+        Some(goal) if step.writes_facts_itself() && !agent.runner.is_decided() => {
+            with_goal(session, id, goal, view(session, id, step.from()))
+        }
         Some(goal) => view_for(session, id, goal, step.from()),
-        None => view(session, id, step.from()),
+        None => planning_view(session, id, step.from(), session.job_of(id)),
     };
     let view = StepView::new(step, snapshot, agent.world())?;
     Some(session.evaluate((id, &behaviors, def.node), move |host| work(&view, host)))

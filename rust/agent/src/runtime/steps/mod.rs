@@ -1,5 +1,6 @@
 //! Runs a step, from being made ready to its end, and the sensors beside it.
 
+mod effects;
 mod ending;
 mod guarding;
 mod looking;

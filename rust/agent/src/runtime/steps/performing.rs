@@ -6,13 +6,15 @@ use super::ending::{guard_spending, turn_back};
 use super::guarding::{after_hook, before_hook, lost_object, shortage, with_step};
 use super::numbers::fix_timing;
 use super::throughout::broken_condition;
+use crate::decide::Trigger;
+use crate::execute::RunningStep;
 use crate::host::{Event, Whereabouts};
 use crate::ids::AgentId;
 use crate::plan::Ending;
 use crate::reason::Reason;
-use crate::runtime::Session;
 use crate::runtime::routing::leg_of;
 use crate::runtime::session::Flow;
+use crate::runtime::{Session, State};
 
 /// Tells the game that the step is about to perform, unless it has been told how it ends.
 pub(super) fn announce_arrival(session: &mut Session<'_>, id: AgentId) -> Flow {
@@ -27,6 +29,9 @@ pub(super) fn announce_arrival(session: &mut Session<'_>, id: AgentId) -> Flow {
 pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, available: f64) -> Flow {
     if let Some(why) = lost_object(session, id).or_else(|| broken_condition(session, id)) {
         return turn_back(session, id, why);
+    }
+    if !has_its_crew(session, id) {
+        return Ok(());
     }
     fix_timing(session, id);
     let Some((hooks, timing)) =
@@ -52,6 +57,24 @@ pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, availa
         session.agent_mut(id).runner.decide(Ending::Success);
     }
     Ok(())
+}
+
+/// Whether all are there that the step needs. One who comes late takes up the work where it stands.
+#[inline]
+fn has_its_crew(state: &mut State, id: AgentId) -> bool {
+    let is_short = state.hands_missing(id) > 0;
+    let members = state.job_of(id).into_iter().flat_map(|it| &it.members);
+    let steps =
+        members.filter(|it| state.is_at_work(it)).filter_map(|it| state.agent(it.0).runner.step());
+    let (performed, agent) =
+        (steps.map(RunningStep::performed).fold(0.0, f64::max), state.agent_mut(id));
+    if let Some(step) = agent.runner.step_mut().filter(|it| it.awaits_crew() != is_short) {
+        step.set_awaits_crew(is_short);
+        step.catch_up(performed);
+        agent.runner.spare_mut().clear();
+        agent.schedule.mark(Trigger::Timer);
+    }
+    !is_short
 }
 
 /// Watches over a step whose script goes on by itself.

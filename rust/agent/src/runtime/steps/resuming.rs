@@ -1,6 +1,6 @@
 //! What follows a hook's `await` is part of the hook.
 
-use super::ending::write_effects;
+use super::effects::write_effects;
 use super::guarding::{Before, after_hook, after_sensors, before_hook, before_sensors, shortage};
 use crate::execute::FrameTime;
 use crate::host::Performed;

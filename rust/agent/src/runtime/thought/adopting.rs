@@ -84,7 +84,12 @@ pub(super) fn consider(
         match adoption {
             Adoption::Adopted => is_adopted = true,
             Adoption::Overtaken => {}
-            Adoption::Rejected(fault) => session.agent_mut(id).selector_mut().reject(fault),
+            Adoption::Rejected(mut fault) => {
+                // Another may have reserved what it needed during the search.
+                fault.is_lost_race |= session.world.has_reservations()
+                    && matches!(request.purpose(), Purpose::FirstPlan { is_outdated: true });
+                session.agent_mut(id).selector_mut().reject(fault);
+            }
         }
     }
     if !is_final && (is_adopted || !request.is_first()) {
@@ -152,6 +157,10 @@ pub(super) fn adopt(
     if old.is_some_and(|old| scores.goals[old].rating == Rating::Met) {
         achieve(session, id)?;
     }
+    let work = session.crew_step(id, plan.rest()).map(|it| it.1);
+    if work.is_some() || session.job_of(id).is_some() {
+        session.share_place(id, work.as_ref());
+    }
     let claims = claims_of(session, id, &plan);
     if let Some(object) = session.agent_mut(id).take_precedence()
         && claims.iter().any(|claim| claim.object == object)
@@ -166,6 +175,7 @@ pub(super) fn adopt(
     agent.selector_mut().pursue(goal, compiled.clone(), initial, Some(plan));
     agent.retarget_walk();
     session.settle_claims(id);
+    session.settle_promises(id);
     session.notify(id, Sign::Adopted);
     if is_new_goal {
         watch_for_undoing(session, id, behaviors, index);
@@ -195,15 +205,15 @@ fn carry_step_over(
     }
     let (step, mut carried) = (running.step().id, plan.clone());
     carried.set_distance(0, running.distance());
+    carried.replace_next(|first| first.id = step);
     let Some(start) = start_of(session, id) else { return false };
     let Ok(reliance) = verify(session, id, &carried, &start, Some(initial)) else { return false };
-    carried.replace_next(|first| first.id = step);
     carried.confirm(reliance);
     *plan = carried;
     true
 }
 
-fn fix_initial(
+pub(super) fn fix_initial(
     session: &mut Session<'_>,
     caller: (AgentId, &BehaviorSet, NodeId),
     compiled: &CompiledGoal,

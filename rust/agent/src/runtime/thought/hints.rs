@@ -2,10 +2,12 @@
 
 use goap_planner::embed::{Node, ObjectId, Obstacle, Outcome};
 
+use super::withheld::reservation_hints;
 use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::host::{Level, MeshContact};
 use crate::ids::{AgentId, NodeId};
 use crate::reason::{Cause, FailedSearch, Hint, NoPlan};
+use crate::runtime::views::jobs_for;
 use crate::runtime::{Session, State};
 
 use crate::topics::Topic;
@@ -34,7 +36,17 @@ pub(crate) fn failed_search(
         _ => None,
     });
     hints.extend(unusable_actions(session, id, behaviors, compiled).take(MOST_ACTIONS));
-    let cause = Cause::of_search(outcome).unwrap_or(Cause::Limit);
+    hints.extend(reservation_hints(session, id, compiled, |it| {
+        outcome.reason.contains(it.key.as_deref().unwrap_or(it.fact.as_str()))
+    }));
+    let cause = match Cause::of_search(outcome).unwrap_or(Cause::Limit) {
+        Cause::Barred
+            if jobs_for(session, id, behaviors, compiled).iter().any(|job| !job.is_open_to(id)) =>
+        {
+            Cause::Claimed
+        }
+        cause => cause,
+    };
     NoPlan::Searched(FailedSearch { cause, obstacle, words: outcome.reason.clone(), hints })
 }
 

@@ -7,7 +7,9 @@ mod adopting;
 mod failing;
 mod hints;
 mod improving;
+mod lending;
 mod searching;
+mod withheld;
 
 use goap_planner::embed::Status;
 
@@ -34,12 +36,17 @@ pub(crate) use hints::failed_search;
 pub(super) use hints::panicked_search;
 pub(super) use improving::improve;
 pub(crate) use searching::{finish_search, request_search};
+pub(super) use withheld::{blame_reservations, met_by_reservations};
 
 /// How often scores and plans that call script, or read where things are, are looked at again, in seconds.
 const POLL_INTERVAL: f64 = 0.1;
 
+/// How often a member of a crew that is short of hands looks for a better one, in seconds.
+const CREW_INTERVAL: f64 = 0.5;
+
 pub(super) fn think(session: &mut Session<'_>, id: AgentId, pace: Pace) {
     _ = deliberate(session, id, pace);
+    session.settle_promises(id);
     session.agent_mut(id).update_subscriptions();
     if let Some(observer) = session.agent(id).observer.clone() {
         observer.after_thought(session, id);
@@ -125,7 +132,7 @@ fn choose(session: &mut Session<'_>, id: AgentId, mut scores: Scores, pace: Pace
         }
         let had_goal = session.current_goal(id).is_some();
         if consider_result(session, id, &scores)? {
-            return end_round(session, id);
+            return end_round(session, id, &scores);
         }
         if scores.behaviors.ordered.is_some() && session.agent(id).order().is_none() {
             let behaviors = refresh_behaviors(session, id);
@@ -134,7 +141,7 @@ fn choose(session: &mut Session<'_>, id: AgentId, mut scores: Scores, pace: Pace
             scores = score(session, id, &scores.behaviors)?;
         }
         let Some(index) = session.agent(id).choice(&scores).wanted() else {
-            return end_round(session, id);
+            return end_round(session, id, &scores);
         };
         if must_await_search(session, id, &scores, index) {
             set_wake_time(session, id);
@@ -155,7 +162,7 @@ fn choose(session: &mut Session<'_>, id: AgentId, mut scores: Scores, pace: Pace
         }
     }
     session.agent_mut(id).schedule.mark(Trigger::Timer);
-    end_round(session, id)
+    end_round(session, id, &scores)
 }
 
 /// Acts on the search's result, if it has one, and says whether that ends the round.
@@ -177,16 +184,24 @@ fn consider_result(session: &mut Session<'_>, id: AgentId, scores: &Scores) -> F
     let why = match result {
         SearchResult::Interim(outcome) | SearchResult::Final(outcome) => {
             session.notify(id, Sign::SearchEnded(&request, &outcome, scores));
-            if matches!(outcome.status, Status::Found | Status::Partial) {
+            if let Some(why) = met_by_reservations(session, id, request.behaviors(), &outcome) {
+                (why, Vec::new())
+            } else if matches!(outcome.status, Status::Found | Status::Partial) {
                 let is_adopted =
                     adopting::consider(session, id, (scores, index), request, (outcome, is_final))?;
                 end_refinement_in_time(session, id);
                 return Ok(is_adopted);
+            } else {
+                (
+                    failed_search(
+                        session,
+                        id,
+                        (request.behaviors().0, request.compiled()),
+                        &outcome,
+                    ),
+                    outcome.claimed,
+                )
             }
-            (
-                failed_search(session, id, (request.behaviors().0, request.compiled()), &outcome),
-                outcome.claimed,
-            )
         }
         SearchResult::Panicked(words) => {
             (panicked_search(session, request.goal(), words), Vec::new())
@@ -195,6 +210,9 @@ fn consider_result(session: &mut Session<'_>, id: AgentId, scores: &Scores) -> F
     if let Purpose::FirstPlan { is_outdated } = *request.purpose() {
         // The trouble may lie in planning from a target that is itself off the map.
         session.agent_mut(id).arrival.take_if(|it| it.is_on_map);
+        if lending::join_any_crew(session, id, scores, index)? {
+            return Ok(true);
+        }
         failing::fail(session, id, request.behaviors(), why, is_outdated)?;
     }
     Ok(false)
@@ -220,7 +238,8 @@ fn must_await_search(state: &mut State, id: AgentId, scores: &Scores, index: usi
     !(gives_way && (is_urgent || agent.selector_mut().take_detour()))
 }
 
-fn end_round(session: &mut Session<'_>, id: AgentId) -> Flow {
+fn end_round(session: &mut Session<'_>, id: AgentId, scores: &Scores) -> Flow {
+    lending::change_crew(session, id, scores)?;
     let agent = session.agent_mut(id);
     let now = agent.now();
     if agent.selector_mut().retries_mut().end_round(now) {
@@ -239,6 +258,7 @@ fn end_round(session: &mut Session<'_>, id: AgentId) -> Flow {
 
 /// Sets when the agent next thinks if nothing changes.
 fn set_wake_time(state: &mut State, id: AgentId) {
+    let is_short = state.job_of(id).is_some_and(|job| job.missing() > 0);
     let agent = state.agent_mut(id);
     let (selector, settings) = (agent.selector(), agent.settings());
     let is_polled = agent.behaviors().is_some_and(|it| it.is_polled)
@@ -249,6 +269,7 @@ fn set_wake_time(state: &mut State, id: AgentId) {
         agent.runner.step().map(|step| step.began() + settings.min_commit_time),
         agent.plan().filter(|_| is_refining).map(|it| it.adopted_at() + settings.min_commit_time),
         improving::next_look(agent),
+        is_short.then_some(agent.now() + CREW_INTERVAL),
     ];
     let retries = selector.retries().iter().map(|retry| retry.retry_at());
     let times = retries

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use goap_planner::embed::{self, Algorithm, Footholds, Snapshot};
 
+use super::adopting::fix_initial;
 use crate::behavior::BehaviorSet;
 
 use crate::ids::{AgentId, NodeId};
@@ -45,6 +46,10 @@ pub(super) fn draft(
     let stops_short =
         |&index: &usize| behaviors.actions[index].action.most_reach(0.0) > snapshot.default_reach;
     snapshot.travel = walker.travel(compiled.task.relevant_actions().iter().any(stops_short));
+    if session.world.has_reservations() && snapshot.initial.is_empty() {
+        // They will be fixed from the real numbers, and not from what is left.
+        snapshot.initial = fix_initial(session, (id, behaviors, goal), compiled, here);
+    }
     snapshot.stands_at = stands_at;
     if compiled.has_points {
         snapshot.footholds = Some(Arc::new(Footholds::on(walker.terrain(here.space).clone())));

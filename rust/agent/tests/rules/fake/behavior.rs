@@ -146,6 +146,14 @@ impl Node {
         self.edit_action(|it| it.text.claims_target = true)
     }
 
+    pub fn reserves(self) -> Self {
+        self.edit_action(|it| it.text.reserves_amounts = true)
+    }
+
+    pub fn crew(self, size: u32) -> Self {
+        self.edit_action(|it| it.text.crew_size = size)
+    }
+
     pub fn lasts(self, seconds: f64) -> Self {
         self.edit_action(|it| it.settings.duration = seconds)
     }

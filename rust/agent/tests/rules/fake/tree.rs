@@ -209,6 +209,11 @@ impl Node {
         self.get(fact).as_number().expect("the fact is a number")
     }
 
+    pub fn reserved(self, fact: &str) -> f64 {
+        let holder = self.holder();
+        quietly(|state| state.world().reserved(holder, Name::new(fact)))
+    }
+
     pub fn is(self, fact: &str) -> bool {
         self.get(fact).is_true()
     }
