@@ -106,6 +106,18 @@ func test_points_are_moved_onto_the_mesh_and_those_with_no_path_left_out():
 	)
 
 
+func test_a_point_on_a_mesh_that_floats_is_as_hidden_as_an_actor_would_be_there():
+	is_3d = true
+	mesh(["...."])
+	world.get_node("Floor").position.y = 0.5
+	wall(Rect2(9, 0, 1, 4), 0.9)
+	var mind := soldier({"foe": at(2, 2), "spot": at(11, 2), "hid": false}, {"manual": true}, 14, 2)
+	var points := {"target_points": "spot", "requires": ["not sees(foe, target)"]}
+	walk(mind, "Duck", "", ["hid = true"], points)
+	var plan := await plan_on_map(mind, goal(mind, "Safe", ["hid"]))
+	check_eq(plan.steps.map(func(it): return it.target), [Vector3(11, 0.5, 2)])
+
+
 func test_points_are_moved_onto_a_grid_and_a_graph():
 	var grid := AStarGrid2D.new()
 	grid.region = Rect2i(0, 0, 5, 1)

@@ -78,6 +78,21 @@ func test_an_effect_from_afar_works_on_the_real_fact_and_tells_of_no_other():
 	check_eq(value(mind, "1 if distance(actor, foe) > 0 else 1"), -1000.0, "it has no answer")
 
 
+func test_arriving_from_afar_tells_only_what_can_be_seen():
+	wall(Rect2(4, 0.3, 1, 9))
+	await frames(2)
+	var cases := [[0, 1.5, "no answer"], [1, 2, 1.0], [1, 0, 0.0]]
+	for case in cases:
+		var foe = thing("Foe", "foes", at(9, case[0]))
+		var mind := soldier({"foe": foe, "shot": false}, BELIEVER.merged({"manual": true}))
+		goal(mind, "Hurt", ["shot"])
+		walk(mind, "Shoot", "", ["shot = true"], {"target_fact": "foe", "reach": 200.0})
+		mind.notice(foe)
+		foe.position = at(9, case[1])
+		mind.advance(0.1)
+		check_eq(value(mind, "foe.y / m") if mind.has_noticed(foe) else "no answer", case[2])
+
+
 func test_claims_are_the_real_ones():
 	var kit = thing("Kit", "kits", at(30, 0), {"doses": 2})
 	var minds := [medic(), medic()]

@@ -1,7 +1,7 @@
 //! Casts the rays of `sees()`. Within a frame, agents that look along the same line share one.
 
-use goap_agent::{AgentId, NodeId};
-use goap_planner::embed::{Position, Sight};
+use goap_agent::{AgentId, Game, NodeId, Terrain};
+use goap_planner::embed::{Map, ObjectId, Position, Sight};
 use godot::builtin::math::ApproxEq;
 use godot::classes::{
     Engine, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, ProjectSettings,
@@ -18,12 +18,30 @@ use crate::values::to_3d;
 const MOST_PASSED: usize = 64;
 
 /// How an agent looks.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Eyes {
     mask: u32,
     /// The way from its actor's origin to its eyes.
     offset: Vector3,
     target_height: f32,
+    /// Its mesh, and how far above that its actor's origin is, unless the two are level.
+    footing: Option<(Terrain, f32)>,
+}
+
+impl Eyes {
+    /// A baked mesh floats above the floor. A point on it stands for an actor that has walked there.
+    fn stance(&self, at: Position, object: Option<ObjectId>) -> Vector3 {
+        let is_on_mesh =
+            |it: &&(Terrain, f32)| object.is_none() && it.0.nearest(at).distance_to(at) < 1e-3;
+        to_3d(at) + Vector3::UP * self.footing.as_ref().filter(is_on_mesh).map_or(0.0, |it| it.1)
+    }
+}
+
+fn footing(actor: &Body, terrain: Terrain) -> Option<(Terrain, f32)> {
+    let at = actor.position().filter(|it| it.is_3d && matches!(terrain, Terrain::Mesh { .. }))?;
+    // Rounding lets agents share rays. One that is far above the mesh is in the air.
+    let height = ((at.y - terrain.nearest(at).y) * 20.0).round() / 20.0;
+    (height != 0.0 && height.abs() <= 1.5).then_some((terrain, height))
 }
 
 /// A ray's ends, its mask, and the objects at its ends.
@@ -52,7 +70,7 @@ fn is_sight_sensor(node: &Gd<Node>) -> bool {
 }
 
 /// Those of the first sight sensor, or else such a sensor's defaults.
-fn eyes_of(actor: &Body, sensors: &[NodeId]) -> Eyes {
+fn eyes_of(actor: &Body, sensors: &[NodeId], terrain: Terrain) -> Eyes {
     let sensor = sensors.iter().filter_map(|&it| find::<Node>(it)).find(is_sight_sensor);
     let get = |name: &str| sensor.as_ref().map(|it| it.get(name)).unwrap_or_default();
     let height =
@@ -65,6 +83,7 @@ fn eyes_of(actor: &Body, sensors: &[NodeId]) -> Eyes {
         mask: get("collision_mask").try_to().unwrap_or(1),
         offset: offset.unwrap_or(Vector3::UP * height("eye_height", 1.5)),
         target_height: height("target_height", 0.5),
+        footing: footing(actor, terrain),
     }
 }
 
@@ -128,13 +147,16 @@ impl Runtime {
         if self.is_editor || is_apart(sight.from) || is_apart(sight.to) {
             return Some(self.is_editor);
         }
-        let known = self.rays.borrow().eyes.get(&agent).copied();
-        let eyes = known.unwrap_or_else(|| eyes_of(&actor, &sensors()));
+        let known = self.rays.borrow().eyes.get(&agent).cloned();
+        let eyes = known.unwrap_or_else(|| eyes_of(&actor, &sensors(), self.terrain(agent, 0)));
         let rays = &mut *self.rays.borrow_mut();
-        rays.eyes.extend(rays.is_in_frame.then_some((agent, eyes)));
+        if rays.is_in_frame {
+            rays.eyes.entry(agent).or_insert_with(|| eyes.clone());
+        }
         let lift = if actor.is_3d() { Vector3::UP * eyes.offset.y } else { Vector3::ZERO };
-        let from = to_3d(sight.from) + if sight.is_own { eyes.offset } else { lift };
-        let to = to_3d(sight.to) + Vector3::UP * eyes.target_height;
+        let from =
+            eyes.stance(sight.from, sight.ends[0]) + if sight.is_own { eyes.offset } else { lift };
+        let to = eyes.stance(sight.to, sight.ends[1]) + Vector3::UP * eyes.target_height;
         if sight.from.bits() == sight.to.bits() || from.approx_eq(&to) {
             return Some(true);
         }

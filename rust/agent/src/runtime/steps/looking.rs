@@ -31,8 +31,8 @@ pub(super) fn find_losses(session: &mut Session<'_>, id: AgentId, step: &Step, a
     lost.into_iter().for_each(|object| session.forget(id, object));
 }
 
-/// Looks for the target at the end of a walk. It is noticed afresh, or else forgotten, and this
-/// returns `false`.
+/// Looks for the target at the end of a walk. It is noticed afresh if it is there, and otherwise
+/// forgotten. Says whether the step may go on.
 pub(super) fn look_for_target(
     session: &mut Session<'_>,
     id: AgentId,
@@ -47,27 +47,32 @@ pub(super) fn look_for_target(
     find_losses(session, id, &step, &action);
     let Some(target) = target else { return true };
     let is_there = match (session.world.locate(target, scene), ends) {
-        _ if is_gone(session, target) => false,
+        _ if is_gone(session, target) => Some(false),
         (Whereabouts::At(real), Some((actor, expected))) => {
             let near = 2.0 * own_reach(session, id);
             let reach =
                 leg_of(session, id, (&action, &step.target), actor).map_or(0.0, |it| it.reach);
-            let sight = Sight { from: actor, to: real, ends: [None, Some(target)], is_own: true };
             let sensors =
                 session.agent(id).behaviors().map(|it| it.sensor_nodes()).unwrap_or_default();
-            real.distance_to(expected) <= near
-                || real.distance_to(actor) <= reach + near
-                    && session.outside(|game| game.sees(id, &sight, &|| sensors.clone()))
-                        != Some(false)
+            let mut sees = |to| {
+                let sight = Sight { from: actor, to, ends: [None, Some(target)], is_own: true };
+                session.outside(|game| game.sees(id, &sight, &|| sensors.clone())) != Some(false)
+            };
+            // From afar, as an archer stands, it learns only what it can see.
+            match reach <= near {
+                true if real.distance_to(expected) <= near => Some(true),
+                _ if real.distance_to(actor) <= reach + near && sees(real) => Some(true),
+                is_close => (is_close || sees(expected)).then_some(false),
+            }
         }
-        _ => true,
+        _ => Some(true),
     };
-    if is_there {
-        session.notice(id, target, scene)
-    } else {
-        session.forget(id, target)
+    match is_there {
+        Some(true) => session.notice(id, target, scene),
+        Some(false) => session.forget(id, target),
+        None => {}
     }
-    is_there
+    is_there != Some(false)
 }
 
 /// A step has succeeded and its hooks have run, which may have changed or used up its target.

@@ -114,35 +114,36 @@ fn refuse_to_walk(session: &mut Session<'_>, id: AgentId) -> Flow {
     Ok(())
 }
 
-/// A walk that has come within reach goes on if its target proves to have moved a little, or if what
-/// must hold throughout does not yet.
+/// A walk that has come within reach goes on if what must hold throughout does not yet, or if its
+/// target proves to have moved a little.
 #[inline]
 fn may_end_walk(
     session: &mut Session<'_>,
     id: AgentId,
     ends: Option<(Position, Position)>,
 ) -> Flow<bool> {
+    if let Some((ends, why)) = ends.and_then(|it| Some((it, broken_condition(session, id)?))) {
+        session.read_changes(id);
+        if let Err(fault) = check_plan(session, id)?
+            && fault.is_at_hand
+        {
+            turn_back(session, id, fault.why)?;
+        } else if !close_in(session, id, ends) {
+            session.agent_mut(id).runner.decide(Ending::Failure(why));
+        }
+        return session.still(id).map(|()| false);
+    }
     if !look_for_target(session, id, ends) {
         return turn_back(session, id, Reason::TargetGone).map(|()| false);
     }
-    let (Some((actor, expected)), Some(step)) = (ends, session.current_step(id)) else {
+    session.still(id)?;
+    let (Some((actor, expected)), Some(step)) = (ends, session.agent(id).runner.step()) else {
         return Ok(true);
     };
-    let believed = step.target.as_object().and_then(|it| session.belief(id, it)?.position);
-    let walk = session.agent(id).runner.step().and_then(|it| it.walk());
-    if believed.zip(walk).is_some_and(|(at, walk)| at != expected && !walk.has_arrived(actor, at)) {
-        return Ok(false);
-    }
-    let Some(why) = broken_condition(session, id) else { return session.still(id).map(|()| true) };
-    session.read_changes(id);
-    if let Err(fault) = check_plan(session, id)?
-        && fault.is_at_hand
-    {
-        turn_back(session, id, fault.why)?;
-    } else if !close_in(session, id, (actor, expected)) {
-        session.agent_mut(id).runner.decide(Ending::Failure(why));
-    }
-    session.still(id).map(|()| false)
+    let believed = step.step().target.as_object().and_then(|it| session.belief(id, it)?.position);
+    Ok(believed
+        .zip(step.walk())
+        .is_none_or(|(at, walk)| at == expected || walk.has_arrived(actor, at)))
 }
 
 /// `ends` are where actor and target are. `available` is what the walk has left of the frame.
