@@ -8,6 +8,7 @@ use goap_agent::trace::Debugger;
 use goap_agent::{AgentId, Minds, NodeId, Session, State};
 use godot::classes::Engine;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use slotmap::{SecondaryMap, SparseSecondaryMap};
 
 use crate::animation::Animators;
@@ -35,6 +36,8 @@ pub struct Runtime {
     pub mirrors: RefCell<Mirrors>,
     pub spaces: RefCell<Spaces>,
     pub portals: RefCell<Portals>,
+    /// The nodes in the tree whose `GoapObject` has a `passable_when`.
+    pub passages: RefCell<FxHashSet<NodeId>>,
     /// The agents whose actors have a navigation agent, each with the map that they have planned on.
     pub steered: RefCell<SparseSecondaryMap<AgentId, Rid>>,
     pub squeezes: RefCell<Squeezes>,
@@ -109,6 +112,7 @@ impl Runtime {
             mirrors: RefCell::default(),
             spaces: RefCell::default(),
             portals: RefCell::default(),
+            passages: RefCell::default(),
             steered: RefCell::default(),
             squeezes: RefCell::default(),
             neighbors: RefCell::default(),

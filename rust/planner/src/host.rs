@@ -39,6 +39,9 @@ pub trait Host {
         self.walk(leg)
     }
 
+    /// The walks that are asked about from now on may not cross these passages.
+    fn bar(&mut self, _passages: &[ObjectId]) {}
+
     /// The leg costs no less than this, which may say more than its straight line does.
     fn least(&mut self, _leg: &Leg) -> f64 {
         0.0

@@ -31,6 +31,7 @@ const _PLACEHOLDERS: Dictionary[String, Dictionary] = {
 		"reach_from": "Such as weapon.range",
 		"speed_from": "Such as speed * 2",
 	},
+	"GoapObject": {"passable_when": "Always. For a door, such as not target.locked"},
 	"GoapSensor": {"effects": "One a line, such as hunger += delta"},
 }
 

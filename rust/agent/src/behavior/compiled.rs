@@ -4,7 +4,9 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use goap_planner::embed::{Action, Caller, Dependency, Node, Targeting, Task, Text};
+use goap_planner::embed::{
+    Action, Caller, Dependency, Name, Node, Passages, Targeting, Task, Text,
+};
 
 use super::rules::{ActionRules, GoalRules};
 use super::{Field, Reads};
@@ -20,6 +22,8 @@ type LazyGoal = (Option<Rc<GoalRules>>, OnceCell<Rc<CompiledGoal>>);
 pub(crate) struct CompiledBehaviors {
     pub actions: Vec<Arc<Action>>,
     rules: Vec<Rc<ActionRules>>,
+    /// What the actions that go through passages were made from, whose addresses are in its key.
+    sources: Vec<Arc<Action>>,
     goals: Vec<LazyGoal>,
     /// Whether the facts of agent and world have been checked for misspellings.
     pub is_spelt: Cell<bool>,
@@ -56,7 +60,21 @@ impl CompiledBehaviors {
     ) -> Self {
         let (actions, rules) = actions.unzip();
         let goals = goals.map(|rules| (rules, OnceCell::new())).collect();
-        Self { actions, rules, goals, is_spelt: Cell::new(false) }
+        Self { actions, rules, sources: Vec::new(), goals, is_spelt: Cell::new(false) }
+    }
+
+    /// Lets its walks go through passages: groups, each with the action that stands for its conditions.
+    pub(super) fn through(mut self, kinds: impl Iterator<Item = (Name, Arc<Action>)>) -> Self {
+        let mut passages = Vec::new();
+        for (group, action) in kinds {
+            passages.push(Passages::new(group, action.requires.clone()));
+            self.sources.push(action);
+        }
+        for action in self.actions.iter_mut().filter(|it| it.walks && !passages.is_empty()) {
+            let new = Action { passages: passages.clone(), ..Action::clone(action) };
+            self.sources.push(std::mem::replace(action, Arc::new(new)));
+        }
+        self
     }
 
     /// The goal at `index`, compiled at its first use; `None` if the goal is broken.
@@ -92,7 +110,11 @@ impl CompiledBehaviors {
             action
                 .expressions()
                 .for_each(|it| compiled.fix_initials(&it.root, Caller::Action(index)));
-            compiled.walks |= action.walks;
+            if action.walks && !std::mem::replace(&mut compiled.walks, true) {
+                let mut reads = Reads::default();
+                action.passages.iter().for_each(|it| reads.add(&it.count.root));
+                compiled.rely(&reads);
+            }
             match action.targeting {
                 Targeting::None => {}
                 Targeting::Points(_) => compiled.has_points = true,

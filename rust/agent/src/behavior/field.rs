@@ -2,7 +2,7 @@
 //! its own, so that the editor can show every fault at once.
 
 use goap_planner::embed::{
-    Dependency, Effect, Expr, FactKey, Local, Scope, Shadowed, SyntaxError, check_writes,
+    Dependency, Effect, Expr, FactKey, Local, Passages, Scope, Shadowed, SyntaxError, check_writes,
 };
 
 use super::Spec;
@@ -54,6 +54,7 @@ impl Field {
                     (effect.map(Syntax::Effect), written)
                 }
                 "local_values" => (defined.next().unwrap_or_else(expr).map(Syntax::Expr), None),
+                "passable_when" => (expr().and_then(as_passage).map(Syntax::Expr), None),
                 "reach_from" => (expr().and_then(Expr::as_reach).map(Syntax::Expr), None),
                 _ => (expr().map(Syntax::Expr), None),
             };
@@ -132,6 +133,11 @@ impl Field {
         let more = if self.text.chars().nth(QUOTED).is_some() { "..." } else { "" };
         format!("{}: \"{:.QUOTED$}{more}\", {error}", self.label(), self.text)
     }
+}
+
+fn as_passage(condition: Expr) -> Result<Expr, SyntaxError> {
+    Passages::fault(&condition)
+        .map_or(Ok(condition), |it| Err(SyntaxError { column: 1, message: it.into() }))
 }
 
 pub(crate) fn is_in_name(character: char) -> bool {

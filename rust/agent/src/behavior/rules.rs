@@ -28,6 +28,7 @@ pub(crate) struct GoalRules {
 #[derive(Debug)]
 pub(crate) struct ActionRules {
     pub action: Arc<Action>,
+    pub is_passage: bool,
     /// What replaces the fixed numbers as a step runs. The planner's action has the reach.
     pub duration_from: Option<Expr>,
     pub cooldown_from: Option<Expr>,
@@ -108,7 +109,11 @@ impl ActionRules {
         let locals = fields.iter().filter(|it| it.property == "local_values");
         let action = Action {
             name: text.name.as_str().into(),
-            requires: expressions(&fields, "requires"),
+            requires: expressions(
+                &fields,
+                if text.is_passage { "passable_when" } else { "requires" },
+            ),
+            passages: Vec::new(),
             requires_throughout: Vec::new(),
             effects: effects(&fields),
             cost,
@@ -147,6 +152,7 @@ impl ActionRules {
         }
         Ok(Self {
             action: Arc::new(action),
+            is_passage: text.is_passage,
             duration_from,
             cooldown_from,
             speed_from,

@@ -64,6 +64,8 @@ pub(crate) struct BehaviorSet {
     /// Its own that are disabled or broken.
     pub unusable: Vec<Rc<ActionDef>>,
     pub sensors: Vec<Rc<SensorDef>>,
+    /// The groups of the passages of its world.
+    pub passages: Topics,
     pub compiled: Rc<CompiledBehaviors>,
     /// What the goals' scores depend on.
     pub scoring: Topics,
@@ -181,16 +183,30 @@ impl Library {
                     source: Source::Node(def.clone()),
                 })
             });
-            let actions: Vec<_> = slots.chain(offers.slots(shadowed).iter().cloned()).collect();
+            let (passages, mut actions): (Vec<_>, Vec<_>) = slots
+                .chain(offers.slots(shadowed).iter().cloned())
+                .partition(|it| it.rules.is_passage);
             let rules = || goals.iter().map(|goal| goal.rules.clone().ok());
             let key = rules().map(|rules| rules.map_or(0, |rules| Rc::as_ptr(&rules).addr()));
-            let key = key.chain(actions.iter().map(Slot::key)).collect();
+            let key = key.chain(actions.iter().chain(&passages).map(Slot::key)).collect();
             let parts = actions.iter().map(|slot| (slot.action.clone(), slot.rules.clone()));
-            let compiled = share(compiled, key, |_| CompiledBehaviors::new(rules(), parts));
+            let kinds = passages.iter().filter_map(|it| Some((it.group()?, it.action.clone())));
+            let compiled =
+                share(compiled, key, |_| CompiledBehaviors::new(rules(), parts).through(kinds));
+            actions
+                .iter_mut()
+                .zip(&compiled.actions)
+                .for_each(|(slot, it)| slot.action = it.clone());
+            let mut passage_groups = Topics::default();
+            passages
+                .iter()
+                .filter_map(Slot::group)
+                .for_each(|it| passage_groups.add(Topic::Group(it)));
             let mut behaviors = BehaviorSet {
                 unusable: own.into_iter().filter(|def| def.usable().is_none()).collect(),
                 has_crews: actions.iter().any(|slot| slot.rules.crew_size > 1),
                 goals,
+                passages: passage_groups,
                 actions,
                 sensors,
                 compiled,

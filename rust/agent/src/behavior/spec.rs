@@ -80,6 +80,9 @@ pub struct ActionText {
     pub lambdas: u32,
     /// Whether a smart object offers it, and so is its target.
     pub offered: bool,
+    /// Whether it is no action, but an object's `passable_when`, which stands in `requires`. Objects
+    /// with the same conditions are then grouped as those that offer the same action are.
+    pub is_passage: bool,
 }
 
 /// Which hooks an action's script has.
@@ -188,7 +191,10 @@ impl Spec {
             }
             Self::Action(ActionSpec { text, .. }) => {
                 lists.push(("local_values", &text.local_values));
-                lists.push(("requires", &text.requires));
+                lists.push((
+                    if text.is_passage { "passable_when" } else { "requires" },
+                    &text.requires,
+                ));
                 lists.extend([
                     ("requires_throughout", &*text.requires_throughout),
                     ("effects", &text.effects),
@@ -224,6 +230,20 @@ impl Spec {
             Self::Action(_) => Scope::Action,
             Self::Goal(_) => Scope::Goal,
         }
+    }
+}
+
+impl ActionSpec {
+    /// That of an object with these lines of `passable_when`.
+    pub fn of_passage(requires: Vec<String>) -> Self {
+        let text = ActionText {
+            name: "passage".into(),
+            requires,
+            offered: true,
+            is_passage: true,
+            ..ActionText::default()
+        };
+        Self { text, ..Self::default() }
     }
 }
 

@@ -31,6 +31,8 @@ pub(crate) struct ActivePlan {
     in_doubt: bool,
     /// Whether the map has changed since its walks were measured.
     is_unmeasured: bool,
+    /// For each step to come, the passages that were barred when that was last looked at.
+    barred: Vec<Vec<ObjectId>>,
     /// Whether a step after the running one can no longer be taken.
     is_broken: bool,
     /// Whether a search may yet find a cheaper one from the same facts.
@@ -51,6 +53,7 @@ impl ActivePlan {
             takes: None,
             in_doubt: false,
             is_unmeasured: false,
+            barred: Vec::new(),
             is_broken: false,
             may_improve,
             adopted_at: now,
@@ -156,6 +159,13 @@ impl ActivePlan {
 
     pub fn set_unmeasured(&mut self, is_unmeasured: bool) {
         self.is_unmeasured = is_unmeasured;
+    }
+
+    /// Says whether these differ from the passages that the same steps had barred before.
+    pub fn note_barred(&mut self, barred: Vec<Vec<ObjectId>>) -> bool {
+        let is_new = !self.barred.ends_with(&barred);
+        self.barred = barred;
+        is_new
     }
 
     pub fn is_broken(&self) -> bool {

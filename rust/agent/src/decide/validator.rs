@@ -165,6 +165,7 @@ impl PlanValidator<'_> {
             reliance.moved.extend(moved.clone().map(|target| (next + at, target)));
             let target = moved.as_ref().unwrap_or(&step.target);
             reliance.add(target.as_object());
+            reliance.any_object |= !action.passages.is_empty();
             reliance.note(&slot.rules.reads, &state, Context::step(index, target, distance), host);
             let fault = |refusal| self.fault(at == 0, (index, action), target, refusal);
             if !is_performing {

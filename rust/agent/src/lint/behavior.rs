@@ -53,9 +53,12 @@ impl Behavior {
 
     /// A goal's conditions, or an action's.
     pub fn needs(&self) -> impl Iterator<Item = &Field> {
-        self.fields
-            .iter()
-            .filter(|it| matches!(it.property, "conditions" | "requires" | "requires_throughout"))
+        self.fields.iter().filter(|it| {
+            matches!(
+                it.property,
+                "conditions" | "requires" | "requires_throughout" | "passable_when"
+            )
+        })
     }
 
     pub fn reads(&self) -> impl Iterator<Item = FactKey> {

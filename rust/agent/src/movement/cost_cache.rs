@@ -18,10 +18,12 @@ pub(super) struct LegKey {
     reach: u32,
     /// Stands for the target's edges, which two targets in one place need not share.
     edges: u32,
+    /// Stands for the passages that are barred.
+    barred: u64,
 }
 
 impl LegKey {
-    pub fn new(map: MapKey, leg: &Leg) -> Self {
+    pub fn new((map, barred): (MapKey, u64), leg: &Leg) -> Self {
         let edges =
             leg.edges.map_or(u32::MAX, |it| (it.radius() as f32 + it.spine[0][0] / 4.0).to_bits());
         Self {
@@ -29,6 +31,7 @@ impl LegKey {
             ends: [leg.from.bits(), leg.to.bits()],
             reach: (leg.reach as f32).to_bits(),
             edges,
+            barred,
         }
     }
 }
@@ -52,11 +55,11 @@ pub(crate) struct PathCostCache {
 impl PathCostCache {
     pub(super) fn get(
         &self,
-        terrain: &Terrain,
+        (terrain, barred): (&Terrain, u64),
         leg: &Leg,
         is_exact: bool,
     ) -> Option<Option<Walked>> {
-        let key = LegKey::new(terrain.key()?, leg);
+        let key = LegKey::new((terrain.key()?, barred), leg);
         let entry =
             self.generations.read().iter().find_map(|generation| generation.get(&key).copied())?;
         let cost = entry.walked.map(|it| it.cost);
@@ -66,7 +69,7 @@ impl PathCostCache {
 
     pub(super) fn insert(
         &self,
-        terrain: &Terrain,
+        (terrain, barred): (&Terrain, u64),
         leg: &Leg,
         walked: Option<Walked>,
         is_exact: bool,
@@ -81,7 +84,7 @@ impl PathCostCache {
             generations.swap(0, 1);
             generations[0].clear();
         }
-        generations[0].insert(LegKey::new(map, leg), Entry { walked, version, is_exact });
+        generations[0].insert(LegKey::new((map, barred), leg), Entry { walked, version, is_exact });
     }
 
     pub(super) fn count_query(&self) {

@@ -1,6 +1,7 @@
 //! Walks, and the paths that they follow. Nothing here knows why an agent walks.
 
 mod arrival;
+mod barred;
 mod box_tree;
 mod change;
 mod cost_cache;
@@ -16,9 +17,11 @@ mod service;
 mod straight;
 mod terrain;
 mod walk;
+mod walker;
 mod waypoints;
 
 pub(crate) use arrival::LastArrival;
+pub(crate) use barred::Passage;
 pub use change::MapChange;
 pub(crate) use cost_cache::PathCostCache;
 pub(crate) use geometry::gap;
@@ -27,9 +30,10 @@ pub use mesh::{Mesh, MeshLink, MeshRegion, MeshSource, Polygons, Toll};
 pub use path::Path;
 pub(crate) use path::in_the_open;
 pub use portals::Portal;
-pub(crate) use pricing::{Pricer, Walker};
+pub(crate) use pricing::Pricer;
 pub(crate) use service::{Lost, PathService};
 pub(crate) use straight::StraightWalk;
 pub use terrain::{MapKey, Terrain};
 pub(crate) use walk::Walk;
+pub(crate) use walker::Walker;
 pub use waypoints::{GRID_STEPS, Graph, Grid, GridShape, Waypoint, WaypointMap, Waypoints};

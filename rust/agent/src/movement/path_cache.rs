@@ -15,10 +15,13 @@ const OVERHEAD: usize = 8;
 
 /// Walkers who come from the same side stop at nearly the same spot. Starts within an eighth of a
 /// reach count as one, which is too little to take a walker through a wall.
-fn key(terrain: &Terrain, leg: &Leg) -> Option<LegKey> {
+fn key((terrain, barred): (&Terrain, u64), leg: &Leg) -> Option<LegKey> {
     let cell = (leg.reach.min(default_reach(leg.from.is_3d)) / 8.0) as f32;
     let [x, y, z] = [leg.from.x, leg.from.y, leg.from.z].map(|it| (it / cell).round());
-    Some(LegKey::new(terrain.key()?, &Leg { from: Position { x, y, z, ..leg.from }, ..*leg }))
+    Some(LegKey::new(
+        (terrain.key()?, barred),
+        &Leg { from: Position { x, y, z, ..leg.from }, ..*leg },
+    ))
 }
 
 #[derive(Debug, Default)]
@@ -29,8 +32,8 @@ pub(super) struct PathCache {
 }
 
 impl PathCache {
-    pub fn get(&self, terrain: &Terrain, leg: &Leg) -> Option<Path> {
-        let (path, version) = self.paths.get(&key(terrain, leg)?)?;
+    pub fn get(&self, (terrain, barred): (&Terrain, u64), leg: &Leg) -> Option<Path> {
+        let (path, version) = self.paths.get(&key((terrain, barred), leg)?)?;
         terrain
             .waypoints()
             .is_none_or(|it| it.still_holds(*version, leg, Some(path.cost)))
@@ -41,10 +44,10 @@ impl PathCache {
     }
 
     /// Keeps a path if it begins where its leg does, and not on the nearest edge of the map.
-    pub fn insert(&mut self, terrain: &Terrain, leg: &Leg, path: &Path) {
+    pub fn insert(&mut self, (terrain, barred): (&Terrain, u64), leg: &Leg, path: &Path) {
         let is_on_map =
             path.points.first().is_some_and(|it| it.distance_to(leg.from) <= leg.reach / 64.0);
-        let Some(key) = key(terrain, leg).filter(|_| is_on_map) else { return };
+        let Some(key) = key((terrain, barred), leg).filter(|_| is_on_map) else { return };
         if self.points > MOST_POINTS {
             *self = Self::default();
         }

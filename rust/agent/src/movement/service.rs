@@ -58,21 +58,21 @@ impl PathService {
     }
 
     fn find(&self, game: &dyn Game, walker: &Walker, leg: &Leg, may_share: bool) -> Option<Path> {
-        let terrain = walker.terrain(leg.from.space);
-        may_share.then(|| self.paths.borrow().get(terrain, leg)).flatten().or_else(|| {
+        let map = walker.map(leg.from.space);
+        may_share.then(|| self.paths.borrow().get(map, leg)).flatten().or_else(|| {
             let path = walker.path(game, &self.costs, leg);
-            let walked = path.as_ref().map(|it| it.walked(leg, terrain.waypoints().is_some()));
+            let walked = path.as_ref().map(|it| it.walked(leg, map.0.waypoints().is_some()));
             // Searches must not go on counting on an estimate that the game has refuted.
             if !walker.is_stranded_at(leg.from) {
                 self.costs.insert(
-                    terrain,
+                    map,
                     leg,
                     walked.or(leg.is_near(leg.from).then(|| leg.straight())),
                     true,
                 );
             }
             if let Some(path) = path.as_ref().filter(|_| may_share) {
-                self.paths.borrow_mut().insert(terrain, leg, path);
+                self.paths.borrow_mut().insert(map, leg, path);
             }
             path
         })

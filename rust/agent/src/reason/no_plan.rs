@@ -12,6 +12,10 @@ pub(crate) enum Hint {
     NoMesh,
     OffMesh,
     OtherSpace(Name),
+    Barred {
+        passage: Text,
+        condition: Text,
+    },
     GroupElsewhere(Name),
     BadAction {
         action: Box<str>,
@@ -97,6 +101,9 @@ impl fmt::Display for Hint {
         match self {
             Self::NoMesh => write!(f, "the navigation mesh is empty, as it is until it is baked"),
             Self::OffMesh => write!(f, "the actor is not on the navigation mesh"),
+            Self::Barred { passage, condition } => {
+                write!(f, "{passage} can be passed only when {condition}")
+            }
             Self::OtherSpace(group) => write!(
                 f,
                 "some of \"{group}\" are in another World2D or World3D, which only a portal_to leads into"

@@ -21,6 +21,7 @@ mod knowing;
 mod lifecycle;
 mod observer;
 mod orders;
+mod passages;
 mod promises;
 mod queue;
 mod requests;

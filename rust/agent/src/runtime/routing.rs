@@ -1,7 +1,8 @@
 //! Finds and measures the paths of an agent's walks.
 
-use goap_planner::embed::{Context, Leg, Position, Simulation, Value};
+use goap_planner::embed::{Bulk, Context, Leg, Position, Simulation, Value};
 
+use super::passages::{barred_along, has_passages, passages};
 use super::session::Flow;
 use super::views::{locate, locate_reads, own_reach, planning_position, view};
 use super::{Session, State};
@@ -50,7 +51,7 @@ pub(super) fn leg_of(
     // Positions are 32-bit, so no walker can be relied on to land on an exact spot.
     let reach =
         given.unwrap_or_else(|| own_reach(session, id)).max(default_reach(to.is_3d) / 4000.0);
-    Some(Leg { from, to, reach, edges: given.is_none().then(|| bulk().unwrap_or_default()) })
+    Some(Leg { from, to, reach, edges: Bulk::edges(bulk().as_ref(), given) })
 }
 
 /// All that the agent can walk on. `here` is given if a path is to begin where its actor stands.
@@ -61,12 +62,25 @@ pub(super) fn walker(
 ) -> Result<Walker, Lost> {
     let (actor, scene) = (session.agent(id).actor(), session.scene());
     session.world.measure_once(actor, scene);
-    let reach = own_reach(session, id);
+    let (reach, passages) = (own_reach(session, id), passages(session, id));
     session.outside(|game| {
         let mut walker = Walker::new(game, id, reach).ok_or(Lost::ForNow)?;
+        walker.passages = passages;
         here.into_iter().for_each(|here| walker.stand_at(game, here));
         Ok(walker)
     })
+}
+
+/// The same for a step that is taken now.
+fn walker_for(
+    session: &mut Session<'_>,
+    id: AgentId,
+    step: &Step,
+    here: Option<Position>,
+) -> Result<Walker, Lost> {
+    let (walker, barred) =
+        (walker(session, id, here)?, barred_along(session, id, std::slice::from_ref(step)));
+    Ok(barred.first().map(|it| walker.barring(it)).unwrap_or(walker))
 }
 
 /// What is left of the running step's `distance`, if it walks.
@@ -95,7 +109,7 @@ pub(super) fn survey(
     for object in ready.step.target.as_object().into_iter().chain([session.agent(id).actor()]) {
         session.world.measure_again(object, scene);
     }
-    let walker = walker(session, id, stands_at.is_none().then_some(from))?;
+    let walker = walker_for(session, id, &ready.step, stands_at.is_none().then_some(from))?;
     let Some(leg) =
         leg_of(session, id, (&ready.action, &ready.step.target), stands_at.unwrap_or(from))
     else {
@@ -117,6 +131,13 @@ pub(super) fn survey(
 /// Finds the running walk a new path if it needs one, and after a change of map measures the walks
 /// still to come.
 pub(super) fn review_walks(session: &mut Session<'_>, id: AgentId) -> Flow<Option<Fault>> {
+    if let Some(plan) = session.agent(id).plan().filter(|_| has_passages(session, id)).cloned() {
+        let barred = barred_along(session, id, plan.rest());
+        session.still(id)?;
+        if session.agent_mut(id).plan_mut().is_some_and(|it| it.note_barred(barred)) {
+            session.agent_mut(id).invalidate_distances();
+        }
+    }
     let Some(plan) = session.agent_mut(id).plan_mut() else { return Ok(None) };
     let (has_new_map, next) = (plan.is_unmeasured(), plan.next_index());
     plan.set_unmeasured(false);
@@ -150,11 +171,10 @@ pub(super) fn reroute(session: &mut Session<'_>, id: AgentId) -> Result<(), Lost
     else {
         return Ok(());
     };
-    let (mut walk, action, target) =
-        (walk.resumed(), step.def().clone(), step.step().target.clone());
-    let closer = step.closer;
-    let (walker, paths) = (walker(session, id, Some(from))?, session.paths.clone());
-    let Some(leg) = leg_of(session, id, (&action, &target), from) else { return Ok(()) };
+    let (mut walk, action, closer, step) =
+        (walk.resumed(), step.def().clone(), step.closer, step.step().clone());
+    let (walker, paths) = (walker_for(session, id, &step, Some(from))?, session.paths.clone());
+    let Some(leg) = leg_of(session, id, (&action, &step.target), from) else { return Ok(()) };
     let leg = closer.map_or(leg, |reach| Leg { reach, edges: None, ..leg });
     session.outside(|game| paths.route((game, &walker), &mut walk, &leg, false))?;
     if let Some(step) = session.agent_mut(id).runner.step_mut() {
@@ -176,6 +196,7 @@ pub(super) fn measure_walks(
     }
     let (mut from, paths, mut known) =
         (planning_position(session, id).0, session.paths.clone(), None);
+    let barred = barred_along(session, id, &steps.steps[next..]);
     for (at, step) in steps.steps.iter().enumerate().skip(next) {
         let Some(action) = session.action_of(id, step).map(|it| it.1.clone()) else { break };
         let Some(leg) = leg_of(session, id, (&action, &step.target), from) else { continue };
@@ -189,7 +210,9 @@ pub(super) fn measure_walks(
             Some(walker) => walker,
             None => known.insert(walker(session, id, None).map_err(|lost| (lost, at))?),
         };
-        let walked = session.outside(|game| paths.measure(game, walker, &leg));
+        let barring = barred.get(at - next).map(|it| walker.barring(it));
+        let walked =
+            session.outside(|game| paths.measure(game, barring.as_ref().unwrap_or(walker), &leg));
         // The step at hand is judged when it gets its path.
         let walked = if at < first {
             walked.unwrap_or(leg.straight())

@@ -1,6 +1,8 @@
 //! Puts a search's questions to the game, or on a worker to what is known of paths.
 
-use goap_planner::embed::{Caller, Host, Later, Leg, Name, Sight, Simulation, Value, Walked};
+use goap_planner::embed::{
+    Caller, Host, Later, Leg, Name, ObjectId, Sight, Simulation, Value, Walked,
+};
 
 use crate::movement::{PathCostCache, Pricer, Walker};
 use crate::pace::Pace;
@@ -65,6 +67,10 @@ impl Host for SearchHost<'_> {
 
     fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
         self.price(leg, false)
+    }
+
+    fn bar(&mut self, passages: &[ObjectId]) {
+        self.pricer.bar(passages);
     }
 
     fn least(&mut self, leg: &Leg) -> f64 {

@@ -18,7 +18,8 @@ pub fn read(runtime: &Runtime, root: &Gd<Node>, index: &VarDictionary) -> SceneD
     drop(runtime.scripts.take());
     let [goals, actions, sensors] =
         ["GoapGoal", "GoapAction", "GoapSensor"].map(|it| descendants(root, it));
-    let behaviors = [&goals, &actions, &sensors].into_iter().flatten();
+    let passages = descendants(root, "GoapObject");
+    let behaviors = [&goals, &actions, &sensors, &passages].into_iter().flatten();
     let behaviors = behaviors.filter_map(|node| behavior(runtime, root, node)).collect();
     let [agents, objects, worlds]: [Vec<_>; 3] = ["GoapAgent", "GoapObject", "GoapWorld"]
         .map(|it| descendants(root, it).iter().map(|it| holder(runtime, it)).collect());

@@ -145,6 +145,7 @@ fn enclose(parts: &[Part], origin: Vector3, axis: Vector2) -> Option<Bulk> {
         half_width: (high.z - low.z) / 2.0,
         rounding,
         heights: [low.y, high.y],
+        is_link: false,
     };
     (bulk.radius().is_finite() && (high.y - low.y).is_finite()).then_some(bulk)
 }

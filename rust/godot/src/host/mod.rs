@@ -8,6 +8,7 @@ mod facing;
 mod functions;
 mod game;
 mod obstacles;
+mod passage;
 mod passing;
 mod places;
 mod push;

@@ -24,7 +24,9 @@ impl Scene for Runtime {
         match self.bodies.borrow_mut().get(object, node) {
             None => Whereabouts::Gone,
             Some((body, _)) if is_leaving(body.node()) => Whereabouts::Absent,
-            Some((body, is_new)) => match self.place_of(body, is_new && !self.is_editor) {
+            Some((body, is_new)) => match self.place_of(body, is_new && !self.is_editor).map(|at| {
+                self.passage_link(node).map_or(at, |it| Position { space: at.space, ..it.0 })
+            }) {
                 Some(at) if is_finite(at) => Whereabouts::At(at),
                 Some(_) => Whereabouts::Absent,
                 None => Whereabouts::Nowhere,
@@ -41,7 +43,8 @@ impl Scene for Runtime {
     }
 
     fn bulk(&self, node: NodeId) -> Option<Bulk> {
-        measure(find::<Node>(node).filter(|it| it.is_inside_tree())?)
+        let found = find::<Node>(node).filter(|it| it.is_inside_tree())?;
+        self.passage_link(node).map(|it| it.1).or_else(|| measure(found))
     }
 
     /// A node in the tree leaves it before it is freed.
@@ -109,7 +112,7 @@ impl Scene for Runtime {
     fn behaviors(&self, root: NodeId) -> Vec<NodeId> {
         let (mut found, mut open) = (Vec::new(), Vec::from_iter(find::<Node>(root)));
         while let Some(node) = open.pop() {
-            if is_behavior(&node) {
+            if is_behavior(&node) || id_of(&node) == root && passage(&node).is_some() {
                 found.push(id_of(&node));
             } else if is_owner(&node) && id_of(&node) != root {
                 continue;
@@ -130,7 +133,7 @@ impl Scene for Runtime {
         (node.try_cast().map(|action| Spec::Action(self.action_spec(&action))))
             .or_else(|node| node.try_cast::<GoapGoal>().map(|it| Spec::Goal(it.bind().spec())))
             .or_else(|node| node.try_cast::<GoapSensor>().map(|it| Spec::Sensor(it.bind().spec())))
-            .ok()
+            .map_or_else(|node| passage(&node).map(Spec::Action), Some)
     }
 
     fn check_function(&self, node: NodeId, function: Name, arguments: usize) -> Result<(), String> {
@@ -186,6 +189,10 @@ impl Runtime {
         spec.text.offered = owner.is_some_and(|owner| owner.is_dynamic_class_of::<GoapObject>());
         spec
     }
+}
+
+fn passage(node: &Gd<Node>) -> Option<ActionSpec> {
+    node.clone().try_cast::<GoapObject>().ok()?.bind().passage()
 }
 
 fn is_leaving(node: &Node) -> bool {

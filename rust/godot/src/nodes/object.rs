@@ -2,19 +2,19 @@
 
 use std::cell::{Cell, OnceCell};
 
-use goap_agent::Holder;
+use goap_agent::{ActionSpec, Holder};
 use goap_planner::embed::ObjectId;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::initial_facts::{Existing, apply, follow_paths, replace};
-use super::{GoapAgent, GoapWorld, warnings};
+use super::{GoapAgent, GoapWorld, behavior, warnings};
 use crate::handles::GoapFacts;
 use crate::host::Body;
 use crate::report;
 use crate::runtime::{Runtime, runtime};
 use crate::setters::{own_getters, own_setters, untyped};
-use crate::tree::{find, node_id};
+use crate::tree::{find, id_of, node_id};
 
 /// Makes its parent something that agents can target.
 ///
@@ -42,6 +42,13 @@ pub struct GoapObject {
     #[export]
     #[var(set, hint = NODE_PATH_VALID_TYPES, hint_string = "GoapObject")]
     pub(crate) portal_to: NodePath,
+    /// Conditions under which agents may go through it, in which `target` is itself, such as
+    /// `not target.locked`. While one fails, it bars the [NavigationLink2D] or [NavigationLink3D] that
+    /// is its parent, its [member portal_to], or the point or cell of [member GoapAgent.waypoints] on
+    /// which it stands. Agents plan to open it, or go round. The conditions cannot call script.
+    #[export]
+    #[var(set)]
+    passable_when: PackedStringArray,
     /// The object's live facts.
     #[var(get, no_set, usage_flags = [NONE])]
     facts: PhantomVar<Option<Gd<GoapFacts>>>,
@@ -76,6 +83,12 @@ impl GoapObject {
         id
     }
 
+    /// Its conditions as the rules read them, if it has any.
+    pub fn passage(&self) -> Option<ActionSpec> {
+        let lines = behavior::lines(&self.passable_when);
+        lines.iter().any(|it| !it.trim().is_empty()).then(|| ActionSpec::of_passage(lines))
+    }
+
     /// Writes those of its initial facts that are absent.
     pub fn declare(&self, runtime: &Runtime, id: ObjectId) {
         apply(runtime, &self.base(), &self.initial_facts, Holder::Object(id), Existing::Keep);
@@ -95,6 +108,17 @@ impl GoapObject {
         runtime.name_after_parent(id, &self.base());
         self.base().get_parent().into_iter().for_each(|it| _ = runtime.note_space(&Body::of(it)));
         self.list_portal(true);
+        self.list_passage(true);
+    }
+
+    fn list_passage(&self, is_inside: bool) {
+        let (Some(parent), runtime) = (self.base().get_parent(), runtime()) else { return };
+        let mut passages = runtime.passages.borrow_mut();
+        _ = if is_inside && self.passage().is_some() {
+            passages.insert(id_of(&parent))
+        } else {
+            passages.remove(&id_of(&parent))
+        };
     }
 
     fn list_portal(&self, is_inside: bool) {
@@ -127,9 +151,11 @@ impl INode for GoapObject {
             (N::EXIT_TREE, Some(id)) => {
                 runtime().state().world_mut().leave_object(id);
                 self.list_portal(false);
+                self.list_passage(false);
             }
             (N::PREDELETE, Some(id)) => {
-                runtime().state().world_mut().remove_marker(id, node_id(self))
+                runtime().state().world_mut().remove_marker(id, node_id(self));
+                runtime().state().world_mut().behavior_changed(node_id(self));
             }
             _ => {}
         }
@@ -162,6 +188,18 @@ impl GoapObject {
         self.portal_to = path;
         if self.base().is_inside_tree() && report::is_on_main_thread() {
             report::holding(self, |this| this.list_portal(true));
+        }
+    }
+
+    #[func]
+    fn set_passable_when(&mut self, lines: PackedStringArray) {
+        if std::mem::replace(&mut self.passable_when, lines) != self.passable_when {
+            behavior::changed(self);
+            if self.base().is_inside_tree() && report::is_on_main_thread() {
+                runtime().state().world_mut().subtree_changed(node_id(self));
+                // Its place and its room depend on whether it is a passage.
+                report::holding(self, Self::enter);
+            }
         }
     }
 

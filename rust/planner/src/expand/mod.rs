@@ -6,6 +6,7 @@
 
 mod costs;
 mod goal;
+mod passages;
 mod ranking;
 mod step;
 mod targets;
@@ -18,6 +19,7 @@ use crate::state::{Asker, Cause, Evidence, Frame, Memo, Pending, Scene, Store};
 use crate::task::{Aim, Code, Stage, ones};
 pub use costs::Costs;
 pub use goal::Gap;
+pub use passages::bar_passages;
 use ranking::Ranking;
 pub use step::{Arrival, Certainty, Stop, Successor, ask_script, price, require, route};
 pub use targets::Targets;

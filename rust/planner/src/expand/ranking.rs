@@ -6,10 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::route;
+use super::{bar_passages, route};
 use crate::host::{Host, Later, NoHost};
 use crate::model::{Near, Travel, Value};
-use crate::state::{Frame, Scene};
+use crate::state::{Asker, Frame, Scene};
 use crate::task::Price;
 
 pub(super) struct Ranked {
@@ -72,9 +72,10 @@ impl Ranking {
         frame: &Frame<'_>,
         near: Near,
         target: &Value,
-        host: &mut dyn Host,
+        host: &mut Asker<'_>,
     ) -> Result<bool, Later> {
         let leg = route(frame, self.op, target, host)?.0;
+        bar_passages(frame, host)?;
         let cost = match leg {
             Some(leg) => host.estimate(&leg)?.map(|it| it.cost),
             None => Some(0.0),

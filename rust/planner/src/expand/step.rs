@@ -1,6 +1,6 @@
 //! Takes one step with a target that qualifies: script, the walk, the cost and the effects.
 
-use super::{Expander, Gap};
+use super::{Expander, Gap, bar_passages};
 use crate::expr::NoAnswer;
 use crate::host::{Host, Later};
 use crate::model::{Leg, Travel, Value};
@@ -172,6 +172,9 @@ impl Expander {
         let frame = Frame::new(scene, &self.store, state);
         let host = &mut Asker { host, memo: &mut self.memo };
         let (leg, straight) = route(&frame, position, target, host)?;
+        if leg.is_some() {
+            bar_passages(&frame, host)?;
+        }
         let mut end = leg.as_ref().map(|leg| leg.to).filter(|_| straight > 0.0);
         let distance = match (&leg, snapshot.travel) {
             (Some(leg), Travel::Paths { .. }) if ask || host.memo.known(leg).is_some() => {

@@ -1,7 +1,7 @@
 //! Runs operators on grounded states, and asks the host what only it knows.
 
 use super::{Ground, Operator, OperatorId};
-use crate::expand::{Stop, ask_script, price, require, route};
+use crate::expand::{Stop, ask_script, bar_passages, price, require, route};
 use crate::expr::NoAnswer;
 use crate::host::{Host, Later};
 use crate::model::{Travel, Value};
@@ -149,6 +149,9 @@ impl Executor<'_> {
             }
         }
         let (leg, straight) = route(&frame, operator.op, &operator.target, &mut self.host)?;
+        if leg.is_some() {
+            bar_passages(&frame, &mut self.host)?;
+        }
         if is_checked {
             let frame = frame.step(operator.op, &operator.target, 0.0);
             for stage in [Stage::State, Stage::TargetInState] {

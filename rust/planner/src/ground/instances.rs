@@ -211,6 +211,7 @@ fn with_target(
         specializer.unbound = unbound;
     }
     instance.is_opaque |= op.action.lambdas > 0
+        || !op.action.passages.is_empty()
         || matches!(&op.aim, Aim::Points(it) if !matches!(**it, Code::Fixed(_)));
     Some(instance)
 }

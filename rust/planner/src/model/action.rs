@@ -1,6 +1,6 @@
 //! Actions and goals as the planner sees them.
 
-use super::{Name, ObjectId, Text};
+use super::{Name, ObjectId, Passages, Text};
 use crate::expr::{Dependency, Effect, Expr, Node, Spatial};
 
 /// Where an action's candidate targets come from.
@@ -53,6 +53,8 @@ pub struct Action {
     pub reach: Option<f64>,
     /// The same, worked out for each step. Below 0, or with no answer, it leaves `reach` in force.
     pub reach_from: Option<Expr>,
+    /// What its walk may have to go through. All the actions of a task that walk have the same.
+    pub passages: Vec<Passages>,
     /// The lines of its local values, for a problem file. Its other expressions hold their trees.
     pub local_values: Vec<Text>,
     /// The text of its own speed, for a problem file. Its cost holds the tree.
@@ -97,11 +99,16 @@ impl Action {
         }
     }
 
+    /// The expressions that its walk depends on.
+    pub(crate) fn of_walk(&self) -> impl Iterator<Item = &Expr> {
+        self.reach_from.iter().chain(self.passages.iter().map(|it| &it.count))
+    }
+
     /// Every expression in it.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let target = self.targeting.expression();
         let effects = self.effects.iter().flat_map(|effect| [&effect.fact, &effect.value]);
-        self.requires.iter().chain(effects).chain(&self.cost).chain(&self.reach_from).chain(target)
+        self.requires.iter().chain(effects).chain(&self.cost).chain(self.of_walk()).chain(target)
     }
 
     /// The same but for those of its effects, to be replaced.
@@ -111,7 +118,9 @@ impl Action {
         } else {
             None
         };
-        self.requires.iter_mut().chain(&mut self.cost).chain(&mut self.reach_from).chain(target)
+        let of_walk =
+            self.reach_from.iter_mut().chain(self.passages.iter_mut().map(|it| &mut it.count));
+        self.requires.iter_mut().chain(&mut self.cost).chain(of_walk).chain(target)
     }
 }
 

@@ -15,9 +15,17 @@ pub struct Bulk {
     pub rounding: f32,
     /// How far its foot and its top are above its position, in 3D.
     pub heights: [f32; 2],
+    /// Whether it is a link that bars the way, to whose ends any reach counts.
+    pub is_link: bool,
 }
 
 impl Bulk {
+    /// What a walk with this reach, or else the default one, counts it from.
+    #[inline]
+    pub fn edges(bulk: Option<&Self>, reach: Option<f64>) -> Option<Self> {
+        Some(bulk.copied().unwrap_or_default()).filter(|it| reach.is_none() || it.is_link)
+    }
+
     /// The point of a body at `at` that is nearest to `from`.
     pub fn nearest(&self, at: Position, from: Position) -> Position {
         let [[ax, ay], [bx, by]] = self.spine;

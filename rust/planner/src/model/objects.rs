@@ -75,6 +75,10 @@ impl Objects {
         self.believed = Some(believed);
     }
 
+    pub(crate) fn has_beliefs(&self) -> bool {
+        self.believed.is_some()
+    }
+
     /// Gives a believed object the facts that it really has, if it still exists.
     pub fn take_real_facts(&mut self, id: ObjectId) {
         let facts = self.believed.as_ref().and_then(|_| Some(self.get_real(id)?.facts.clone()));

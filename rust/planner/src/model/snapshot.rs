@@ -6,8 +6,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{
-    Action, Chance, Facts, Footholds, Groups, Item, Leg, Name, ObjectId, Objects, Owner, Position,
-    Targeting, Text, Value,
+    Action, Bulk, Chance, Facts, Footholds, Groups, Item, Leg, Name, ObjectId, Objects, Owner,
+    Position, Targeting, Text, Value,
 };
 
 /// How the cost of a walk is found.
@@ -149,7 +149,7 @@ impl Snapshot {
             }
             _ => (self.position_of(target)?, None),
         };
-        let edges = reach.is_none().then(|| bulk.copied().unwrap_or_default());
+        let edges = Bulk::edges(bulk, reach);
         Some(Leg { from, to, reach: reach.unwrap_or(self.default_reach), edges })
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::host::{Caller, Host, Later, Sight};
-use crate::model::{Exact, Leg, Name, Owner, Position, Snapshot, Value, Walked};
+use crate::model::{Exact, Leg, Name, ObjectId, Owner, Position, Snapshot, Value, Walked};
 use crate::simulation::{Change, Simulation};
 
 /// The most script answers that a recorder keeps, and the most lambda answers and walks.
@@ -23,7 +23,7 @@ pub struct Answers {
 }
 
 /// The cost of one way between two places.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Walk {
     /// The reach of the one leg that it answers. Without that it answers every leg between the two
     /// places, in either direction.
@@ -33,6 +33,8 @@ pub(super) struct Walk {
     pub distance: Option<f64>,
     /// Where it ends, if not at its target.
     pub end: Option<Position>,
+    /// The passages that it may not cross, in order.
+    pub barred: Box<[ObjectId]>,
 }
 
 /// A file has one space.
@@ -88,12 +90,13 @@ impl Question {
 pub struct Recorder<'a> {
     host: &'a mut dyn Host,
     answers: &'a mut Answers,
+    barred: Box<[ObjectId]>,
 }
 
 impl<'a> Recorder<'a> {
     /// Adds what `host` answers to `answers`.
     pub fn new(host: &'a mut dyn Host, answers: &'a mut Answers) -> Self {
-        Self { host, answers }
+        Self { host, answers, barred: Box::default() }
     }
 
     fn keep(&mut self, leg: &Leg, walked: Option<Walked>, replaces: bool) {
@@ -105,8 +108,9 @@ impl<'a> Recorder<'a> {
                 is_first: false,
                 distance: walked.map(|it| it.cost),
                 end,
+                barred: self.barred.clone(),
             };
-            match walks.iter_mut().find(|it| it.reach == walk.reach) {
+            match walks.iter_mut().find(|it| it.reach == walk.reach && it.barred == walk.barred) {
                 Some(known) if replaces => *known = walk,
                 Some(_) => {}
                 None => walks.push(walk),
@@ -118,6 +122,11 @@ impl<'a> Recorder<'a> {
 impl Host for Recorder<'_> {
     fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
         self.host.walk(leg).inspect(|&walked| self.keep(leg, walked, true))
+    }
+
+    fn bar(&mut self, passages: &[ObjectId]) {
+        self.barred = passages.into();
+        self.host.bar(passages);
     }
 
     fn least(&mut self, leg: &Leg) -> f64 {

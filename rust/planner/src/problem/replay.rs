@@ -8,13 +8,14 @@ use std::collections::BTreeSet;
 use super::Decision;
 use super::answers::{Call, Question, Walk, ends};
 use crate::host::{Caller, Host, Later, Sight};
-use crate::model::{Leg, Name, Travel, Value, Walked};
+use crate::model::{Leg, Name, ObjectId, Travel, Value, Walked};
 use crate::simulation::Simulation;
 
 /// The host of a problem file.
 #[derive(Clone, Debug)]
 pub struct Replay<'a> {
     decision: &'a Decision,
+    barred: Box<[ObjectId]>,
     guessed_a_walk: bool,
     guessed_a_sight: bool,
     unanswered_functions: BTreeSet<&'static str>,
@@ -28,6 +29,7 @@ impl<'a> Replay<'a> {
         let (unanswered_functions, unanswered_lambdas) = Default::default();
         Self {
             decision,
+            barred: Box::default(),
             guessed_a_walk: false,
             guessed_a_sight: false,
             unanswered_functions,
@@ -58,8 +60,8 @@ impl<'a> Replay<'a> {
 
 impl Host for Replay<'_> {
     fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
-        let listed =
-            |from, to| self.decision.answers.walks.get(&ends(from, to)).into_iter().flatten();
+        let all = |from, to| self.decision.answers.walks.get(&ends(from, to)).into_iter().flatten();
+        let listed = |from, to| all(from, to).filter(|it| it.barred == self.barred);
         let walked = |walk: &Walk| {
             let end = walk.end.filter(|_| walk.reach == Some(leg.reach)).unwrap_or(leg.to);
             walk.distance.map(|cost| Walked { cost, end })
@@ -77,6 +79,20 @@ impl Host for Replay<'_> {
             return Ok(walked(walk));
         }
         self.guessed_a_walk = true;
+        // A way that goes round more passages goes round these.
+        let goes_round = |walk: &&Walk| {
+            walk.distance.is_some() && self.barred.iter().all(|it| walk.barred.contains(it))
+        };
+        if let Some(walk) =
+            all(leg.from, leg.to).find(goes_round).filter(|it| it.barred != self.barred)
+        {
+            return Ok(walked(walk));
+        } else if !self.barred.is_empty()
+            && listed(leg.from, leg.to).next().is_none()
+            && all(leg.from, leg.to).next().is_some()
+        {
+            return Ok(None);
+        }
         let per_unit = match self.decision.snapshot.travel {
             Travel::Paths { least_per_unit } => least_per_unit.max(1.0),
             Travel::Straight => 1.0,
@@ -84,6 +100,10 @@ impl Host for Replay<'_> {
         Ok(listed(leg.from, leg.to)
             .next()
             .map_or(Some(Walked { cost: straight.cost * per_unit, ..straight }), walked))
+    }
+
+    fn bar(&mut self, passages: &[ObjectId]) {
+        self.barred = passages.into();
     }
 
     /// Choosing among targets by straight lines is no guess that needs telling.

@@ -3,7 +3,7 @@
 use super::{Context, Simulation};
 use crate::expr::NoAnswer;
 use crate::host::{Host, Later};
-use crate::model::{Action, Targeting, Travel, Value, Walked};
+use crate::model::{Action, ObjectId, Targeting, Travel, Value, Walked};
 
 /// Why a step cannot be taken in some state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +48,27 @@ impl Simulation<'_> {
         match (self.snapshot.leg(self.walked_to, target, reach), self.snapshot.travel) {
             (None, _) => Ok(Some(Walked { cost: 0.0, end: self.here() })),
             (Some((leg, _)), Travel::Straight) => Ok(Some(leg.straight())),
-            (Some((leg, _)), Travel::Paths { .. }) => host.walk(&leg),
+            (Some((leg, _)), Travel::Paths { .. }) => {
+                if !action.passages.is_empty() {
+                    let barred = self.barred(action, host)?;
+                    host.bar(&barred);
+                }
+                host.walk(&leg)
+            }
         }
+    }
+
+    /// The passages that the action's walk may not cross in this state, in order.
+    pub fn barred(&self, action: &Action, host: &mut dyn Host) -> Result<Vec<ObjectId>, Later> {
+        let mut barred = Vec::new();
+        for passages in &action.passages {
+            for id in self.snapshot.passages(passages.group) {
+                let context = Context { it: Some(id), ..Context::GOAL };
+                barred.extend((!self.holds(passages.term(), context, host)?).then_some(id));
+            }
+        }
+        barred.sort_unstable();
+        Ok(barred)
     }
 
     /// The step's `distance`; `None` if no path comes within reach.

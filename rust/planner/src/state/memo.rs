@@ -3,7 +3,8 @@
 //! When the host says `Later`, the expansion under way is dropped and later run again from its
 //! start. The answers kept here bring it straight back to the open question.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::host::{Caller, Host, Later, Sight};
@@ -15,19 +16,9 @@ const PATH_WORK: u64 = 5_000;
 const SCRIPT_WORK: u64 = 1_000;
 const RAY_WORK: u64 = 2_000;
 
-type LegKey = ([u32; 3], [u32; 3], u64, [u16; 2], bool);
+type LegKey = ([u32; 3], [u32; 3], u64, [u16; 2], bool, u32);
 type SightKey = ([[u32; 3]; 2], [Option<ObjectId>; 2], bool);
 type CallKey = (Caller, Name, SmallVec<[Exact; 4]>);
-
-fn key(leg: &Leg) -> LegKey {
-    (
-        leg.from.bits(),
-        leg.to.bits(),
-        leg.reach.to_bits(),
-        [leg.from.space, leg.to.space],
-        leg.edges.is_some(),
-    )
-}
 
 #[derive(Debug, Default)]
 pub struct Memo {
@@ -44,6 +35,11 @@ pub struct Memo {
     replayed: usize,
     /// Nanoseconds, by estimate, that the host has spent and the search has not been charged for.
     pub work: u64,
+    /// Each set of passages that has been barred, and the index of the one that is now.
+    barred: IndexSet<Box<[ObjectId]>, FxBuildHasher>,
+    barred_now: u32,
+    /// The state for which that was worked out, with the address of its store.
+    pub barred_in: Option<(usize, Vec<u64>)>,
 }
 
 impl Memo {
@@ -53,11 +49,19 @@ impl Memo {
         self.calls.clear();
         self.sights.clear();
         self.verdicts.clear();
+        if !self.barred.is_empty() {
+            (self.barred, self.barred_now, self.barred_in) = Default::default();
+        }
+    }
+
+    fn key(&self, leg: &Leg) -> LegKey {
+        let (ends, spaces) = ([leg.from.bits(), leg.to.bits()], [leg.from.space, leg.to.space]);
+        (ends[0], ends[1], leg.reach.to_bits(), spaces, leg.edges.is_some(), self.barred_now)
     }
 
     /// The leg's cost, if the host has been asked.
     pub fn known(&self, leg: &Leg) -> Option<Option<Walked>> {
-        let &(cost, is_guests) = self.legs.get(&key(leg))?;
+        let &(cost, is_guests) = self.legs.get(&self.key(leg))?;
         (self.is_guest || !is_guests).then_some(cost)
     }
 
@@ -73,6 +77,7 @@ impl Memo {
         (self.legs.len() + self.estimates.len()) * 2 * size_of::<(LegKey, Option<Walked>, bool)>()
             + self.calls.len() * 2 * size_of::<CallKey>()
             + self.sights.len() * 2 * size_of::<SightKey>()
+            + self.barred.len() * (64 + self.barred.first().map_or(0, |it| size_of_val(&**it)))
     }
 }
 
@@ -82,16 +87,33 @@ pub struct Asker<'a> {
     pub memo: &'a mut Memo,
 }
 
+impl Asker<'_> {
+    /// A host may have been made afresh since the passages were barred.
+    fn pass_on_bars(&mut self) {
+        if let Some(passages) = self.memo.barred.get_index(self.memo.barred_now as usize) {
+            self.host.bar(passages);
+        }
+    }
+}
+
 impl Host for Asker<'_> {
+    fn bar(&mut self, passages: &[ObjectId]) {
+        self.memo.barred_in = None;
+        let known = self.memo.barred.get_index_of(passages);
+        self.memo.barred_now =
+            known.unwrap_or_else(|| self.memo.barred.insert_full(passages.into()).0) as u32;
+    }
+
     fn least(&mut self, leg: &Leg) -> f64 {
         self.host.least(leg)
     }
 
     fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
-        let key = key(leg);
+        let key = self.memo.key(leg);
         if let Some(&known) = self.memo.estimates.get(&key) {
             return Ok(known);
         }
+        self.pass_on_bars();
         let walked = self.host.estimate(leg)?;
         self.memo.estimates.insert(key, walked);
         self.memo.work += PATH_WORK;
@@ -99,12 +121,14 @@ impl Host for Asker<'_> {
     }
 
     fn walk(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
-        if let Some((known, is_guests)) = self.memo.legs.get_mut(&key(leg)) {
+        let key = self.memo.key(leg);
+        if let Some((known, is_guests)) = self.memo.legs.get_mut(&key) {
             *is_guests &= self.memo.is_guest;
             return Ok(*known);
         }
+        self.pass_on_bars();
         let distance = self.host.walk(leg)?;
-        self.memo.legs.insert(key(leg), (distance, self.memo.is_guest));
+        self.memo.legs.insert(key, (distance, self.memo.is_guest));
         self.memo.work += PATH_WORK;
         Ok(distance)
     }

@@ -76,7 +76,7 @@ impl Layout {
         let mut written = Set::default();
         for action in actions {
             action.requires.iter().for_each(|condition| uses.truth(&condition.root));
-            action.cost.iter().chain(&action.reach_from).for_each(|it| uses.value(&it.root));
+            action.cost.iter().chain(action.of_walk()).for_each(|it| uses.value(&it.root));
             action.targeting.expression().into_iter().for_each(|it| uses.value(&it.root));
             for effect in action.effects.iter().filter(|effect| is_kept(effect, relevance)) {
                 let fact = &effect.fact.root;

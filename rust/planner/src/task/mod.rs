@@ -59,6 +59,9 @@ pub struct Task {
     /// How many tallies its totals have.
     pub(crate) tallies: usize,
     pub(crate) groups: Vec<Name>,
+    /// Each group of passages, with whether its member can be passed, and whether a state can change that.
+    pub(crate) passages: Vec<(Name, Code)>,
+    pub(crate) passages_vary: bool,
     pub(crate) matcher: Matcher,
     pub(crate) relaxed: Relaxed,
     pub(crate) landmarks: Landmarks,
@@ -129,6 +132,12 @@ impl Task {
         let ops: Vec<_> = (relevance.actions.iter())
             .map(|&index| Op::new(index, &actions[index], &relevance, &mut lowering, &mut groups))
             .collect();
+        let passages =
+            relevant.iter().flat_map(|it| Some(&it.passages).filter(|it| !it.is_empty())).next();
+        let passages = || passages.into_iter().flatten();
+        let passages_vary =
+            passages().map(|it| layout.reads(it.term())).any(|it| it.state || it.here);
+        let passages = passages().map(|it| (it.group, lowering.truth(it.term()))).collect();
         let checks = Checks::new(&goal.conditions, &mut lowering);
         let sides = (checks.all.iter())
             .map(|check| {
@@ -162,6 +171,8 @@ impl Task {
             tallies: lowering.tallies.len(),
             fixed: lowering.fixed,
             groups: groups.into_iter().collect(),
+            passages,
+            passages_vary,
             oversize: None,
             matcher: Matcher::new(&ops, layout.flags.len()),
             relaxed,

@@ -153,7 +153,7 @@ impl Chain<'_> {
             let usual = walks_at_usual_rate(action);
             self.walking = self.walking.max(if usual { Walking::Costs } else { Walking::Matters });
         }
-        action.reach_from.iter().for_each(|reach| self.read(&reach.root));
+        action.of_walk().for_each(|it| self.read(&it.root));
         match &action.cost {
             Some(cost) if action.walks => self.pending.value(&cost.root, &Want::Any),
             Some(cost) => self.read(&cost.root),

@@ -5,6 +5,7 @@ mod game;
 mod game_cases;
 mod lint;
 mod mutations;
+mod passages;
 mod reading;
 mod round_trip;
 

@@ -137,11 +137,11 @@ impl Mesh {
         &self,
         search: &mut CorridorSearch,
         leg: &Leg,
-        layers: u32,
+        (layers, barred): (u32, &[u32]),
         start: Spot,
     ) -> Option<Spot> {
         let mut run = |is_end: &dyn Fn(u32) -> bool| {
-            search.run((self.graph(), layers), start, leg.to, is_end)
+            search.run((self.graph(), layers, barred), start, leg.to, is_end)
         };
         let beneath = self.beneath_target(leg, layers, start.0);
         if let Some(spot) = beneath.filter(|spot| run(&|cell| cell == spot.0).is_some()) {
@@ -156,7 +156,7 @@ impl Mesh {
                 return side(cell).map(|it| it.1);
             }
         }
-        // A link that goes one way is to blame, and the search has been everywhere that it can go.
+        // A link that is barred or goes one way is to blame, and the search has been everywhere that it can go.
         ends.into_iter().map(|it| it.1).find(|it| search.has_reached(it.0))
     }
 
@@ -174,15 +174,37 @@ impl Mesh {
         if self.beneath_target(leg, layers, start.0).is_some() {
             return Some(None);
         }
-        let (_, side) = self.with_search(|search| self.find_end(search, leg, layers, start))?;
+        let (_, side) =
+            self.with_search(|search| self.find_end(search, leg, (layers, &[]), start))?;
         Some(Some(Position { space: leg.to.space, ..side }))
     }
 
-    /// A path that is the server's, or costs about the same.
-    pub fn path(&self, leg: &Leg, layers: u32) -> Option<Path> {
+    /// The owners of the links whose middles are at these places.
+    fn links_at(&self, places: impl Iterator<Item = Position>) -> Vec<u32> {
+        let owners = |at: Position| {
+            let is_there = move |link: &MeshLink| {
+                between(link.ends[0], link.ends[1], 0.5).distance_to(at)
+                    <= default_reach(at.is_3d) / 16.0
+            };
+            (self.source.regions.len() as u32..)
+                .zip(&self.source.links)
+                .filter(move |it| is_there(it.1))
+                .map(|it| it.0)
+        };
+        places.flat_map(owners).collect()
+    }
+
+    /// A path that is the server's, or costs about the same, with the links at `barred` disabled.
+    pub fn path(
+        &self,
+        leg: &Leg,
+        layers: u32,
+        barred: impl Iterator<Item = Position>,
+    ) -> Option<Path> {
+        let barred = self.links_at(barred);
         let (graph, start) = (self.graph(), self.spot(leg.from, layers)?);
         let (end, gates) = self.with_search(|search| {
-            let end = self.find_end(search, leg, layers, start)?;
+            let end = self.find_end(search, leg, (layers, &barred), start)?;
             Some((end.1, search.gates_to(graph, end.0)))
         })?;
         let mut path = Path { points: funnel::pull_tight(start.1, &gates, end), ..Path::default() };

@@ -27,10 +27,10 @@ pub(super) struct CorridorSearch {
 }
 
 impl CorridorSearch {
-    /// Searches towards `aim`, and returns the first cell that is an end.
+    /// Searches towards `aim`, and returns the first cell that is an end. `barred` are owners of links.
     pub fn run(
         &mut self,
-        (graph, layers): (&Graph, u32),
+        (graph, layers, barred): (&Graph, u32, &[u32]),
         (start, at): (u32, Position),
         aim: Position,
         is_end: impl Fn(u32) -> bool,
@@ -58,7 +58,9 @@ impl CorridorSearch {
                 let cost =
                     visit.cost + (visit.entry.distance_to(entry) * cell.toll.travel + toll) as f32;
                 let known = &mut self.visits[gate.to as usize];
-                if next.layers & layers != 0 && (known.stamp != self.stamp || cost < known.cost) {
+                let is_open = next.layers & layers != 0
+                    && !(next.corners.is_empty() && barred.contains(&next.owner));
+                if is_open && (known.stamp != self.stamp || cost < known.cost) {
                     *known =
                         Visit { cost, entry, parent: Some((index, number)), stamp: self.stamp };
                     let rest = (entry.distance_to(aim) * next.toll.travel) as f32;

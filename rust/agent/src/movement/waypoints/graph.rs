@@ -55,6 +55,14 @@ impl Graph {
         self.points[index] = point;
     }
 
+    /// Closes the one of these points that is nearest to a place.
+    pub(super) fn close_nearest(&mut self, to: Position, points: impl Iterator<Item = usize>) {
+        let gap = |index: &usize| self.points[*index].at.distance_to(to).to_bits();
+        if let Some(index) = points.min_by_key(gap) {
+            self.points[index].weight = f32::INFINITY;
+        }
+    }
+
     /// Works out, and returns, the least that a unit of walking costs.
     pub(super) fn finish(&mut self) -> f64 {
         let mut least = 1.0_f64;

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 use goap_planner::embed::{Leg, Position};
 use parking_lot::Mutex;
 
+use super::barred::Barred;
 use super::geometry::nearest_on_stretch;
 use super::parts::connected_parts;
 use super::{MapChange, Path};
@@ -23,6 +24,9 @@ const PATIENCE: usize = 1000;
 
 /// How many changed points are remembered. What was worked out before them is worked out again.
 const MOST_CHANGES: usize = 256;
+
+/// How many copies with passages barred are kept.
+const MOST_VARIANTS: usize = 8;
 
 /// A map of either kind.
 #[derive(Clone, Debug)]
@@ -48,6 +52,8 @@ pub struct Waypoints {
     old_parts: Option<Arc<[u32]>>,
     /// As many as threads have used at one time. One that is from the right start goes on.
     searches: Arc<Mutex<Vec<PathSearch>>>,
+    /// Copies of it with passages barred, by their keys, the last used first.
+    variants: Mutex<Vec<(u64, Arc<Waypoints>)>>,
 }
 
 /// The cheapest way that has been found: its cost, the place where it ends, and its last point.
@@ -71,6 +77,7 @@ impl Waypoints {
             parts,
             old_parts,
             searches,
+            variants: Mutex::default(),
         }
     }
 
@@ -110,6 +117,32 @@ impl Waypoints {
             old_parts: old_parts.cloned(),
             ..new
         }
+    }
+
+    /// The same with the points closed on which these passages stand.
+    pub(super) fn barring(self: &Arc<Self>, barred: &Barred, at: Position) -> Arc<Self> {
+        if barred.key == 0 {
+            return self.clone();
+        }
+        let mut variants = self.variants.lock();
+        let known =
+            variants.iter().position(|it| it.0 == barred.key).map(|it| variants.remove(it).1);
+        let variant = known.unwrap_or_else(|| {
+            let mut map = self.map.clone();
+            for place in barred.places(at) {
+                let points = self.points_at(place).into_iter().flatten().map(|it| it as usize);
+                match &mut map {
+                    WaypointMap::Grid(grid) => {
+                        points.for_each(|it| grid.set_cell(it, (f32::INFINITY, grid.cell(it).1)))
+                    }
+                    WaypointMap::Graph(graph) => graph.close_nearest(place, points),
+                }
+            }
+            Arc::new(Self::new(map, self.version))
+        });
+        variants.truncate(MOST_VARIANTS - 1);
+        variants.insert(0, (barred.key, variant.clone()));
+        variant
     }
 
     /// How it differs from the state before, if only locally.

@@ -15,6 +15,7 @@ use crate::movement::{Portal, Walk};
 use crate::plan::Ending;
 use crate::reason::Reason;
 use crate::runtime::checking::check_plan;
+use crate::runtime::passages::{has_passages, notice_passages};
 use crate::runtime::session::Flow;
 use crate::runtime::views::locate;
 use crate::runtime::{Agent, Session};
@@ -57,6 +58,10 @@ pub(super) fn walk(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
     if may_stop_short(session, id, here) {
         return arrive(session, id, Some((here, target)), (delta, delta));
     }
+    let looks_out = session.agent(id).knowledge.beliefs().is_some() && has_passages(session, id);
+    if looks_out {
+        notice_passages(session, id, here, session.agent(id).speed() * delta);
+    }
     let agent = session.agent_mut(id);
     let target = portal_ahead(agent).map_or(target, |it| it.entry);
     let speed = agent.speed();
@@ -81,6 +86,7 @@ pub(super) fn walk(session: &mut Session<'_>, id: AgentId, delta: f64) -> Flow {
                 Some(there) if runner.note_stride(&next, there, time) => {
                     return arrive(session, id, Some((there, target)), (delta, 0.0));
                 }
+                Some(_) if looks_out => runner.end_straight_walk(),
                 Some(_) => {}
                 None => runner.decide(Ending::Failure(Reason::MoveFailed)),
             }

@@ -1,6 +1,6 @@
 //! Why a search found no plan, with the causes that lie outside what the planner is shown.
 
-use goap_planner::embed::{Node, ObjectId, Obstacle, Outcome};
+use goap_planner::embed::{Node, ObjectId, Obstacle, Outcome, Simulation, Value};
 
 use super::withheld::reservation_hints;
 use crate::behavior::{BehaviorSet, CompiledGoal};
@@ -8,7 +8,7 @@ use crate::host::{Level, MeshContact};
 use crate::ids::{AgentId, NodeId};
 use crate::reason::{Cause, FailedSearch, Hint, NoPlan};
 use crate::runtime::views::jobs_for;
-use crate::runtime::{Session, State};
+use crate::runtime::{Session, State, view};
 
 use crate::topics::Topic;
 
@@ -35,6 +35,9 @@ pub(crate) fn failed_search(
         }
         _ => None,
     });
+    if obstacle == Some(Obstacle::NoPath) {
+        hints.extend(barred_passages(session, id, behaviors));
+    }
     hints.extend(unusable_actions(session, id, behaviors, compiled).take(MOST_ACTIONS));
     hints.extend(reservation_hints(session, id, compiled, |it| {
         outcome.reason.contains(it.key.as_deref().unwrap_or(it.fact.as_str()))
@@ -48,6 +51,32 @@ pub(crate) fn failed_search(
         cause => cause,
     };
     NoPlan::Searched(FailedSearch { cause, obstacle, words: outcome.reason.clone(), hints })
+}
+
+/// The nearest passages that are barred now.
+fn barred_passages(session: &mut Session<'_>, id: AgentId, behaviors: &BehaviorSet) -> Vec<Hint> {
+    let Some(action) =
+        behaviors.actions.iter().map(|it| &it.action).find(|it| !it.passages.is_empty())
+    else {
+        return Vec::new();
+    };
+    let snapshot = view(session, id, session.scene().position(id).unwrap_or_default());
+    let asker = (id, behaviors, session.agent(id).node());
+    let mut barred = session
+        .evaluate(asker, |host| Simulation::new(&snapshot).barred(action, host))
+        .unwrap_or_default();
+    barred.sort_by_key(|&it| {
+        snapshot.position_of(&Value::Object(it)).map(|at| at.distance_to(snapshot.here).to_bits())
+    });
+    let hint = |object: &ObjectId| {
+        let kind =
+            action.passages.iter().find(|it| snapshot.groups.members(it.group).contains(object))?;
+        Some(Hint::Barred {
+            passage: snapshot.objects.get(*object)?.name.clone(),
+            condition: kind.count.text.clone(),
+        })
+    };
+    barred.iter().take(MOST_ACTIONS).filter_map(hint).collect()
 }
 
 fn group_in_other_space(

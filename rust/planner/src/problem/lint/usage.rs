@@ -70,7 +70,7 @@ impl<'a> Usage<'a> {
 
     fn action(&mut self, action: &'a Action) {
         let who = Some(action);
-        for expr in action.requires.iter().chain(&action.cost).chain(&action.reach_from) {
+        for expr in action.requires.iter().chain(&action.cost).chain(action.of_walk()) {
             self.read(&expr.root, who);
         }
         match &action.targeting {

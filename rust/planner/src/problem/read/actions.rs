@@ -3,7 +3,7 @@
 use super::format::{ActionEntry, CallEntry, Cost, Record};
 use super::{Error, KeyPath, Loaded, Loader, not_negative};
 use crate::expr::{BuiltIn, Effect, Expr, Local, Node, Scope, Shadowed, SyntaxError, check_writes};
-use crate::model::{Action, Bar, Name, Targeting, Text, Value};
+use crate::model::{Action, Bar, Name, Passages, Targeting, Text, Value};
 use crate::problem::cost;
 use crate::wording::shorten;
 
@@ -58,7 +58,7 @@ impl Loader<'_> {
 
     /// Loads the actions, and adds their bars to `bars`.
     pub(super) fn actions(&self, bars: &mut Vec<Bar>) -> Loaded<Vec<Action>> {
-        let list = KeyPath::top("actions");
+        let (list, passages) = (KeyPath::top("actions"), self.passages()?);
         let actions = self.file.actions.iter().enumerate().map(|(index, entry)| {
             let path = list.index(index);
             for (position, bar) in entry.barred.iter().enumerate() {
@@ -67,12 +67,29 @@ impl Loader<'_> {
                 let target = bar.target.as_ref().map(spot).transpose()?;
                 bars.push(Bar { action: index, target, reason });
             }
-            self.action(entry, index, path).map_err(|error| Error {
+            let action = self.action(entry, index, path).map_err(|error| Error {
                 message: format!("in action \"{}\", {}", shorten(&entry.name), error.message),
                 ..error
+            })?;
+            Ok(Action {
+                passages: if action.walks { passages.clone() } else { Vec::new() },
+                ..action
             })
         });
         actions.collect()
+    }
+
+    fn passages(&self) -> Loaded<Vec<Passages>> {
+        let (table, site) =
+            (KeyPath::top("passages"), Site { scope: Scope::TargetedAction, ..AT_TOP });
+        let kinds = self.file.passages.iter().map(|(group, texts)| {
+            let conditions = self.conditions(texts, site, table.key(group))?;
+            match conditions.iter().find_map(Passages::fault) {
+                Some(fault) => Err(Error::new(table.key(group), fault)),
+                None => Ok(Passages::new(Name::new(group), conditions)),
+            }
+        });
+        kinds.collect()
     }
 
     fn action(&self, entry: &ActionEntry, index: usize, path: KeyPath<'_>) -> Loaded<Action> {
@@ -96,6 +113,7 @@ impl Loader<'_> {
         });
         let action = Action {
             requires_throughout: Vec::new(),
+            passages: Vec::new(),
             name: entry.name.as_str().into(),
             requires: self.conditions(&entry.requires, site, path.key("requires"))?,
             effects: self.effects(&entry.effects, site, path.key("effects"))?,

@@ -1,9 +1,11 @@
 //! Loads what a host would answer: the costs of walks, script functions and lambdas.
 
+use std::collections::BTreeSet;
+
 use super::format::{CallEntry, DistanceEntry, Record, Spot, VerdictEntry};
 use super::{Error, KeyPath, Loaded, Loader, not_negative};
 use crate::host::Caller;
-use crate::model::{Name, Owner, Position, Snapshot, TOLERANCE, Travel, Value};
+use crate::model::{Name, ObjectId, Owner, Position, Snapshot, TOLERANCE, Travel, Value};
 use crate::problem::answers::{Answers, Call, Question, Walk, ends};
 use crate::simulation::{Change, Simulation};
 
@@ -51,19 +53,21 @@ impl Loader<'_> {
             let path = list.index(index);
             let from = self.position(&entry.from, snapshot, path.key("from"))?;
             let to = self.position(&entry.to, snapshot, path.key("to"))?;
-            let (walk, straight) = (walk(entry, path)?, from.distance_to(to));
+            let barred = entry.barred.iter().map(|name| self.object(name, path.key("barred")));
+            let barred = barred.collect::<Loaded<BTreeSet<_>>>()?.into_iter().collect();
+            let (walk, straight) = (walk(entry, barred, path)?, from.distance_to(to));
             if let Some(distance) = walk.distance {
                 // Where the two places are one this is NaN, which `min` passes over.
                 least_per_unit = least_per_unit.min(distance / straight);
             }
-            if let Some(message) = unheeded(walk, straight, given) {
+            if let Some(message) = unheeded(&walk, straight, given) {
                 return Err(Error::new(path, message));
             }
             let walks = answers.walks.entry(ends(from, to)).or_default();
-            match walks
-                .iter()
-                .find(|earlier| (earlier.reach, earlier.is_first) == (walk.reach, walk.is_first))
-            {
+            match walks.iter().find(|earlier| {
+                (earlier.reach, earlier.is_first, &earlier.barred)
+                    == (walk.reach, walk.is_first, &walk.barred)
+            }) {
                 None => walks.push(walk),
                 Some(earlier) if *earlier == walk => {}
                 Some(_) => return Err(contradiction("pair of positions", path)),
@@ -141,7 +145,7 @@ fn contradiction(question: &str, path: KeyPath<'_>) -> Error {
 }
 
 /// Why a search would pass over a listed walk. One that a game recorded replays as it ran there.
-fn unheeded(walk: Walk, straight: f64, least_per_unit: Option<f64>) -> Option<&'static str> {
+fn unheeded(walk: &Walk, straight: f64, least_per_unit: Option<f64>) -> Option<&'static str> {
     let least = straight * least_per_unit.unwrap_or(0.0) - TOLERANCE;
     if walk.reach.is_some() {
         None
@@ -154,7 +158,7 @@ fn unheeded(walk: Walk, straight: f64, least_per_unit: Option<f64>) -> Option<&'
     }
 }
 
-fn walk(entry: &DistanceEntry, path: KeyPath<'_>) -> Loaded<Walk> {
+fn walk(entry: &DistanceEntry, barred: Box<[ObjectId]>, path: KeyPath<'_>) -> Loaded<Walk> {
     for (key, is_given) in [("first", entry.first.is_some()), ("end", entry.end.is_some())] {
         if is_given && entry.reach.is_none() {
             return Err(Error::new(
@@ -168,6 +172,7 @@ fn walk(entry: &DistanceEntry, path: KeyPath<'_>) -> Loaded<Walk> {
         reach: entry.reach.map(|reach| reach.0),
         is_first: entry.first == Some(true),
         end: entry.end.map(|end| end.0),
+        barred,
         distance: distance.transpose()?,
     })
 }

@@ -52,6 +52,8 @@ pub(crate) struct File {
     pub objects: List<Record<ObjectEntry>>,
     /// The names of each group's members, in the order that breaks ties.
     pub groups: Table<List<String>>,
+    /// The doors and the like that walks go through, by group, each with when its members can be passed.
+    pub passages: Table<List<String>>,
     /// What walks cost. One that is not listed is a straight line.
     pub distances: List<Record<DistanceEntry>>,
     /// No walk costs less than this times its straight line. By default it is worked out.
@@ -181,6 +183,9 @@ pub(crate) struct DistanceEntry {
     pub first: Option<bool>,
     /// With `reach`: where the walk ends, if not at its target.
     pub end: Option<Point>,
+    /// It holds while exactly these passages cannot be passed.
+    #[serde(default)]
+    pub barred: List<String>,
 }
 
 /// A line of sight.
@@ -220,6 +225,8 @@ pub(crate) struct BulkEntry {
     pub rounding: f32,
     /// How far its foot and its top are above its position, in 3D.
     pub heights: [f32; 2],
+    /// Whether it is a link that bars the way, to whose ends any reach counts.
+    pub is_link: Option<bool>,
 }
 
 /// One answer of a script function.

@@ -112,7 +112,14 @@ fn expression_bytes(file: &File) -> usize {
         lines.chain(single).chain(cost).map(|text| text.len() + growth).sum::<usize>()
     });
     let goal = file.goal.iter().flat_map(|conditions| conditions.iter());
-    of_actions.chain(goal.chain(file.initial.keys()).map(String::len)).sum()
+    // Each action that walks has a copy of the passages' conditions.
+    let passages: usize =
+        file.passages.iter().flat_map(|it| it.1.iter()).map(|it| it.len() + 1).sum();
+    let passages =
+        passages.saturating_mul(file.actions.iter().filter(|it| it.walks == Some(true)).count());
+    of_actions
+        .chain(goal.chain(file.initial.keys()).map(String::len))
+        .fold(passages, usize::saturating_add)
 }
 
 /// The names that the file lists, and those in `state` that it has no other use for.

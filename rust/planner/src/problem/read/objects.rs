@@ -85,12 +85,13 @@ impl Loader<'_> {
             name: entry.name.as_str().into(),
             position: entry.position.map(|point| point.0),
             bulk: entry.bulk.as_deref().map(
-                |&BulkEntry { spine, half_width, rounding, heights }| {
+                |&BulkEntry { spine, half_width, rounding, heights, is_link }| {
                     Bulk {
                         spine,
                         half_width: half_width.max(0.0),
                         rounding: rounding.max(0.0),
                         heights,
+                        is_link: is_link == Some(true),
                     }
                     .into()
                 },

@@ -44,6 +44,7 @@ impl<'a> Sorted<'a> {
                     reach: walk.reach.map(Number),
                     first: walk.is_first.then_some(true),
                     end: walk.end.map(Point),
+                    barred: walk.barred.iter().map(|&id| self.cast.name(id).into()).collect(),
                 }))
             })
         });

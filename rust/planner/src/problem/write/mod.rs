@@ -60,6 +60,7 @@ pub fn export(
         let serial = snapshot.objects.get(id).and_then(|it| seed(it.serial));
         Record(ObjectEntry { age, serial, ..object(id, &cast) })
     });
+    let passages = actions.iter().find(|it| it.walks).map_or(&[][..], |it| &it.passages);
     let file = File {
         schema: None,
         format: Whole(1),
@@ -81,6 +82,10 @@ pub fn export(
         reach: Some(Number(snapshot.default_reach.max(0.0))),
         objects: objects.collect(),
         groups: groups.collect(),
+        passages: passages
+            .iter()
+            .map(|it| (it.group.as_str(), texts(it.passable_when.iter().map(|it| &it.text))))
+            .collect(),
         distances: answers.distances(),
         least_per_unit,
         sights: answers.sights(),
@@ -108,6 +113,7 @@ fn needs_newest(actions: &[Arc<Action>], goal: &Goal) -> bool {
     let has_new_keys = |it: &Arc<Action>| {
         !it.local_values.is_empty()
             || it.reach_from.is_some()
+            || !it.passages.is_empty()
             || it.speed_from.is_some()
             || !it.requires_throughout.is_empty()
     };
@@ -243,9 +249,17 @@ fn object(id: ObjectId, cast: &Cast<'_>) -> ObjectEntry {
     ObjectEntry {
         name,
         position: object.position.map(Point),
-        bulk: object.bulk.as_deref().map(|&Bulk { spine, half_width, rounding, heights }| {
-            Record(BulkEntry { spine, half_width, rounding, heights })
-        }),
+        bulk: object.bulk.as_deref().map(
+            |&Bulk { spine, half_width, rounding, heights, is_link }| {
+                Record(BulkEntry {
+                    spine,
+                    half_width,
+                    rounding,
+                    heights,
+                    is_link: is_link.then_some(true),
+                })
+            },
+        ),
         groups: List::default(),
         facts: if id == snapshot.actor { Table::default() } else { cast.facts(&object.facts) },
         claimed_by: snapshot.objects.claimed_by(id).map(|it| it.to_string()),

@@ -55,7 +55,7 @@ pub fn widen(actions: &[Arc<Action>], goal: &Goal) -> Option<Vec<usize>> {
     let mut taken_whole = FxHashSet::default();
     for action in actions {
         let values = action.effects.iter().map(|effect| &effect.value);
-        let numbers = action.cost.iter().chain(&action.reach_from);
+        let numbers = action.cost.iter().chain(action.of_walk());
         for expression in action.requires.iter().chain(numbers).chain(values) {
             note_whole(&expression.root, &mut taken_whole);
         }

@@ -12,7 +12,7 @@ use super::survey::Survey;
 use super::variants::Variant;
 use crate::expr::{Assign, Draft, Effect, Expr, FactKey, Node, TableOp};
 use crate::host::{Caller, Host, Later, Sight};
-use crate::model::{Action, Goal, Leg, Name, Owner, Snapshot, Text, Value, Walked};
+use crate::model::{Action, Goal, Leg, Name, ObjectId, Owner, Snapshot, Text, Value, Walked};
 use crate::simulation::{Change, Changes, Simulation};
 use crate::task::Task;
 use crate::task::relevance::Relevance;
@@ -157,6 +157,10 @@ impl Host for Folding<'_> {
 
     fn estimate(&mut self, leg: &Leg) -> Result<Option<Walked>, Later> {
         self.host.estimate(leg)
+    }
+
+    fn bar(&mut self, passages: &[ObjectId]) {
+        self.host.bar(passages);
     }
 
     fn least(&mut self, leg: &Leg) -> f64 {
