@@ -5,7 +5,7 @@ const Warehouse := preload("warehouse.gd")
 ## The frames between two calls.
 const CALL_INTERVAL := 15
 
-## The frames that agents have spent with no step and inside a wall, and until each call was answered.
+## The frames that agents spent with no step and in a wall, and until each call was answered.
 var idle := 0
 var in_walls := 0
 var lags: PackedInt64Array = []
