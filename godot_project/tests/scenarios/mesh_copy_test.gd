@@ -161,3 +161,24 @@ func test_a_tile_map_needs_no_queries_either():
 		[[Vector2(10, 10), Vector2(80, 140), 1], [Vector2(10, 10), Vector2(140, 140), 1]]
 	)
 	check_eq([_ratios.size(), _pathless], [1, 1])
+
+
+func test_nor_does_a_grid_map():
+	var square := NavigationMesh.new()
+	square.vertices = [Vector3(-1, 0, -1), Vector3(1, 0, -1), Vector3(1, 0, 1), Vector3(-1, 0, 1)]
+	square.add_polygon([0, 1, 2, 3])
+	var library := MeshLibrary.new()
+	library.create_item(0)
+	library.set_item_navigation_mesh(0, square)
+	var properties := {"mesh_library": library, "bake_navigation": true, "cell_center_y": false}
+	var cells: GridMap = add(world, GridMap.new(), "Cells", properties)
+	for i in 25:
+		if i % 5 != 3:
+			cells.set_cell_item(Vector3i(i % 5, 0, i / 5), 0)
+	await settled(NavigationServer3D, cells.get_world_3d().navigation_map)
+	await compare(
+		NavigationServer3D,
+		cells.get_world_3d().navigation_map,
+		[[Vector3(1, 0, 1), Vector3(5, 0, 9), 1], [Vector3(1, 0, 1), Vector3(9, 0, 9), 1]]
+	)
+	check_eq([_ratios.size(), _pathless], [1, 1])

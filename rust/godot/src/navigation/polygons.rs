@@ -2,7 +2,9 @@
 
 use goap_agent::Polygons;
 use goap_planner::embed::Position;
-use godot::classes::{NavigationPolygon, NavigationRegion2D, NavigationRegion3D, TileMapLayer};
+use godot::classes::{
+    NavigationMesh, NavigationPolygon, NavigationRegion2D, NavigationRegion3D, TileMapLayer,
+};
 use godot::prelude::*;
 
 use crate::values::{from_2d, from_3d, is_finite};
@@ -70,10 +72,25 @@ pub fn read_flat(owner: Gd<Object>, transform: Transform2D, bounds: Bounds) -> O
     shapes.all(|it| it.corners == first.corners).then_some(first)
 }
 
+/// The mesh of a `GridMap`'s cell. The class is asked by name, since an engine may be built without it.
+fn cell_mesh(owner: Gd<Object>, at: Vector3) -> Option<Gd<NavigationMesh>> {
+    let mut map = owner
+        .try_cast::<Node3D>()
+        .ok()
+        .filter(|it| it.is_class("GridMap") && it.is_inside_tree())?;
+    let local = map.to_local(at).to_variant();
+    let cell = map.call("local_to_map", &[local]);
+    let item = map.call("get_cell_item", &[cell]).try_to::<i32>().ok().filter(|it| *it >= 0)?;
+    let mut library = map.get("mesh_library").try_to::<Gd<Object>>().ok()?;
+    library.call("get_item_navigation_mesh", &[item.to_variant()]).try_to().ok()
+}
+
 pub fn read_solid(owner: Gd<Object>, transform: Transform3D, bounds: Bounds) -> Option<Polygons> {
-    let Some(source) = owner.try_cast::<NavigationRegion3D>().ok()?.get_navigation_mesh() else {
-        return gather(&[], [].into_iter(), 0.0, bounds);
+    let source = match owner.try_cast::<NavigationRegion3D>() {
+        Ok(region) => region.get_navigation_mesh(),
+        Err(other) => Some(cell_mesh(other, transform.origin)?),
     };
+    let Some(source) = source else { return gather(&[], [].into_iter(), 0.0, bounds) };
     let vertices: Vec<_> =
         source.get_vertices().as_slice().iter().map(|&it| from_3d(transform * it)).collect();
     // Baking rounds both the obstacle and the radius up to whole cells.
