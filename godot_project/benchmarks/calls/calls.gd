@@ -90,7 +90,7 @@ func _calls(town: Town) -> Dictionary[String, Callable]:
 		"write a fact": func() -> void: agent.facts.wood += 1,
 		"write an object's fact": func() -> void: agent.facts_of(stack).n += 1,
 		"write a world fact": func() -> void: agent.world.hour = randi(),
-		"facts.to_dictionary": agent.facts.to_dictionary,
+		"facts.to_dictionary": func() -> Dictionary: return agent.facts.to_dictionary(),
 		"get_stats": GoapServer.get_stats,
 		"reset": agent.reset,
 		"add and free an agent": _add_and_free.bind(town, agent.actor),
