@@ -198,6 +198,11 @@ pub trait Scene {
     /// Whether the node has left the game, or is about to.
     fn is_leaving(&self, node: NodeId) -> bool;
 
+    /// The same for an object's node, which the scene may find faster.
+    fn is_object_leaving(&self, _object: ObjectId, node: NodeId) -> bool {
+        self.is_leaving(node)
+    }
+
     /// Whether the node is still there, and is to be freed as the frame ends.
     fn is_queued(&self, _node: NodeId) -> bool {
         false

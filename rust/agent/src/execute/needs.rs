@@ -37,7 +37,11 @@ struct Needed {
 impl Needed {
     /// What is carried may well be outside the tree, and a target may not.
     fn is_going(&self, scene: &dyn Scene) -> bool {
-        if self.fact.is_some() { scene.is_freed(self.node) } else { scene.is_leaving(self.node) }
+        if self.fact.is_some() {
+            scene.is_freed(self.node)
+        } else {
+            scene.is_object_leaving(self.object, self.node)
+        }
     }
 
     fn loss(&self) -> Reason {

@@ -209,6 +209,11 @@ pub fn at(vector: Vector3, like: Position) -> Position {
 pub struct Bodies(Vec<Option<Body>>);
 
 impl Bodies {
+    /// The object's body, if it has been looked at. Its node may have been freed since.
+    pub fn known(&self, object: ObjectId, node: NodeId) -> Option<&Body> {
+        self.0.get(object.slot as usize)?.as_ref().filter(|body| body.id() == node)
+    }
+
     /// The object's body, unless its node has been freed, and whether this is the first look at it.
     pub fn get(&mut self, object: ObjectId, node: NodeId) -> Option<(&Body, bool)> {
         let slot = object.slot as usize;

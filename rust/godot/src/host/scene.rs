@@ -169,6 +169,13 @@ impl Scene for Runtime {
         find::<Node>(node).is_some_and(|node| node.is_queued_for_deletion())
     }
 
+    fn is_object_leaving(&self, object: ObjectId, node: NodeId) -> bool {
+        self.bodies
+            .borrow()
+            .known(object, node)
+            .map_or_else(|| self.is_leaving(node), |body| !body.exists() || is_leaving(body.node()))
+    }
+
     fn is_leaving(&self, node: NodeId) -> bool {
         find::<Node>(node).is_none_or(|node| is_leaving(&node))
     }
