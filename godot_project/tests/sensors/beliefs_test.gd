@@ -103,6 +103,39 @@ func test_claims_are_the_real_ones():
 	await until(func(): return minds.all(func(it): return it.facts.healed), 300)
 
 
+func test_what_others_have_reserved_is_taken_from_what_it_believes():
+	var kit = thing("Kit", "kits", at(30, 0), {"doses": 1})
+	kit.get_child(0).capacity = 0
+	var minds := [medic({"reserves_amounts": true}), medic({"reserves_amounts": true})]
+	minds[0].notice(kit)
+	await happens("start Use(Kit)", 10)
+	events.clear()
+	minds[1].notice(kit)
+	await happens("failed Heal", 60)
+	check_contains(minds[1].explain(minds[1].get_node("Heal")), "reserved 1")
+	await until(func(): return minds[0].facts.healed, 300)
+	check("start Use(Kit)" not in events)
+
+
+func test_the_overlay_is_told_what_it_believes_and_why_each_point_was_refused():
+	var foe = thing("Player", "foes", at(10, 0))
+	var mind := soldier({"foe": foe, "there": false}, BELIEVER)
+	mind.notice(foe)
+	foe.position = at(50, 0)
+	var overlay: GoapOverlay = add(world, GoapOverlay.new(), "Overlay")
+	overlay.show()
+	overlay.agent = mind
+	goal(mind, "There", ["there"])
+	var points := {"target_points": "ring(foe, 5 * m, 2)", "requires": ["target.x > foe.x"]}
+	walk(mind, "Go", "", ["there = true"], points)
+	await until(func(): return not overlay._feed.sketch.get("tried", []).is_empty())
+	var sketch: Dictionary = overlay._feed.sketch
+	check_eq(sketch.beliefs, [{"label": "Player, 0 s ago", "at": [160.0, 0.0, 0.0]}])
+	var marks: Array = sketch.tried.map(func(it): return [roundi(it.at[0]), it.label])
+	marks.sort()
+	check_eq(marks, [[80, "needs target.x > foe.x"], [240, ""]])
+
+
 func test_news_is_passed_on_with_its_age_unless_the_other_has_fresher():
 	var foe = thing("Foe", "foes", at(5, 0))
 	var minds := [0, 1].map(
