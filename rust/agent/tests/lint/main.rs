@@ -26,6 +26,8 @@ fn kitchen(flint: f64) -> SceneData {
 fn each_slip_in_an_action_gets_one_warning() {
     let with = |text: &str| action_with("A", |it| it.cost = text.into());
     let group = |name: &str| action_with("A", |it| it.target_group = name.into());
+    let points = |text: &str| action_with("A", |it| it.target_points = text.into());
+    let throughout = |text: &str| action_with("A", |it| it.requires_throughout = vec![text.into()]);
     let both = action_with("A", |it| {
         (it.target_group, it.target_fact) = ("stoves".into(), "hunger".into())
     });
@@ -39,6 +41,11 @@ fn each_slip_in_an_action_gets_one_warning() {
         (with("sum('stovs', 1)"), r#"group "stovs". Did you mean "stoves"?"#),
         (group("stools"), "Stool is in the group \"stools\", but agents cannot see it"),
         (both, "both set"),
+        (with("distance(actor, 'door')"), "cost: \"distance(actor, 'door')\""),
+        (with("1 + ring(here, 2, 3)"), "target_points"),
+        (points("ring(here, hungr, 3)"), r#"target_points: no fact "hungr""#),
+        (points("ring(here, 2, 900)"), "256"),
+        (throughout("hungr > 1"), r#"requires_throughout[0]: no fact "hungr""#),
         (action_with("A", |it| it.walks = true), "nothing to walk to"),
     ];
     for (spec, part) in slips {
@@ -111,6 +118,9 @@ fn completion_offers_what_may_stand_at_the_caret() {
     assert_eq!(offered("requires", "not fl"), (2, "flame flint floor(".into()));
     assert_eq!(offered("cost", "1 + eff"), (3, "effort(".into()));
     assert_eq!(offered("cost", "count('st"), (2, "stoves".into()));
+    assert_eq!(offered("requires_throughout", "not see"), (3, "sees(".into()));
+    assert_eq!(offered("target_points", "rin"), (3, "ring(".into()));
+    assert_eq!(offered("cost", "rin"), (3, String::new()));
     assert_eq!(offered("target_group", ""), (0, "stoves".into()));
     assert_eq!(offered("cost", "targ"), (4, String::new()));
 }
