@@ -103,13 +103,15 @@ func _draw_beliefs(projector: Projector, taken: Array[Rect2]) -> void:
 	var color := Palette.color(self, Palette.Tone.ACCENT)
 	for belief: Dictionary in _sketch.get("beliefs", []):
 		var centre := projector.project(_point(belief.at))
-		if centre.is_finite():
-			var corners := PackedVector2Array()
-			for turn in 5:
-				corners.append(centre + Vector2.UP.rotated(turn * TAU / 4.0) * _RING * 0.8)
+		if not centre.is_finite():
+			continue
+		var corners := PackedVector2Array()
+		for turn in 5:
+			corners.append(centre + Vector2.UP.rotated(turn * TAU / 4.0) * _RING * 0.8)
+		if belief.label:
 			draw_polyline(corners, _SHADOW, 4.5, true)
-			draw_polyline(corners, color, 2.0, true)
 			_draw_labels(centre, [belief.label], taken)
+		draw_polyline(corners, color, 2.0 if belief.label else 1.0, true)
 
 
 ## A place that would do is a dot, and one that was refused a cross.

@@ -122,6 +122,8 @@ func test_the_overlay_is_told_what_it_believes_and_why_each_point_was_refused():
 	var mind := soldier({"foe": foe, "there": false}, BELIEVER)
 	mind.notice(foe)
 	foe.position = at(50, 0)
+	await frames(125)
+	mind.notice(thing("Kit", "kits", at(0, 1)))
 	var overlay: GoapOverlay = add(world, GoapOverlay.new(), "Overlay")
 	overlay.show()
 	overlay.agent = mind
@@ -130,7 +132,9 @@ func test_the_overlay_is_told_what_it_believes_and_why_each_point_was_refused():
 	walk(mind, "Go", "", ["there = true"], points)
 	await until(func(): return not overlay._feed.sketch.get("tried", []).is_empty())
 	var sketch: Dictionary = overlay._feed.sketch
-	check_eq(sketch.beliefs, [{"label": "Player, 0 s ago", "at": [160.0, 0.0, 0.0]}])
+	var beliefs: Array = sketch.beliefs.map(func(it): return [it.at[0], it.label.left(8)])
+	beliefs.sort()
+	check_eq(beliefs, [[0.0, ""], [160.0, "Player, "]])
 	var marks: Array = sketch.tried.map(func(it): return [roundi(it.at[0]), it.label])
 	marks.sort()
 	check_eq(marks, [[80, "needs target.x > foe.x"], [240, ""]])

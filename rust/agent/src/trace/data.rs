@@ -208,7 +208,7 @@ pub struct Sketch {
     pub targets: Vec<Mark>,
     /// The objects in which it holds a place.
     pub claims: Vec<Mark>,
-    /// Where it believes objects to be.
+    /// Where it believes objects to be. Those that it has only just noticed have no label.
     pub beliefs: Vec<Mark>,
     /// The places that its last search tried. A label says why one was refused, and is otherwise empty.
     pub tried: Vec<Mark>,

@@ -11,6 +11,9 @@ use crate::host::Whereabouts;
 use crate::ids::AgentId;
 use crate::runtime::{Session, planning_position, view_for};
 
+/// The age from which a belief is labelled, in seconds. Labels on all would hide the game.
+const STALE: f64 = 2.0;
+
 /// A step in the planner's terms.
 pub(super) struct Stage {
     /// `None` if the agent no longer has the action.
@@ -161,7 +164,11 @@ pub(super) fn sketch(session: &Session<'_>, id: AgentId) -> Sketch {
     sketch.beliefs.extend(beliefs.filter_map(|(id, object)| {
         let age = agent.now() - agent.knowledge.noticed_at(id)?;
         Some(Mark {
-            label: format!("{}, {age:.0} s ago", object.name),
+            label: if age < STALE {
+                String::new()
+            } else {
+                format!("{}, {age:.0} s ago", object.name)
+            },
             at: point(object.position?),
         })
     }));
