@@ -8,6 +8,7 @@ const Soldier := preload("../people/soldier.gd")
 
 const IN_THE_YARD := Vector3(4.5, 0.0, -3.0)
 const IN_THE_STORE := Vector3(9.5, 0.0, -3.0)
+const BY_THE_BACK_WAY := Vector3(13.5, 0.0, 1.5)
 const TO_THE_CLOSET: Array[Vector3] = [
 	Vector3(9.0, 0.0, -8.0), Vector3(12.5, 0.0, -8.0), Vector3(14.0, 0.0, -6.5)
 ]
@@ -39,7 +40,13 @@ func play() -> void:
 	await _wait_for([Referee.PATROLLED, Referee.VAULTED], 3)
 	_referee.hear(_player.throw(Vector3(-2.0, 0.0, 3.0), false))
 	await _wait_for([Referee.SEARCHED])
-	await _walk([IN_THE_STORE, IN_THE_YARD])
+	await _walk([BY_THE_BACK_WAY])
+	_shoot(BY_THE_BACK_WAY + Vector3.RIGHT)
+	await _walk([IN_THE_STORE])
+	await _walk(TO_THE_CLOSET)
+	await _wait_for([Referee.WENT_ROUND])
+	await _wait_for([Referee.PATROLLED], _referee.count(Referee.PATROLLED) + 3)
+	await _walk([TO_THE_CLOSET[1], TO_THE_CLOSET[0], IN_THE_STORE, IN_THE_YARD])
 	_shoot(IN_THE_YARD + Vector3.BACK)
 	await _wait_for([Referee.CALLED, Referee.HID, Referee.RELOADED, Referee.FLANKED])
 	await _wait_for([Referee.TOOK_TURNS], 4)
@@ -50,7 +57,7 @@ func play() -> void:
 	await _walk([IN_THE_STORE, IN_THE_STORE + Vector3.RIGHT])
 	_shoot(IN_THE_STORE + Vector3.BACK)
 	await _walk(TO_THE_CLOSET)
-	await _wait_for([Referee.BREACHED, Referee.WENT_ROUND, Referee.GAVE_UP])
+	await _wait_for([Referee.BREACHED, Referee.GAVE_UP])
 
 
 func _judge() -> void:
