@@ -4,7 +4,7 @@ extends Button
 const DemoHud := preload("../common/demo_hud.gd")
 const DemoLook := preload("../common/demo_look.gd")
 
-const PICTURE_HEIGHT := 196.0
+const PICTURE_HEIGHT := 164.0
 const MARGIN := 8.0
 
 ## The name of the demo's folder, of its scene, and of its picture in `thumbnails`.
