@@ -59,7 +59,8 @@ fn change(edit: impl FnOnce(&mut Settings)) {
 impl GoapServer {
     /// Returns figures for a game's own displays and benchmarks.
     ///
-    /// `agents`, `running_steps` and `queued_agents` are present counts. `searches`,
+    /// `agents`, `running_steps`, `queued_agents` and `running_searches`, which are those for a
+    /// first plan on worker threads, are present counts. `searches`,
     /// `searches_on_workers` and `path_queries` are totals since the game began. `think_usec` and
     /// `frame_usec` are what the last physics frame spent on thinking, and on agents in all.
     #[func]
@@ -69,6 +70,7 @@ impl GoapServer {
             "agents" => stats.agents as i64,
             "running_steps" => stats.running as i64,
             "queued_agents" => stats.queued as i64,
+            "running_searches" => stats.running_searches as i64,
             "searches" => stats.searches as i64,
             "searches_on_workers" => stats.searches_on_workers as i64,
             "path_queries" => stats.path_queries as i64,

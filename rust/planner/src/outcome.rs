@@ -74,6 +74,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// That of a search that its caller has stopped before it found anything.
+    pub fn given_up() -> Self {
+        Self { status: Status::Limit, ..Self::found(Vec::new(), 0) }
+    }
+
     /// A whole plan, of which nothing is proven.
     #[inline]
     pub(crate) fn found(steps: Vec<Step>, expansions: u64) -> Self {

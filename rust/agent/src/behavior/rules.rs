@@ -112,7 +112,10 @@ impl ActionRules {
             requires: expressions(
                 &fields,
                 if text.is_passage { "passable_when" } else { "requires" },
-            ),
+            )
+            .into_iter()
+            .map(Expr::into_requirement)
+            .collect(),
             passages: Vec::new(),
             requires_throughout: Vec::new(),
             effects: effects(&fields),

@@ -64,8 +64,10 @@ pub(crate) struct RunningStep {
     timing: Option<Timing>,
     /// What its action's `speed_from` last came to.
     speed: Option<f64>,
-    /// Whether it stands at its target, and its crew is not all there.
-    awaits_crew: bool,
+    /// Whether it stands at its target and waits: for its crew, or for what others have reserved.
+    is_held_up: bool,
+    /// Whether it has performed for a frame.
+    has_worked: bool,
     /// How far from its target it may end up. Set when it begins to wait out its duration.
     pub(super) leeway: Option<f64>,
     /// For each effect of a step that waits for the game: on which side of its value the number began.
@@ -92,7 +94,8 @@ impl RunningStep {
             performed: 0.0,
             timing: None,
             speed: None,
-            awaits_crew: false,
+            is_held_up: false,
+            has_worked: false,
             leeway: None,
             closer: None,
             sides: Vec::new(),
@@ -201,17 +204,25 @@ impl RunningStep {
         self.walk().is_some()
     }
 
-    /// Whether it neither walks nor waits for its crew.
+    /// Whether it neither walks nor is held up.
     pub fn is_performing(&self) -> bool {
-        !self.is_walking() && !self.awaits_crew
+        !self.is_walking() && !self.is_held_up
     }
 
-    pub fn awaits_crew(&self) -> bool {
-        self.awaits_crew
+    pub fn is_held_up(&self) -> bool {
+        self.is_held_up
     }
 
-    pub fn set_awaits_crew(&mut self, awaits_crew: bool) {
-        self.awaits_crew = awaits_crew;
+    pub fn set_held_up(&mut self, is_held_up: bool) {
+        self.is_held_up = is_held_up;
+    }
+
+    pub fn has_worked(&self) -> bool {
+        self.has_worked || self.performed > 0.0
+    }
+
+    pub fn note_work(&mut self) {
+        self.has_worked = true;
     }
 
     pub fn performed(&self) -> f64 {

@@ -19,8 +19,8 @@ pub(crate) enum Progress {
     Steps {
         steps: Vec<String>,
         shortfall: Option<String>,
-        /// For how many more of its crew the first waits.
-        hands_missing: usize,
+        /// If the first is held up: for how many more of its crew, or with 0 for what is reserved.
+        hands_missing: Option<usize>,
         stillness: Option<Stillness>,
     },
     /// For a cooldown to end.

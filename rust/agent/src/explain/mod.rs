@@ -9,7 +9,7 @@ use crate::decide::{Hindrance, Rating, Scores};
 use crate::ids::{AgentId, NodeId};
 use crate::plan::Step;
 use crate::reason::NoPlan;
-use crate::runtime::{Agent, Session, State, ask_about, rate_now, search_now, view};
+use crate::runtime::{Agent, Session, State, Until, ask_about, rate_now, search_now, view};
 pub use account::Account;
 pub(crate) use account::{Contest, Situation};
 use account::{Progress, Stillness};
@@ -79,11 +79,11 @@ fn progress(state: &State, id: AgentId) -> Progress {
         (Some(plan), _) => Progress::Steps {
             steps: plan.rest().iter().map(|step| describe_step(state, id, step)).collect(),
             shortfall: (plan.plan().status == Status::Partial).then(|| plan.plan().reason.clone()),
-            hands_missing: if agent.runner.step().is_some_and(|it| it.awaits_crew()) {
-                state.hands_missing(id)
-            } else {
-                0
-            },
+            hands_missing: agent
+                .runner
+                .step()
+                .filter(|it| it.is_held_up())
+                .map(|_| state.hands_missing(id)),
             stillness: stillness(agent),
         },
         (None, Some(retry)) => Progress::Waiting(retry.why().clone()),
@@ -100,7 +100,7 @@ fn prospects(session: &mut Session<'_>, id: AgentId, scores: &Scores, index: usi
         return Situation::Searching;
     }
     let contest = contest(agent, scores, index);
-    let found = search_now(session, id, goal);
+    let found = search_now(session, id, goal, Until::FirstPlan);
     let agent = session.agent(id);
     let retry = agent.selector().retries().get(goal).filter(|it| it.blocks(agent.now()));
     match (found, contest, retry) {

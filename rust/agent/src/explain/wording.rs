@@ -120,8 +120,10 @@ impl fmt::Display for Progress {
                     write!(f, ", and {} more", rest.len())?;
                 }
                 shortfall.iter().try_for_each(|why| write!(f, ". The plan is partial: {why}"))?;
-                if *hands_missing > 0 {
-                    write!(f, ". It waits for {hands_missing} more of its crew")?;
+                match hands_missing {
+                    Some(0) => write!(f, ". It waits for others to take what they have reserved")?,
+                    Some(count) => write!(f, ". It waits for {count} more of its crew")?,
+                    None => {}
                 }
                 f.write_str(still(*stillness))
             }

@@ -6,7 +6,7 @@ use goap_planner::embed::Status;
 
 use super::scoring::{rate_goals, utility_of};
 use super::thought::{
-    blame_reservations, failed_search, finish_search, make_plan, met_by_reservations,
+    Until, blame_reservations, failed_search, finish_search, make_plan, met_by_reservations,
     panicked_search, request_search,
 };
 use super::{Session, refresh_behaviors};
@@ -23,7 +23,7 @@ const MOST_NESTED: usize = 4;
 impl Session<'_> {
     /// Searches for a goal at once, and gives the last plan that it finds.
     pub fn plan_now(&mut self, id: AgentId, goal: NodeId) -> Plan {
-        let found = ask_about(self, id, goal, |session| search_now(session, id, goal));
+        let found = ask_about(self, id, goal, |session| search_now(session, id, goal, Until::End));
         found
             .unwrap_or(Err((NoPlan::TooDeep, 0)))
             .unwrap_or_else(|(why, expansions)| Plan { expansions, ..Plan::none(goal, &why) })
@@ -84,6 +84,7 @@ pub(crate) fn search_now(
     session: &mut Session<'_>,
     id: AgentId,
     goal: NodeId,
+    until: Until,
 ) -> Result<Plan, (NoPlan, u64)> {
     let (mut behaviors, scene) =
         (present_behaviors(session, id).ok_or((NoPlan::AgentGone, 0))?, session.scene());
@@ -99,7 +100,7 @@ pub(crate) fn search_now(
     }
     let mut request =
         request_search(session, id, &behaviors, index).ok_or((NoPlan::MapNotReady, 0))?;
-    match finish_search(session, id, &mut request) {
+    match finish_search(session, id, &mut request, until) {
         SearchResult::Panicked(words) => Err((panicked_search(session, goal, words), 0)),
         SearchResult::Interim(outcome) | SearchResult::Final(outcome) => match outcome.status {
             Status::Found | Status::Partial => {

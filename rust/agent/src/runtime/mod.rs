@@ -44,5 +44,5 @@ pub use session::{Minds, Session};
 pub use state::{Footprint, State, Stats};
 pub use steps::Resumption;
 pub(crate) use steps::{SavedStep, restart_step, resume_step, stop_agent};
-pub(crate) use thought::{failed_search, finish_search, request_search};
+pub(crate) use thought::{Until, failed_search, finish_search, request_search};
 pub(crate) use views::{planning_position, planning_view, view, view_for};

@@ -30,6 +30,8 @@ pub struct Stats {
     pub running: usize,
     /// Agents waiting for their turn to think.
     pub queued: usize,
+    /// Searches for a first plan that are with the workers.
+    pub running_searches: usize,
     /// Searches that have ended, ever.
     pub searches: u64,
     /// Those of them that a worker thread took part in.
@@ -145,7 +147,12 @@ impl State {
 
     /// The present figures.
     pub fn stats(&self) -> Stats {
-        Stats { queued: self.queue.len(), path_queries: self.paths.costs().queries(), ..self.stats }
+        Stats {
+            queued: self.queue.len(),
+            running_searches: self.searches.running(),
+            path_queries: self.paths.costs().queries(),
+            ..self.stats
+        }
     }
 
     /// What the rules hold on to now.

@@ -18,6 +18,11 @@ pub(super) const TURN: u32 = 2_500;
 /// How many plans a turn may find before they count towards its work.
 const MOST_PLANS: u32 = 8;
 
+/// For how many turns an agent's search looks for a cheaper plan after its last: about as long as a
+/// search of simple steps takes to reach the default limit. Among many targets that limit is seconds
+/// away, and a crowd would keep a core busy for no gain.
+const PATIENCE: u32 = 200;
+
 /// Names one search, and can call it off.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ticket(Arc<AtomicBool>);
@@ -89,6 +94,9 @@ pub(crate) struct Job {
     turns: u32,
     /// Whether its agent has a plan already, from this search or another.
     has_plan: bool,
+    /// The last plan that it has reported, and the turn after which it gives up if it has one.
+    best: Option<Outcome>,
+    last_turn: Option<u32>,
     /// Set while its agent is watched.
     recording: Option<SharedRecording>,
 }
@@ -102,6 +110,8 @@ impl Job {
             search: None,
             turns: 0,
             has_plan,
+            best: None,
+            last_turn: Some(PATIENCE),
             recording: None,
         }
     }
@@ -122,6 +132,11 @@ impl Job {
     pub(super) fn is_spare_work(&self) -> bool {
         self.has_plan
             && (self.problem.seed.is_some() || self.problem.options.algorithm != Algorithm::Anytime)
+    }
+
+    /// Lets it run to its limits, for script that waits for its last plan.
+    pub fn be_patient(&mut self) {
+        self.last_turn = None;
     }
 
     /// Frees its memory. It starts again at its next turn.
@@ -190,6 +205,7 @@ impl Job {
             }
             best.map_or(turn, |outcome| Turn::Result(SearchResult::Interim(outcome)))
         });
+        let turn = self.keep_patience(turn);
         if let Turn::Result(SearchResult::Interim(_) | SearchResult::Final(_)) = turn
             && let Some((recording, search)) = self.recording.as_ref().zip(self.search.as_ref())
         {
@@ -198,6 +214,23 @@ impl Job {
         match &turn {
             Turn::Result(SearchResult::Interim(_)) => self.has_plan = true,
             Turn::Result(SearchResult::Final(_)) => self.release(spare),
+            _ => {}
+        }
+        turn
+    }
+
+    /// Ends a search that has long found nothing cheaper. The longer that took, the longer it goes on.
+    fn keep_patience(&mut self, turn: Turn) -> Turn {
+        let Some(last_turn) = self.last_turn else { return turn };
+        match &turn {
+            Turn::Result(SearchResult::Interim(outcome)) => {
+                self.best = Some(outcome.clone());
+                self.last_turn = Some(self.turns.saturating_add(self.turns.max(PATIENCE)));
+            }
+            Turn::Paused if self.is_spare_work() && self.turns >= last_turn => {
+                let outcome = self.best.take().unwrap_or_else(Outcome::given_up);
+                return Turn::Result(SearchResult::Final(outcome));
+            }
             _ => {}
         }
         turn

@@ -60,6 +60,8 @@ fn is_awaited(job: &Job) -> bool {
 struct Flags {
     /// How many of the workers' jobs are awaited.
     awaited: AtomicUsize,
+    /// How many are for a first plan, however long they have run.
+    first: AtomicUsize,
     is_stopping: AtomicBool,
 }
 
@@ -104,12 +106,17 @@ impl WorkerPool {
         self.flags.awaited.load(Ordering::Acquire)
     }
 
+    pub fn first_plans(&self) -> usize {
+        self.flags.first.load(Ordering::Acquire)
+    }
+
     pub fn reports(&self) -> &Receiver<Report> {
         &self.reports
     }
 
     pub fn send(&self, job: Box<Job>) {
         self.flags.awaited.fetch_add(is_awaited(&job).into(), Ordering::Relaxed);
+        self.flags.first.fetch_add((!job.is_spare_work()).into(), Ordering::Relaxed);
         // The workers listen until `stop` has dropped the sender.
         _ = self.jobs.as_ref().map(|jobs| jobs.send(job));
     }
@@ -190,10 +197,12 @@ impl Worker {
 
     /// Gives a job a turn, and returns it if it needs more.
     fn serve(&mut self, job: Box<Job>) -> Option<Box<Job>> {
-        let was_awaited = is_awaited(&job);
+        let (was_awaited, was_first) = (is_awaited(&job), !job.is_spare_work());
         let job = if job.ticket().is_cancelled() { None } else { self.give_turn(job) };
         let is_over = was_awaited && !job.as_deref().is_some_and(is_awaited);
         self.flags.awaited.fetch_sub(is_over.into(), Ordering::Release);
+        let has_plan = was_first && job.as_deref().is_none_or(Job::is_spare_work);
+        self.flags.first.fetch_sub(has_plan.into(), Ordering::Release);
         job
     }
 

@@ -39,6 +39,11 @@ impl SearchScheduler {
         self.pool.as_ref().map_or(0, WorkerPool::threads)
     }
 
+    /// How many searches for a first plan the workers have.
+    pub fn running(&self) -> usize {
+        self.pool.as_ref().map_or(0, WorkerPool::first_plans)
+    }
+
     pub fn spare(&mut self) -> &mut Option<Box<Search>> {
         &mut self.spare
     }

@@ -13,7 +13,7 @@ use crate::behavior::BehaviorSet;
 use crate::decide::Scores;
 use crate::ids::{AgentId, NodeId};
 use crate::plan::Plan;
-use crate::runtime::{Agent, Session, failed_search, finish_search, request_search};
+use crate::runtime::{Agent, Session, Until, failed_search, finish_search, request_search};
 use crate::search::{SearchRecording, SearchRequest, SearchResult};
 
 /// The largest problem file that an entry carries. Godot's debugger drops a message of 8 MiB.
@@ -100,7 +100,7 @@ impl TracedSearch {
     ) -> Option<Self> {
         let mut request = request_search(session, id, &scores.behaviors, index)?;
         request.record();
-        match finish_search(session, id, &mut request) {
+        match finish_search(session, id, &mut request, Until::End) {
             SearchResult::Interim(outcome) | SearchResult::Final(outcome) => {
                 Self::new(session.agent(id), &request, &outcome, scores, trigger.into())
             }

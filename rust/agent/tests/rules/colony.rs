@@ -183,7 +183,8 @@ proptest! {
         // Orders for different sites could hold a crew apart for good.
         colony.colonists.iter().for_each(|it| it.cancel_order());
         prop_assert!(colony.finish().is_some(), "{:#?}", story_so_far());
-        frames(2);
+        // A freed place is offered to each who waited for it, one a frame.
+        frames(10);
         let built: f64 = colony.colonists.iter().map(|it| it.number("built")).sum();
         prop_assert_eq!(built, f64::from(rules.crew) * colony.sites.len() as f64);
         prop_assert!(colony.sites.iter().all(|it| it.claimants() == 0));

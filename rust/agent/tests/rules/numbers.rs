@@ -92,3 +92,28 @@ fn a_speed_counts_in_the_cost_and_in_the_walk_and_follows_its_facts() {
     run(0.1);
     assert_eq!(ann.cause(goal), Some(Cause::NoAnswer));
 }
+
+#[test]
+fn a_slow_walk_does_not_make_a_plan_take_other_errands_on_its_way() {
+    begin();
+    let ann = agent("Ann");
+    _ = [("Bed", "beds", 900.0), ("Bush", "bushes", 880.0)].map(|it| object(it.0, it.1, it.2));
+    let goal = ann.goal("Heal", "abed");
+    ann.action("Pick", "berries += 1").walks_to("bushes");
+    let limp = ann.action("Limp", "abed = true").walks_to("beds");
+    limp.edit_action(|it| it.text.speed_from = "speed / 2".into());
+    assert_eq!(ann.would(goal), "Limp(Bed)");
+}
+
+#[test]
+fn a_requirement_on_the_least_of_several_numbers_names_the_one_that_lacks() {
+    begin();
+    let ann = agent("Ann").set("load", 0.0);
+    object("Shelf", "shelves", 0.0).set("room", 3.0);
+    let goal = ann.goal("Tidy", "stored > 0");
+    let store = ann.action("Store", "load -= n; stored += n").targets("shelves");
+    store.locals("n = min(load, target.room)").requires("n > 0");
+    assert_eq!(ann.cause(goal), Some(Cause::MissingFact), "{}", ann.explain(goal));
+    ann.action("Grab", "load += 1");
+    assert_eq!(ann.would(goal), "Grab, Store(Shelf)");
+}

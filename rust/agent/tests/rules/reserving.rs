@@ -146,3 +146,30 @@ fn what_a_plan_puts_in_itself_is_reserved_only_once_it_is_there() {
     run(0.6);
     assert_eq!(pile.reserved("planks"), 5.0);
 }
+
+#[test]
+fn a_step_that_counts_on_what_another_will_take_waits_until_that_is_gone() {
+    for is_called_off in [false, true] {
+        let (pile, goal, _) = yard(5.0);
+        let (ann, bob) = (hauler("Ann", goal), agent("Bob"));
+        let tidy = bob.goal("Tidy", "swept");
+        bob.action("Sweep", "swept = true").targets("piles").requires("target.planks == 0");
+        run(1.0);
+        assert!(bob.explain(tidy).ends_with("waits for others to take what they have reserved."));
+        ann.active(!is_called_off);
+        run(1.5);
+        assert_eq!((bob.is("swept"), bob.doing()), (!is_called_off, "".into()));
+        assert_eq!(pile.is("planks"), is_called_off);
+    }
+}
+
+#[test]
+fn reservations_count_against_what_an_agent_only_believes() {
+    let (pile, goal, _) = yard(7.0);
+    hauler("Ann", goal);
+    let bob = agent("Bob").configure(|it| (it.knows_all_objects, it.uses_beliefs) = (false, true));
+    bob.know(pile, true);
+    bob.set("load", 0.0).uses(goal.parent().unwrap()).at(150.0, 0.0);
+    run_until(|| bob.is("load"));
+    assert_eq!([bob.number("load"), pile.number("planks")], [2.0, 5.0]);
+}

@@ -41,6 +41,8 @@ pub struct Expander {
     /// Whether `max_targets` may have hidden a target.
     pub has_cut_targets: bool,
     pub successors: Vec<Successor>,
+    /// How many members of groups were looked at to find them.
+    pub looks: usize,
     /// The successors' states, end to end.
     pub states: Vec<u64>,
     /// The bytes that the next expansion may add to the search.
@@ -122,6 +124,7 @@ impl Expander {
         let task = scene.task;
         self.successors.clear();
         self.states.clear();
+        self.looks = 0;
         self.memo.begin_expansion();
         self.applicable.clone_from(&self.enabled);
         task.matcher.narrow(state, &mut self.applicable);
@@ -250,7 +253,7 @@ impl Expander {
         while taken < most {
             if next == self.batch.len() && has_more {
                 let frame = Frame::new(scene, &self.store, state);
-                self.targets.nearest(&frame, position, query, true, &mut self.batch);
+                self.looks += self.targets.nearest(&frame, position, query, true, &mut self.batch);
                 (next, has_more) = (0, self.batch.len() == query.count);
                 // Where all that qualify are kept, no path is needed to choose among them.
                 ranks &= has_more || query.after.is_some();

@@ -63,6 +63,7 @@ impl Targets {
     }
 
     /// Finds the nearest members of the op's group that qualify; with `in_state` off, that ever could.
+    /// Returns how many it has looked at.
     pub fn nearest(
         &mut self,
         frame: &Frame<'_>,
@@ -70,7 +71,7 @@ impl Targets {
         query: Query,
         in_state: bool,
         found: &mut Vec<Near>,
-    ) {
+    ) -> usize {
         let Scene { task, snapshot } = frame.scene;
         let op = &task.ops[position];
         let Aim::Group(group) = op.aim else {
@@ -96,10 +97,15 @@ impl Targets {
                     && first_failure(&frame, op, Stage::Target).is_none();
                 verdicts[member] = if is_fit { Verdict::Fit } else { Verdict::Unfit };
             }
-            verdicts[member] == Verdict::Fit
-                && (!in_state || first_failure(&frame, op, Stage::TargetInState).is_none())
+            let is_fit = verdicts[member] == Verdict::Fit;
+            if is_fit && in_state {
+                frame.store.charge(60 * op.checks.at(Stage::TargetInState).len());
+                return first_failure(&frame, op, Stage::TargetInState).is_none();
+            }
+            is_fit
         });
         frame.store.charge(seen.min(members.len()) / 2);
+        seen.min(members.len())
     }
 
     /// The straight line to the nearest target that the op could ever use; 0 if it has none.

@@ -111,6 +111,10 @@ pub struct Function {
 }
 
 impl Function {
+    pub(super) fn name(&self) -> &'static str {
+        self.name
+    }
+
     /// Applies it to as many numbers as the parser allows it.
     #[inline]
     pub(crate) fn apply(&self, arguments: &[f64]) -> Result<Value, NoAnswer> {

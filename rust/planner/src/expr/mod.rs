@@ -9,6 +9,7 @@ mod collections;
 mod dependencies;
 mod interval;
 mod known_facts;
+mod minimum;
 mod operators;
 mod parse;
 mod spatial;

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::BREADTH;
 use super::operator::{Assignment, Operator};
 use super::specialize::{Bindings, Specializer};
 use super::variables::Variables;
@@ -125,13 +126,25 @@ impl Instances {
             snapshot.availability(op.index, &op.action, target).is_ok()
                 && passes(&frame.step(position, target, 0.0), Stage::Target)
         }));
+        let breadth = breadth.max(if op.action.max_targets == 0 {
+            BREADTH
+        } else {
+            op.action.max_targets as usize
+        });
         if self.queue.len() > breadth {
             self.queue.sort_by_cached_key(|candidate| {
                 let place = snapshot.position_of(&candidate.target);
                 place.map_or(0, |place| place.distance_to(snapshot.here).to_bits())
             });
-            self.queue.truncate(breadth);
-            self.has_cut_targets = true;
+            // Those that are ready count apart, or the stumps nearby would hide every tree.
+            let (mut kept, count) = ([0; 2], self.queue.len());
+            frame.store.charge(count * 40);
+            self.queue.retain(|Candidate { target, .. }| {
+                let is_ready = passes(&frame.step(position, target, 0.0), Stage::TargetInState);
+                kept[usize::from(is_ready)] += 1;
+                kept[usize::from(is_ready)] <= breadth
+            });
+            self.has_cut_targets |= self.queue.len() < count;
         }
         self.queue.reverse();
     }

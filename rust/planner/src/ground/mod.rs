@@ -35,6 +35,9 @@ pub use lists::Lists;
 pub use need::{Need, NeedId, Quantity};
 pub use operator::{Link, Operator, OperatorId};
 
+/// How many members of a group are grounded at least, for an action that sets no `max_targets`.
+pub const BREADTH: usize = 128;
+
 #[derive(Debug, Default)]
 pub struct Ground {
     /// In the order of their ops, and then of their targets.

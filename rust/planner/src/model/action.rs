@@ -1,7 +1,7 @@
 //! Actions and goals as the planner sees them.
 
 use super::{Name, ObjectId, Passages, Text};
-use crate::expr::{Dependency, Effect, Expr, Node, Spatial};
+use crate::expr::{Dependency, Effect, Expr, Node, Spatial, WALKING_COST};
 
 /// Where an action's candidate targets come from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,6 +64,13 @@ pub struct Action {
 }
 
 impl Action {
+    /// Whether it gives no cost. With a speed of its own, `cost` then holds the default at that speed.
+    pub(crate) fn has_default_cost(&self) -> bool {
+        self.cost
+            .as_ref()
+            .is_none_or(|cost| self.speed_from.is_some() && *cost.text == *WALKING_COST)
+    }
+
     /// Its reach, given what `reach_from` has come to. `None` is the default.
     #[inline]
     pub fn reach_given(&self, worked_out: Option<f64>) -> Option<f64> {

@@ -3,18 +3,21 @@
 use super::greedy::{Greedy, Style, Turn};
 use super::improve::{Improvement, Improver};
 use super::replay::Replay;
-use crate::ground::{Builder, Executor, Ground, Mode, Scratch};
+use crate::expr::{Dependency, Expr};
+use crate::ground::{BREADTH, Builder, Executor, Ground, Mode, Scratch};
 use crate::host::{Host, Later};
 use crate::outcome::Step;
 use crate::state::{Asker, Memo, Scene};
 
-/// How many members of each group are grounded at first, and what that is multiplied by if they do
-/// not suffice.
-const BREADTH: usize = 128;
+/// What the members of each group that are grounded are multiplied by, if they do not suffice.
 const WIDENING: usize = 8;
+
+/// A goal that counts over no group is mostly met by what is near, so this many are tried first.
+const NEAR_BREADTH: usize = 24;
 
 /// With members left out, a search that takes this many expansions starts again with more.
 const BEFORE_WIDENING: u64 = 500;
+const BEFORE_LOOKING_FARTHER: u64 = 30;
 
 /// Improving expands few states, so each so many nanoseconds of it, by estimate, count as one.
 /// No one piece of it counts as more.
@@ -47,12 +50,16 @@ pub struct Inexact {
 impl Inexact {
     pub fn new(scene: Scene<'_>, earlier: Vec<Step>) -> Self {
         let mut scratch = Scratch::default();
+        let counts =
+            |it: &Expr| it.root.dependencies().any(|it| matches!(it, Dependency::Group(_)));
+        let breadth =
+            if scene.task.goal.conditions.iter().any(counts) { BREADTH } else { NEAR_BREADTH };
         Self {
-            stage: Stage::Grounding(Box::new(Builder::new(scene, &mut scratch.store, BREADTH))),
+            stage: Stage::Grounding(Box::new(Builder::new(scene, &mut scratch.store, breadth))),
             ground: Ground::default(),
             clock: scratch.store.take_work(),
             scratch,
-            breadth: BREADTH,
+            breadth,
             earlier,
             improving: 0,
             expansions: 0,
@@ -150,7 +157,9 @@ impl Inexact {
                 let before = greedy.expansions();
                 let turn = greedy.advance(executor)?;
                 self.expansions += greedy.expansions() - before;
-                let is_stuck = greedy.is_start_lacking() || greedy.expansions() >= BEFORE_WIDENING;
+                let patience =
+                    if self.breadth < BREADTH { BEFORE_LOOKING_FARTHER } else { BEFORE_WIDENING };
+                let is_stuck = greedy.is_start_lacking() || greedy.expansions() >= patience;
                 match turn {
                     Turn::Found(plan) => {
                         let greedy = std::mem::take(&mut **greedy);
@@ -182,7 +191,8 @@ impl Inexact {
 
     fn widen(&mut self, scene: Scene<'_>) {
         self.stop();
-        self.breadth = self.breadth.saturating_mul(WIDENING);
+        self.breadth =
+            if self.breadth < BREADTH { BREADTH } else { self.breadth.saturating_mul(WIDENING) };
         let builder = Builder::new(scene, &mut self.scratch.store, self.breadth);
         self.stage = Stage::Grounding(Box::new(builder));
     }

@@ -71,6 +71,7 @@ impl Race {
             let progress = if is_exact_due && self.exact_end.is_none() {
                 let limits = Limits {
                     until: if self.inexact.is_over() { u64::MAX } else { self.exact_until },
+                    analysis_until: 0,
                     expansions: self.expansions_beside(self.inexact.expansions(), options),
                     memory: options.max_memory.saturating_sub(self.inexact.bytes()),
                     cost: self.bound,

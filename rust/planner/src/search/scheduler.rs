@@ -20,6 +20,10 @@ const UNIT: u64 = 200;
 /// The work that `auto`'s exact search gets first. Most decisions in a game end within it.
 const HEAD_START: u64 = 1_000_000;
 
+/// By how much it may overrun that to finish its analysis. Among many targets, that is far the
+/// quickest way to find that there is nothing to do.
+const FOR_ANALYSIS: u64 = 8;
+
 #[derive(Debug, Default)]
 pub struct Scheduler {
     pub(super) exact: Exact,
@@ -83,7 +87,11 @@ impl Scheduler {
         match self.exact.step(
             scene,
             options,
-            Limits { until, ..Limits::of(options) },
+            Limits {
+                until,
+                analysis_until: until.saturating_mul(FOR_ANALYSIS),
+                ..Limits::of(options)
+            },
             &mut budget,
             host,
         ) {

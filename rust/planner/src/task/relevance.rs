@@ -242,7 +242,9 @@ fn reads_place(node: &Node) -> bool {
     node.dependencies().any(|it| matches!(it, Dependency::Here | Dependency::Distance))
 }
 
-/// Whether the cost is `distance / speed` plus something that does not depend on the place.
+/// Whether the cost is `distance / speed` plus something that does not depend on the place. The
+/// default cost at an action's own speed counts too, or a limp would make every errand near the way
+/// matter to every goal.
 fn walks_at_usual_rate(action: &Action) -> bool {
     fn is_usual(node: &Node) -> bool {
         let Node::Binary(operator, sides) = node else { return false };
@@ -250,5 +252,5 @@ fn walks_at_usual_rate(action: &Action) -> bool {
         *operator == Operator::Divide && **sides == [Node::Distance, Node::Speed]
             || *operator == Operator::Add && (0..2).any(is_sum)
     }
-    action.cost.as_ref().is_none_or(|cost| is_usual(&cost.root))
+    action.has_default_cost() || action.cost.as_ref().is_some_and(|cost| is_usual(&cost.root))
 }

@@ -33,6 +33,7 @@ pub fn run(only: &str, arguments: &[&str]) -> Result<()> {
                 };
                 let mut game = game.headless();
                 game.env("GOAP_SCENE", Project::scene("benchmarks", &name)?)
+                    .env("GOAP_PROJECT", layout::project())
                     .arg("--")
                     .args(arguments);
                 return godot::run(&mut game, BENCH_LIMIT, Echo::Always).map(drop);

@@ -259,7 +259,7 @@ impl Agent {
     pub fn step_status(&self) -> StepStatus {
         self.runner.step().map_or_else(StepStatus::default, |step| {
             let (until, now) = (step.began() + self.settings.min_commit_time, self.now());
-            let hindrance = match step.def().settings.interruptible || step.awaits_crew() {
+            let hindrance = match step.def().settings.interruptible || step.is_held_up() {
                 false => Some(Hindrance::Uninterruptible),
                 true => (!has_come(until, now)).then_some(Hindrance::Committed(until - now)),
             };

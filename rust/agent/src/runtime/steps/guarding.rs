@@ -25,16 +25,26 @@ pub(super) fn with_step<T>(
     id: AgentId,
     work: impl FnOnce(&StepView, &mut ScriptHost<'_>) -> T,
 ) -> Option<T> {
+    // A step that waits for the game waits for a real number.
+    let is_real =
+        session.agent(id).runner.active_step().is_some_and(RunningStep::writes_facts_itself);
+    with_view(session, id, is_real, work)
+}
+
+/// Unless it `is_real`, the view lacks what others have reserved.
+fn with_view<T>(
+    session: &mut Session<'_>,
+    id: AgentId,
+    is_real: bool,
+    work: impl FnOnce(&StepView, &mut ScriptHost<'_>) -> T,
+) -> Option<T> {
     let (def, target) =
         session.agent(id).runner.step().map(|it| (it.def().clone(), it.step().target.clone()))?;
     locate_reads(session, id, &def.rules.as_ref().ok()?.reads, &target);
     let agent = session.agent(id);
     let (step, behaviors) = (agent.runner.step()?, agent.behaviors()?.clone());
     let snapshot = match agent.selector().goal() {
-        // It waits for the game to bring about a real number.
-        Some(goal) if step.writes_facts_itself() && !agent.runner.is_decided() => {
-            with_goal(session, id, goal, view(session, id, step.from()))
-        }
+        Some(goal) if is_real => with_goal(session, id, goal, view(session, id, step.from())),
         Some(goal) => view_for(session, id, goal, step.from()),
         None => planning_view(session, id, step.from(), session.job_of(id)),
     };
@@ -47,6 +57,27 @@ fn false_lines(session: &mut Session<'_>, id: AgentId, lines: fn(&RunningStep) -
     lines
         .and_then(|lines| with_step(session, id, |view, host| view.false_lines(lines, host)))
         .unwrap_or_default()
+}
+
+/// Whether the step is about to begin on a requirement that will hold only once others have taken
+/// what they have reserved. A wall whose last brick is on its way must not be built yet.
+#[inline]
+pub(super) fn is_ahead_of_others(session: &mut Session<'_>, id: AgentId) -> bool {
+    let step = session.agent(id).runner.step().filter(|it| !it.has_worked());
+    let Some(action) =
+        step.and_then(RunningStep::action).filter(|_| session.world.has_reservations())
+    else {
+        return false;
+    };
+    let lines: Lines = (0..action.requires.len()).collect();
+    let mut false_in = |is_real, lines: Lines| {
+        let lines = Some(lines).filter(|it| !it.is_empty());
+        lines
+            .and_then(|it| with_view(session, id, is_real, |view, host| view.false_lines(it, host)))
+            .unwrap_or_default()
+    };
+    let unmet = false_in(true, lines);
+    unmet.len() > false_in(false, unmet).len()
 }
 
 /// Why the running step may not have its effects, if what it would spend is no longer there.

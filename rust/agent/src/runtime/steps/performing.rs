@@ -3,7 +3,9 @@
 use goap_planner::embed::Leg;
 
 use super::ending::{guard_spending, turn_back};
-use super::guarding::{after_hook, before_hook, lost_object, shortage, with_step};
+use super::guarding::{
+    after_hook, before_hook, is_ahead_of_others, lost_object, shortage, with_step,
+};
 use super::numbers::fix_timing;
 use super::throughout::broken_condition;
 use crate::decide::Trigger;
@@ -30,7 +32,8 @@ pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, availa
     if let Some(why) = lost_object(session, id).or_else(|| broken_condition(session, id)) {
         return turn_back(session, id, why);
     }
-    if !has_its_crew(session, id) {
+    let is_early = is_ahead_of_others(session, id);
+    if !may_work(session, id, is_early) {
         return Ok(());
     }
     fix_timing(session, id);
@@ -59,21 +62,22 @@ pub(super) fn perform(session: &mut Session<'_>, id: AgentId, delta: f64, availa
     Ok(())
 }
 
-/// Whether all are there that the step needs. One who comes late takes up the work where it stands.
+/// Whether the step is not held up. One who comes late to a crew takes up the work where it stands.
 #[inline]
-fn has_its_crew(state: &mut State, id: AgentId) -> bool {
-    let is_short = state.hands_missing(id) > 0;
+fn may_work(state: &mut State, id: AgentId, is_early: bool) -> bool {
+    let is_short = is_early || state.hands_missing(id) > 0;
     let members = state.job_of(id).into_iter().flat_map(|it| &it.members);
     let steps =
         members.filter(|it| state.is_at_work(it)).filter_map(|it| state.agent(it.0).runner.step());
     let (performed, agent) =
         (steps.map(RunningStep::performed).fold(0.0, f64::max), state.agent_mut(id));
-    if let Some(step) = agent.runner.step_mut().filter(|it| it.awaits_crew() != is_short) {
-        step.set_awaits_crew(is_short);
+    if let Some(step) = agent.runner.step_mut().filter(|it| it.is_held_up() != is_short) {
+        step.set_held_up(is_short);
         step.catch_up(performed);
         agent.runner.spare_mut().clear();
         agent.schedule.mark(Trigger::Timer);
     }
+    agent.runner.step_mut().filter(|_| !is_short).into_iter().for_each(RunningStep::note_work);
     !is_short
 }
 

@@ -39,9 +39,11 @@ pub(crate) fn failed_search(
         hints.extend(barred_passages(session, id, behaviors));
     }
     hints.extend(unusable_actions(session, id, behaviors, compiled).take(MOST_ACTIONS));
-    hints.extend(reservation_hints(session, id, compiled, |it| {
-        outcome.reason.contains(it.key.as_deref().unwrap_or(it.fact.as_str()))
-    }));
+    if matches!(obstacle, None | Some(Obstacle::MissingFact | Obstacle::NoTarget(_))) {
+        hints.extend(reservation_hints(session, id, compiled, |it| {
+            outcome.reason.contains(it.key.as_deref().unwrap_or(it.fact.as_str()))
+        }));
+    }
     let cause = match Cause::of_search(outcome).unwrap_or(Cause::Limit) {
         Cause::Barred
             if jobs_for(session, id, behaviors, compiled).iter().any(|job| !job.is_open_to(id)) =>

@@ -35,7 +35,7 @@ pub(super) use adopting::make_plan;
 pub(crate) use hints::failed_search;
 pub(super) use hints::panicked_search;
 pub(super) use improving::improve;
-pub(crate) use searching::{finish_search, request_search};
+pub(crate) use searching::{Until, finish_search, request_search};
 pub(super) use withheld::{blame_reservations, met_by_reservations};
 
 /// How often scores and plans that call script, or read where things are, are looked at again, in seconds.

@@ -107,17 +107,26 @@ pub(crate) fn request_search(
     draft(session, id, behaviors, index)?.into_request(session, id, (behaviors, index), None)
 }
 
-/// Runs such a search to its end.
+/// How far a search that script waits for is run.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Until {
+    FirstPlan,
+    End,
+}
+
+/// Runs such a search.
 pub(crate) fn finish_search(
     session: &mut Session<'_>,
     id: AgentId,
     request: &mut SearchRequest,
+    until: Until,
 ) -> SearchResult {
     let mut job = request.take_job().expect("a new request has its job");
+    job.be_patient();
     loop {
         let (result, _) =
             turn(session, (id, request.behaviors().0, request.goal()), &mut job, Pace::Wait);
-        if let Some(result) = result.filter(SearchResult::is_final) {
+        if let Some(result) = result.filter(|it| it.is_final() || until == Until::FirstPlan) {
             return result;
         }
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use goap_planner::embed::{Outcome, Owner, Status, Value};
 
-use super::searching::{draft, finish_search};
+use super::searching::{Until, draft, finish_search};
 use crate::amounts::Stock;
 use crate::behavior::{BehaviorSet, CompiledGoal};
 use crate::ids::{AgentId, Holder};
@@ -80,7 +80,9 @@ pub(in crate::runtime) fn blame_reservations(
     (draft.snapshot.objects, draft.snapshot.world) = (real.objects, real.world);
     *draft.snapshot.facts_mut(Owner::Object(real.actor))? = own;
     let mut request = draft.into_request(session, id, (behaviors, index), None)?;
-    let SearchResult::Final(outcome) = finish_search(session, id, &mut request) else {
+    let (SearchResult::Interim(outcome) | SearchResult::Final(outcome)) =
+        finish_search(session, id, &mut request, Until::FirstPlan)
+    else {
         return None;
     };
     if outcome.status == Status::Found {

@@ -115,7 +115,11 @@ impl Loader<'_> {
             requires_throughout: Vec::new(),
             passages: Vec::new(),
             name: entry.name.as_str().into(),
-            requires: self.conditions(&entry.requires, site, path.key("requires"))?,
+            requires: self
+                .conditions(&entry.requires, site, path.key("requires"))?
+                .into_iter()
+                .map(Expr::into_requirement)
+                .collect(),
             effects: self.effects(&entry.effects, site, path.key("effects"))?,
             cost: self.cost_at_speed(entry, site, path)?,
             reach_from: reach_from.transpose()?,

@@ -12,7 +12,7 @@ use super::format::{
     Record, SearchEntry, Table, Whole,
 };
 use super::{Answers, FORMAT};
-use crate::expr::{Aggregate, Dependency, Expr, Node, ShadowedFacts, Spatial, WALKING_COST};
+use crate::expr::{Aggregate, Dependency, Expr, Node, ShadowedFacts, Spatial};
 use crate::host::Caller;
 use crate::model::{Action, Bulk, Goal, Name, ObjectId, Snapshot, Targeting, Text, Travel, Value};
 use crate::options::{ALGORITHMS, Options};
@@ -200,12 +200,11 @@ fn action(
         Targeting::Fact(fact) => (None, Some(fact.text.to_string()), None),
         Targeting::Object(id) => (None, None, Some(cast.name(*id).into())),
     };
-    let is_default = |cost: &Expr| action.speed_from.is_some() && *cost.text == *WALKING_COST;
     let plain = action.requires.len() - action.requires_throughout.len();
     Record(ActionEntry {
         name: action.name.to_string(),
         local_values: texts(action.local_values.iter()),
-        cost: action.cost.as_ref().filter(|it| !is_default(it)).map(cost),
+        cost: action.cost.as_ref().filter(|_| !action.has_default_cost()).map(cost),
         reach_from: action.reach_from.as_ref().map(|it| it.text.to_string()),
         speed_from: action.speed_from.as_deref().map(String::from),
         requires: texts(action.requires[..plain].iter().map(|condition| &condition.text)),

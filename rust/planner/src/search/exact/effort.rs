@@ -10,6 +10,8 @@ use crate::state::Scene;
 pub struct Limits {
     /// The time on the clock at which its turn is over.
     pub until: u64,
+    /// The same while it bounds what can be reached, if that is later.
+    pub analysis_until: u64,
     pub expansions: u64,
     pub memory: usize,
     /// It stops once it has shown that no plan costs less than this.
@@ -20,7 +22,7 @@ impl Limits {
     #[inline]
     pub fn of(options: &Options) -> Self {
         let (expansions, memory) = (options.max_expansions, options.max_memory);
-        Self { until: u64::MAX, expansions, memory, cost: f64::INFINITY }
+        Self { until: u64::MAX, analysis_until: 0, expansions, memory, cost: f64::INFINITY }
     }
 }
 

@@ -186,13 +186,20 @@ impl Exact {
             match report {
                 Err(Later) => break Report::Waiting,
                 Ok(Some(report)) => break report,
-                Ok(None) if self.effort.is_turn_over() => break Report::TurnOver,
+                Ok(None) if self.effort.is_turn_over() && !self.may_finish_analysis() => {
+                    break Report::TurnOver;
+                }
                 Ok(None) if self.effort.is_budget_spent() => break Report::Paused,
                 Ok(None) => {}
             }
         };
         *budget = budget.saturating_sub(self.effort.spent);
         report
+    }
+
+    fn may_finish_analysis(&self) -> bool {
+        matches!(self.phase, Phase::Analyse(_))
+            && self.effort.clock < self.effort.limits.analysis_until
     }
 
     #[inline]
