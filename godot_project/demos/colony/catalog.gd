@@ -1,7 +1,8 @@
 extends RefCounted
 ## All that there is in the colony. A new item, source, recipe or building is one more line.
 ##
-## No goal or action names any of these, except that colonists eat meals.
+## A row is copied into the facts of what is made from it. No goal or action names any of these,
+## except that colonists eat meals.
 
 ## Each has the shape that it is drawn in, its colour, and how many are carried at a time.
 const ITEMS: Dictionary[String, Dictionary] = {

@@ -34,6 +34,11 @@ impl Order {
         Name::new(TARGET)
     }
 
+    /// Whether it is one of the facts that only the planner sees.
+    pub fn is_its_fact(name: Name) -> bool {
+        [DONE, TARGET].contains(&name.as_str())
+    }
+
     pub fn covers(&self, action: NodeId, target: &Value) -> bool {
         action == self.action && (self.target == Value::Null || self.target == *target)
     }

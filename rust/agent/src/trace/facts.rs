@@ -3,6 +3,7 @@
 use goap_planner::embed::{Facts, ObjectId, Snapshot, Value};
 
 use super::{Fact, FactSet};
+use crate::behavior::Order;
 use crate::ids::AgentId;
 use crate::runtime::{State, view};
 
@@ -38,7 +39,7 @@ pub(super) fn fact_set(snapshot: &Snapshot, owner: String, title: &str, facts: &
         name: format!("{name}"),
         value: shorten(snapshot.describe(value)),
     };
-    let mut facts: Vec<_> = facts.iter().map(fact).collect();
+    let mut facts: Vec<_> = facts.iter().filter(|it| !Order::is_its_fact(it.0)).map(fact).collect();
     facts.sort_unstable_by(|a, b| order(&a.name).cmp(&order(&b.name)));
     FactSet { owner, title: title.into(), facts }
 }

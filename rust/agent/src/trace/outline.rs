@@ -5,7 +5,7 @@ use goap_planner::embed::{Change, Context, Owner, Position, Simulation, Snapshot
 use super::facts::{shorten, show};
 use super::goals::goal_names;
 use super::{Fact, Mark, Outline, SearchStatus, Sketch, StepOutline};
-use crate::behavior::BehaviorSet;
+use crate::behavior::{BehaviorSet, Order};
 use crate::explain::describe_step;
 use crate::host::Whereabouts;
 use crate::ids::AgentId;
@@ -69,10 +69,12 @@ pub(super) fn outline(
             step.action = action.name.to_string();
             step.requires = action.requires.iter().map(|it| it.text.to_string()).collect();
             step.requires.extend((1..=action.lambdas).map(|n| format!("lambda {n}")));
+            let crew_size = behaviors.actions[slot].rules.crew_size;
+            step.requires.extend((crew_size > 1).then(|| format!("a crew of {crew_size}")));
             if at >= first {
                 let context = Context::step(slot, target, distance);
                 let changes = state.effects(&action.effects, context, host);
-                let changes = changes.iter().flatten();
+                let changes = changes.iter().flatten().filter(|it| !Order::is_its_fact(it.name));
                 step.predicts = changes.map(|change| prediction(snapshot, change)).collect();
                 _ = state.apply(slot, action, target, distance, host);
             }
@@ -80,7 +82,8 @@ pub(super) fn outline(
         });
         steps.collect()
     });
-    let conditions = goal.rules.iter().flat_map(|rules| &rules.goal.conditions);
+    let rules = goal.rules.iter().filter(|_| behaviors.order_goal() != Some(index));
+    let conditions = rules.flat_map(|rules| &rules.goal.conditions);
     Outline {
         goal: goal_names(behaviors).swap_remove(index),
         conditions: conditions.map(|condition| condition.text.to_string()).collect(),

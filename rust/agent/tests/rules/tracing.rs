@@ -253,3 +253,18 @@ fn two_viewers_of_one_agent_each_get_every_entry() {
     frames(2);
     assert_eq!((entries().len(), other(Request::Look).len()), (1, 0));
 }
+
+#[test]
+fn an_order_for_a_crew_is_traced_without_its_own_facts_and_replays() {
+    begin();
+    let (ann, frame) = (agent("Ann"), object("Frame", "frames", 50.0));
+    let raise = ann.action("Raise", "target.up = n").locals("n = 1").walks_to("frames").crew(2);
+    watch(ann);
+    ann.order(raise, frame);
+    frames(2);
+    let entries = entries();
+    let entry = entries.iter().find(|it| it.problem.is_some()).unwrap();
+    assert_eq!((entry.heading.title.as_str(), replays(entry)), ("The order to Raise: Raise", true));
+    assert_eq!(plan(entry).steps[0].requires, ["a crew of 2"]);
+    assert!(!serde_json::to_string(&(&entry.moment, present())).unwrap().contains("_order"));
+}

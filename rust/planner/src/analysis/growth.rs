@@ -60,9 +60,8 @@ fn guard(outlook: Outlook<'_>, op: &Op, word: usize) -> (f64, f64) {
     (least, most)
 }
 
-/// Adds a write to what may have happened to a member, and says whether that is news.
-pub fn drift(drift: &mut Drift, write: &Write, operand: &Range) -> bool {
-    let before = drift.clone();
+/// Adds a write to what may have happened to a member.
+pub fn drift(drift: &mut Drift, write: &Write, operand: &Range) {
     let (may_add, may_take) = (operand.high > 0.0, operand.low < 0.0);
     let (rises, falls) = match write.assign {
         Assign::Set => {
@@ -77,5 +76,4 @@ pub fn drift(drift: &mut Drift, write: &Write, operand: &Range) -> bool {
     };
     drift.may_rise |= rises;
     drift.may_fall |= falls;
-    *drift != before
 }

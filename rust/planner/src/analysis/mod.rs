@@ -28,6 +28,9 @@ pub struct Analysis {
     /// Which ops may run, and what stops the others.
     pub evidence: Evidence,
     pub pairs: Pairs,
+    /// Whether it works out on which of its targets an op may raise a number. That takes a pass over
+    /// the group in every round, and shows that felling trees gives no ore.
+    pub is_fine: bool,
     growths: Vec<u32>,
     next: usize,
     /// How many ops in a row have changed nothing.
@@ -35,8 +38,10 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn begin(&mut self, scene: Scene<'_>, store: &Store, start: &[u64]) {
+    pub fn begin(&mut self, scene: Scene<'_>, store: &Store, start: &[u64], is_fine: bool) {
         let (layout, bounds) = (&scene.task.layout, &mut self.bounds);
+        self.is_fine = is_fine;
+        bounds.risers.clear();
         bounds.on.clear();
         bounds.on.extend(&start[..layout.flag_words]);
         bounds.off.clear();
@@ -145,17 +150,39 @@ impl Analysis {
                         grew |= self.widen(word, &Range::ANYTHING);
                     }
                     if let Some(index) = member.index {
-                        grew |= growth::drift(
-                            &mut self.bounds.members[index as usize],
-                            write,
-                            &operand,
-                        );
+                        let mut drift = self.bounds.members[index as usize].clone();
+                        growth::drift(&mut drift, write, &operand);
+                        let is_on_members =
+                            matches!((&member.holder, &op.aim), (Code::Target, Aim::Group(_)));
+                        if self.is_fine
+                            && is_on_members
+                            && drift.may_rise
+                            && !self.bounds.members[index as usize].may_rise
+                        {
+                            drift.may_rise = false;
+                            grew |= self.raise_on_targets(scene, store, op, index);
+                        }
+                        grew |= drift != self.bounds.members[index as usize];
+                        self.bounds.members[index as usize] = drift;
                     }
                 }
                 Place::Unread(_) => {}
             }
         }
         grew
+    }
+
+    /// Lets a member rise on each target that the op may have, and says whether that is news.
+    fn raise_on_targets(&mut self, scene: Scene<'_>, store: &Store, op: &Op, member: u32) -> bool {
+        let outlook = self.outlook(scene, store);
+        let is_new = |id: &&ObjectId| {
+            !self.bounds.risers.contains(&(**id, member))
+                && obstacle(outlook, op, Some(&Value::Object(**id))).is_none()
+        };
+        let new: Vec<_> =
+            candidates(scene, op).iter().filter(is_new).map(|&id| (id, member)).collect();
+        self.bounds.risers.extend(&new);
+        !new.is_empty()
     }
 
     fn widen(&mut self, word: usize, result: &Range) -> bool {

@@ -1,5 +1,6 @@
 //! Evaluates compiled expressions over ranges, so that the result covers many states at once.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::range::{Others, Range};
@@ -27,6 +28,8 @@ pub struct Bounds {
     /// By word.
     pub slots: Vec<Range>,
     pub members: Vec<Drift>,
+    /// The members that may rise on single objects, beside what their drift says of all.
+    pub risers: FxHashSet<(ObjectId, u32)>,
 }
 
 impl Bounds {
@@ -173,9 +176,10 @@ impl<'a> Outlook<'a> {
             (Some(index), Some(bounds)) => {
                 let drift = &bounds.members[index as usize];
                 let mut range = first.join(&drift.set);
-                if range.has_numbers() && (drift.may_fall || drift.may_rise) {
+                let may_rise = drift.may_rise || bounds.risers.contains(&(id, index));
+                if range.has_numbers() && (drift.may_fall || may_rise) {
                     range.low = if drift.may_fall { f64::NEG_INFINITY } else { range.low };
-                    range.high = if drift.may_rise { f64::INFINITY } else { range.high };
+                    range.high = if may_rise { f64::INFINITY } else { range.high };
                     range.whole = false;
                 }
                 range

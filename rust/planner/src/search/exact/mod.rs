@@ -2,7 +2,7 @@
 //!
 //! Most searches in a game end within microseconds, so it starts with what is cheapest and brings in
 //! more as the problem proves hard: first an analysis that may show the goal to be unreachable, then
-//! a second lane with a stronger heuristic, then a finer analysis. This file holds that order.
+//! a second lane with a stronger heuristic, then finer analyses. This file holds that order.
 
 mod backward;
 mod best;
@@ -282,6 +282,12 @@ impl Exact {
                         Box::<LmCut>::default(),
                     );
                 }
+                let task = scene.task;
+                let changes_targets = !task.groups.is_empty() && !task.layout.members.is_empty();
+                if changes_targets && self.best.bound.is_infinite() && !task.goal.allow_partial {
+                    self.analysis.begin(scene, &expander.store, &expander.start, true);
+                    self.phase = Phase::Analyse(None);
+                }
             }
             Escalation::Pairs => {
                 self.escalation.1 = u64::MAX;
@@ -296,7 +302,7 @@ impl Exact {
     }
 
     fn begin_analysis(&mut self, scene: Scene<'_>, end: Option<End>) {
-        self.analysis.begin(scene, &self.expander.store, &self.expander.start);
+        self.analysis.begin(scene, &self.expander.store, &self.expander.start, false);
         self.phase = Phase::Analyse(end);
     }
 
@@ -305,13 +311,19 @@ impl Exact {
         if !self.analysis.advance(scene, &expander.store, &expander.enabled) {
             return Turn::Going;
         }
-        (self.phase, self.escalation) =
-            (Phase::Forward, (Escalation::SecondLane, allowed(BEFORE_SECOND_LANE, scene)));
+        self.phase = Phase::Forward;
+        if !self.analysis.is_fine {
+            self.escalation = (Escalation::SecondLane, allowed(BEFORE_SECOND_LANE, scene));
+        }
         let outlook = self.analysis.outlook(scene, &expander.store);
         if !scene.task.checks.all.iter().all(|check| outlook.may_hold(&check.code)) {
             return Turn::Stopped(End::Unreachable);
         }
-        if end.is_none() && options.algorithm == Algorithm::Backward && self.fallback.is_none() {
+        if end.is_none()
+            && !self.analysis.is_fine
+            && options.algorithm == Algorithm::Backward
+            && self.fallback.is_none()
+        {
             self.backward.begin(scene.task, expander, &mut self.analysis);
             self.phase = Phase::Backward;
         }

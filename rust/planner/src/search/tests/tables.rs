@@ -287,3 +287,29 @@ fn plans_over_tables_agree_with_an_independent_dijkstra() {
     }
     assert!(found * 10 > seeds, "{found}");
 }
+
+#[test]
+fn no_plan_is_proven_where_the_one_item_that_is_wanted_has_run_out() {
+    let n = "min(target.n, 4)";
+    let actions = [
+        at(
+            "stacks",
+            action("Gather", "target.yields > 0", "target.n += target.yields; target.yields = 0"),
+        ),
+        at(
+            "stacks",
+            action("Take", "target.n > 0", &format!("target.n -= {n}; bag[target.kind] += {n}")),
+        ),
+        at("benches", action("Craft", "bag >= target.needs", "bag -= target.needs; made += 1")),
+    ];
+    let mut setup = Setup::new("made > 0", actions).fact("bag", table(&[]));
+    setup.options.max_expansions = 20_000;
+    setup.add("benches", "Furnace", (0.0, 0.0), &[("needs", table(&[("log", 1.0), ("ore", 1.0)]))]);
+    for index in 0..20 {
+        let (kind, yields) = if index == 0 { ("ore", 0.0) } else { ("log", 6.0) };
+        let facts = [("kind", kind.into()), ("n", 0.0.into()), ("yields", yields.into())];
+        setup.add("stacks", kind, (index as f32, 5.0), &facts);
+    }
+    let outcome = setup.solve();
+    assert!(outcome.status == Status::NoPlan && outcome.expansions < 2000, "{outcome:?}");
+}
