@@ -24,9 +24,13 @@ package scope="":
 manual:
     @{{ xtask }} manual
 
-# Build the libraries of other platforms and test those that can be emulated, or one: windows, linux.arm64, macos, android, ios
+# Build the libraries of other platforms and test those that can be emulated, or one: windows, linux.arm64, macos, android, ios, web
 cross filter="":
     @{{ xtask }} cross {{ filter }}
+
+# Export the Mailroom for the web and play it in headless Chromium. The first run builds Godot
+web:
+    @{{ xtask }} web
 
 # Write the addon's third-party notices afresh, after a change of dependencies
 notices:

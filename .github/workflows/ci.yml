@@ -48,7 +48,7 @@ jobs:
     name: Build on ${{ matrix.os }}
     strategy:
       matrix:
-        # The `package` job builds the libraries for Linux x86_64 and Android.
+        # The `package` job builds the libraries for Linux x86_64, Android and the web.
         os: [ubuntu-24.04-arm, windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
@@ -70,7 +70,7 @@ jobs:
     name: One zip for all platforms
     needs: [test, library]
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile default --no-self-update
@@ -83,6 +83,10 @@ jobs:
       - run: cargo install just --locked
       # The runner has an NDK, which ANDROID_NDK_HOME names.
       - run: just cross android
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: just cross web
       - run: just package here
       # An artifact is itself a zip, so this one is filled with the package's contents.
       - run: unzip dist/*.zip -d unpacked

@@ -30,9 +30,11 @@ func _physics_process(delta: float) -> void:
 		finish("out of time")
 
 
-## Whether there is no display and the demo is the main scene, not a part of a test.
+## Whether the demo is the main scene, not a part of a test, and either there is no display or it
+## was exported with the feature `self_check`.
 func is_running() -> bool:
-	return DisplayServer.get_name() == "headless" and owner == get_tree().current_scene
+	var is_wanted := DisplayServer.get_name() == "headless" or OS.has_feature("self_check")
+	return is_wanted and owner == get_tree().current_scene
 
 
 ## Fails the check unless [param holds], which it returns. [param claim] says what should be true.

@@ -87,5 +87,8 @@ func _judge(batch: Batch) -> void:
 		_check.expect(false, fault)
 	var stats := GoapServer.get_stats()
 	print("%d of %d searches ran on worker threads" % [stats.searches_on_workers, stats.searches])
-	_check.expect(stats.searches_on_workers >= Batch.size(), "the plans come from worker threads")
+	if OS.has_feature("threads"):
+		_check.expect(stats.searches_on_workers >= Batch.size(), "worker threads make the plans")
+	else:
+		_check.expect(GoapServer.worker_threads == 0, "no worker thread is asked for")
 	_check.finish("sorted %d of %d" % [_room.returned_count(), Batch.size()])

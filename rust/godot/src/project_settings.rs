@@ -50,8 +50,11 @@ pub fn read() -> Settings {
     }
 }
 
-/// Below 0, one for each core that the game's own thread leaves.
+/// Below 0, one for each core that the game's own thread leaves. The web library has none.
 pub fn threads(count: i64) -> usize {
+    if cfg!(target_family = "wasm") {
+        return 0;
+    }
     usize::try_from(count.min(MOST_THREADS)).unwrap_or_else(|_| {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         (cores - 1).clamp(1, MOST_AUTOMATIC_THREADS)

@@ -110,6 +110,7 @@ fn problems(parts: &[Linkage], platform: Platform, symbol: &str) -> Vec<String> 
         Platform::Macos => (BinaryFormat::MachO, &[Aarch64, X86_64], APPLE_SYSTEM),
         Platform::AndroidArm64 => (BinaryFormat::Elf, &[Aarch64], ANDROID_SYSTEM),
         Platform::Ios => (BinaryFormat::MachO, &[Aarch64], APPLE_SYSTEM),
+        Platform::Web => (BinaryFormat::Wasm, &[Architecture::Wasm32], &[]),
     };
     let symbol =
         if format == BinaryFormat::MachO { format!("_{symbol}") } else { symbol.to_owned() };

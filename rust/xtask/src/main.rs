@@ -6,6 +6,7 @@ mod archive;
 mod binary;
 mod cache;
 mod conda;
+mod emscripten;
 mod godot;
 mod layout;
 mod library;
@@ -51,6 +52,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         "test" => recipes::test::run(word(1), word(2)),
         "test-godot" => recipes::test::run_gdscript(word(1)),
         "uids" => godot::Project::open(library::Build::Any)?.import(),
+        "web" => recipes::web::run(),
         other => bail!("no recipe \"{other}\"; `just --list` names them"),
     }
 }

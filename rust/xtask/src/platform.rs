@@ -15,16 +15,19 @@ pub enum Platform {
     Macos,
     AndroidArm64,
     Ios,
+    /// For a game that is exported without threads.
+    Web,
 }
 
 impl Platform {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::LinuxX86_64,
         Self::LinuxArm64,
         Self::WindowsX86_64,
         Self::Macos,
         Self::AndroidArm64,
         Self::Ios,
+        Self::Web,
     ];
 
     pub fn host() -> Result<Self> {
@@ -46,6 +49,7 @@ impl Platform {
             Self::Macos => "macos",
             Self::AndroidArm64 => "android.arm64",
             Self::Ios => "ios.arm64",
+            Self::Web => "web.wasm32.nothreads",
         }
     }
 
@@ -58,6 +62,7 @@ impl Platform {
             Self::Macos => &["aarch64-apple-darwin", "x86_64-apple-darwin"],
             Self::AndroidArm64 => &["aarch64-linux-android"],
             Self::Ios => &["aarch64-apple-ios"],
+            Self::Web => &["wasm32-unknown-emscripten"],
         }
     }
 
@@ -67,6 +72,7 @@ impl Platform {
             Self::LinuxX86_64 | Self::LinuxArm64 | Self::AndroidArm64 => "libgoap_godot.so",
             Self::WindowsX86_64 => "goap_godot.dll",
             Self::Macos | Self::Ios => "libgoap_godot.dylib",
+            Self::Web => "goap_godot.wasm",
         }
     }
 

@@ -47,6 +47,13 @@ pub fn on_path(program: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(&file)).find(|path| path.is_file())
 }
 
+/// Has a command look for programs in `folders` first.
+pub fn prefer_programs(command: &mut Command, folders: Vec<PathBuf>) -> Result<()> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    command.env("PATH", env::join_paths(folders.into_iter().chain(env::split_paths(&path)))?);
+    Ok(())
+}
+
 /// Runs a command on this terminal, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| cannot_start(command))?;

@@ -1,6 +1,5 @@
 //! Builds the library for other platforms than this one.
 
-use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::platform::Platform;
-use crate::{apt, binary, cache, conda, layout, process, zig};
+use crate::{apt, binary, cache, conda, emscripten, layout, process, zig};
 
 pub const MINGW: &str = "x86_64-w64-mingw32-gcc";
 /// Godot's own oldest Android.
@@ -24,11 +23,16 @@ const CONDA_RUST: &[&str] = &[
     "rust-std-x86_64-apple-darwin=1.94.0",
     "rust-std-x86_64-unknown-linux-gnu=1.94.0",
 ];
+/// Godot for the web has no exceptions of either kind, and brings the C library itself. These flags
+/// are unstable, so the web is always built with `CONDA_RUST`.
+const WEB_FLAGS: &str = "-Zemscripten-wasm-eh=false -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
+                         -Zlink-native-libraries=no -Zdefault-visibility=hidden";
 
 /// Installs what it can of the tools for `platform`. The error says what this machine lacks.
 pub fn prepare(platform: Platform) -> Result<()> {
     match (Platform::host()?, platform) {
         (Platform::Macos, Platform::Macos | Platform::Ios) => {}
+        (_, Platform::Web) => return emscripten::programs().map(drop),
         (_, Platform::Ios) => bail!("it is built on macOS"),
         (Platform::LinuxX86_64, Platform::WindowsX86_64) => {
             apt::ensure(&[MINGW], &["gcc-mingw-w64-x86-64-win32"])?;
@@ -73,17 +77,21 @@ pub fn cargo(platform: Platform, target: &str, arguments: &str) -> Result<Comman
         Platform::AndroidArm64 => _ = cargo.env(linker, android_linker()?),
         _ => {}
     }
-    if has_target(target)? {
+    if platform != Platform::Web && has_target(target)? {
         return Ok(cargo);
     }
 
-    let path = env::var_os("PATH").unwrap_or_default();
-    let programs = conda::environment("rust", CONDA_RUST)?;
-    cargo.env("PATH", env::join_paths([programs].into_iter().chain(env::split_paths(&path)))?);
+    let mut programs = vec![conda::environment("rust", CONDA_RUST)?];
+    if platform == Platform::Web {
+        programs.push(emscripten::programs()?);
+        cargo.env("CARGO_TARGET_WASM32_UNKNOWN_EMSCRIPTEN_RUSTFLAGS", WEB_FLAGS);
+        cargo.arg("--features=godot/experimental-wasm,godot/experimental-wasm-nothreads");
+    }
+    process::prefer_programs(&mut cargo, programs)?;
     // `cargo run` points this at the other compiler's libraries.
     cargo.env_remove("LD_LIBRARY_PATH");
-    if platform == Platform::WindowsX86_64 {
-        // conda-forge has no standard library for MinGW, only its source.
+    if matches!(platform, Platform::WindowsX86_64 | Platform::Web) {
+        // conda-forge has no standard library for these, only its source.
         cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std=std,panic_unwind");
     }
     Ok(cargo)
@@ -104,6 +112,8 @@ fn link_arguments(platform: Platform) -> Result<Vec<String>> {
             format!("-Clink-args=-adhoc_codesign -install_name {install_name}"),
             format!("-Lnative={}", apple_stubs()?.display()),
         ],
+        // Above -O1, Emscripten asks for a newer Binaryen than conda-forge gives it.
+        Platform::Web => vec!["-Clink-args=-sSIDE_MODULE=2 -O1".into()],
         _ => Vec::new(),
     })
 }

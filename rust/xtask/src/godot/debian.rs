@@ -57,8 +57,35 @@ fn unpack(prefix: &Path, options: &[&str], packages: &[&str]) -> Result<()> {
     Ok(fs::remove_dir_all(work)?)
 }
 
-/// Fetches the packages and all that they depend on, with an apt state of their own.
+/// Fetches the packages and all that they depend on.
 fn download(work: &Path, options: &[&str], packages: &[&str]) -> Result<Vec<PathBuf>> {
+    let apt_get = private_apt(work, "deb", &[SUITE], options)?;
+    let fetch = ["install", "--yes", "--download-only", "--no-install-recommends"];
+    process::run(apt_get().args(fetch).args(packages))?;
+
+    let mut files = layout::entries(&work.join("cache/archives"))?;
+    files.retain(|path| layout::has_extension(path, "deb"));
+    Ok(files)
+}
+
+/// Fetches the upstream archive of each source package. `NAME/trixie` takes Debian 13's.
+pub fn download_sources(work: &Path, packages: &[&str]) -> Result<Vec<PathBuf>> {
+    let apt_get = private_apt(work, "deb-src", &[SUITE, "trixie"], &[])?;
+    let fetch = ["source", "--download-only", "--tar-only"];
+    process::run(apt_get().current_dir(work).args(fetch).args(packages))?;
+
+    let mut files = layout::entries(work)?;
+    files.retain(|path| layout::name(path).contains(".orig.tar."));
+    Ok(files)
+}
+
+/// Makes `apt-get` commands that have a state of their own in `work`, with fresh lists of `kind`.
+fn private_apt(
+    work: &Path,
+    kind: &str,
+    suites: &[&str],
+    options: &[&str],
+) -> Result<impl Fn() -> Command> {
     let mut targets = Command::new("apt-get");
     targets.args(["indextargets", "--no-release-info", "--format", "$(REPO_URI)"]);
     let sources = process::output(&mut targets)?;
@@ -68,11 +95,11 @@ fn download(work: &Path, options: &[&str], packages: &[&str]) -> Result<Vec<Path
         fs::create_dir_all(work.join(folder))?;
     }
     layout::write(&work.join("status"), "")?;
-    let source = format!("deb [signed-by={KEYRING}] {mirror} {SUITE} main\n");
-    layout::write(&work.join("sources.list"), source)?;
+    let source = |suite| format!("{kind} [signed-by={KEYRING}] {mirror} {suite} main\n");
+    layout::write(&work.join("sources.list"), suites.iter().map(source).collect::<String>())?;
 
     let user = process::output(Command::new("id").arg("-un"))?;
-    let apt_get = || {
+    let apt_get = move || {
         let mut command = Command::new("apt-get");
         command.arg("-qq").args(options).arg(format!("-oAPT::Sandbox::User={}", user.trim()));
         for (option, path) in [
@@ -89,12 +116,7 @@ fn download(work: &Path, options: &[&str], packages: &[&str]) -> Result<Vec<Path
         command
     };
     process::run(apt_get().arg("update"))?;
-    let fetch = ["install", "--yes", "--download-only", "--no-install-recommends"];
-    process::run(apt_get().args(fetch).args(packages))?;
-
-    let mut files = layout::entries(&work.join("cache/archives"))?;
-    files.retain(|path| layout::has_extension(path, "deb"));
-    Ok(files)
+    Ok(apt_get)
 }
 
 /// The main archive among apt's sources. Cloud images reach it through a list of mirrors.

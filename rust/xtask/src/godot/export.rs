@@ -27,27 +27,27 @@ impl Export {
             Platform::LinuxArm64 => ("Linux", "arm64", "game", "game"),
             Platform::WindowsX86_64 => ("Windows Desktop", "x86_64", "game.exe", "game.exe"),
             Platform::Macos => ("macOS", "universal", "game.app", "game.app/Contents/MacOS/game"),
-            Platform::AndroidArm64 | Platform::Ios => unreachable!("no recipe runs on a phone"),
+            other => unreachable!("no recipe runs on {other:?}"),
         };
         let template = project.release_template()?.to_string_lossy().replace('\\', "/");
-        let preset = format!(
-            "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\n\
-         export_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n{options}\n\
-         [preset.0.options]\ncustom_template/release=\"{template}\"\n\
-         binary_format/architecture=\"{architecture}\"\napplication/modify_resources=false\n\
-         application/bundle_identifier=\"test.goap.game\"\n\
-         codesign/entitlements/disable_library_validation=true\n"
+        let platform_options = format!(
+            "custom_template/release=\"{template}\"\n\
+             binary_format/architecture=\"{architecture}\"\napplication/modify_resources=false\n\
+             application/bundle_identifier=\"test.goap.game\"\n\
+             codesign/entitlements/disable_library_validation=true\n"
         );
-
-        let settings = project.folder().join("project.godot");
-        layout::write(&settings, layout::read(&settings)? + SETTINGS)?;
-        layout::write(&project.folder().join("export_presets.cfg"), preset)?;
-        project.import()?;
-
-        let mut export = project.headless();
-        export.args(["--export-release", "game"]).arg(output.join(exported));
-        run(&mut export, EXPORT_LIMIT, Echo::OnFailure).context("exporting")?;
+        export(project, platform, options, &platform_options, &output.join(exported))?;
         Ok(Self { program: output.join(program) })
+    }
+
+    /// The same for the web, without threads. The page is `index.html`.
+    pub fn for_web(project: &Project, template: &Path, output: &Path, options: &str) -> Result<()> {
+        let platform_options = format!(
+            "custom_template/release=\"{}\"\n\
+             variant/extensions_support=true\nvariant/thread_support=false\n",
+            template.display()
+        );
+        export(project, "Web", options, &platform_options, &output.join("index.html"))
     }
 
     pub fn program(&self) -> &Path {
@@ -62,4 +62,26 @@ impl Export {
         use_home(&mut game, "main");
         game
     }
+}
+
+fn export(
+    project: &Project,
+    platform: &str,
+    options: &str,
+    platform_options: &str,
+    file: &Path,
+) -> Result<()> {
+    let preset = format!(
+        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\n\
+         export_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n{options}\n\
+         [preset.0.options]\n{platform_options}"
+    );
+    let settings = project.folder().join("project.godot");
+    layout::write(&settings, layout::read(&settings)? + SETTINGS)?;
+    layout::write(&project.folder().join("export_presets.cfg"), preset)?;
+    project.import()?;
+
+    let mut export = project.headless();
+    export.args(["--export-release", "game"]).arg(file);
+    run(&mut export, EXPORT_LIMIT, Echo::OnFailure).context("exporting").map(drop)
 }

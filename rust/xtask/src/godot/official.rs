@@ -42,7 +42,7 @@ impl Release {
             // The console wrapper passes the editor's output on.
             Platform::WindowsX86_64 => ("win64.exe", format!("{stem}_win64_console.exe")),
             Platform::Macos => ("macos.universal", "Godot.app/Contents/MacOS/Godot".to_owned()),
-            Platform::AndroidArm64 | Platform::Ios => unreachable!("no recipe runs on a phone"),
+            other => unreachable!("no recipe runs on {other:?}"),
         };
         let folder = cache::ensure_in(&self.cache, &format!("godot-{}", self.tag), |folder| {
             let zip = self.download(&format!("{stem}_{suffix}.zip"), folder)?;
@@ -61,7 +61,7 @@ impl Release {
             Platform::LinuxArm64 => "linux_release.arm64",
             Platform::WindowsX86_64 => "windows_release_x86_64.exe",
             Platform::Macos => "macos.zip",
-            Platform::AndroidArm64 | Platform::Ios => unreachable!("no recipe runs on a phone"),
+            other => unreachable!("no recipe runs on {other:?}"),
         };
         let folder = cache::ensure_in(&self.cache, &format!("template-{}", self.tag), |folder| {
             let zip =

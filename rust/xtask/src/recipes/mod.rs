@@ -9,3 +9,4 @@ pub mod notices;
 pub mod outside;
 pub mod package;
 pub mod test;
+pub mod web;
