@@ -139,11 +139,12 @@ func _find_tip() -> Vector2:
 	if flat and flat.is_visible_in_tree():
 		var above := Vector2.UP * (height if height >= 0.0 else 48.0)
 		return flat.get_canvas_transform() * (flat.get_global_transform().origin + above)
-	var solid := _agent.actor as Node3D
-	var camera := get_viewport().get_camera_3d()
-	if solid and camera and solid.is_visible_in_tree():
-		var point := solid.global_position + Vector3.UP * (height if height >= 0.0 else 2.0)
-		if not camera.is_position_behind(point):
+	# No 3D class is named as a type, since a 2D game's export template may have none.
+	var solid: Node = _agent.actor
+	if solid and solid.is_class("Node3D") and solid.is_visible_in_tree():
+		var camera: Node = get_viewport().call(&"get_camera_3d")
+		var point: Vector3 = solid.global_position + Vector3.UP * (height if height >= 0.0 else 2.0)
+		if camera and not camera.is_position_behind(point):
 			return camera.unproject_position(point)
 	return Vector2.INF
 

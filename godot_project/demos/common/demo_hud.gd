@@ -46,15 +46,17 @@ func _init() -> void:
 	_root.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	_root.set_anchors_preset(Control.PRESET_FULL_RECT)
 	add_child(_root)
-	var overlay := GoapOverlay.new()
-	# A key that is set works in a release export too.
-	overlay.toggle_key = KEY_F3
-	add_child(overlay)
+	# An export template may lack what the overlay needs.
+	if ClassDB.class_exists(&"Node3D") and ClassDB.class_exists(&"Tree"):
+		var overlay: Node = load("res://addons/goap/debug/goap_overlay.gd").new()
+		# A key that is set works in a release export too.
+		overlay.toggle_key = KEY_F3
+		add_child(overlay)
+		_hint.text = "   F3 inspects an agent"
 
 	_title.add_theme_font_override("font", DemoLook.bold_font())
 	_title.add_theme_font_size_override("font_size", 22)
 	_title.add_theme_color_override("font_color", DemoLook.GOLD)
-	_hint.text = "   F3 inspects an agent"
 	_top = _add_bar(Control.PRESET_TOP_WIDE, [_title, _hint, _status])
 	_bottom = _add_bar(Control.PRESET_BOTTOM_WIDE, [_help])
 	for filler: Label in [_hint, _help]:
