@@ -46,7 +46,9 @@ pub fn check(platform: Platform) -> Result<()> {
     ensure!(problems.is_empty(), "{name} is not fit to ship: it {}", problems.join("; it "));
     for part in &parts {
         let glibc = part.glibc().map(|version| format!(" (glibc {version})")).unwrap_or_default();
-        println!("{name} exports {symbol} and needs {}{glibc}", part.libraries.join(", "));
+        let libraries = part.libraries.join(", ");
+        let libraries = if libraries.is_empty() { "no library" } else { &libraries };
+        println!("{name} exports {symbol} and needs {libraries}{glibc}");
     }
     Ok(())
 }
