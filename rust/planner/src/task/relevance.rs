@@ -242,15 +242,17 @@ fn reads_place(node: &Node) -> bool {
     node.dependencies().any(|it| matches!(it, Dependency::Here | Dependency::Distance))
 }
 
-/// Whether the cost is `distance / speed` plus something that does not depend on the place. The
-/// default cost at an action's own speed counts too, or a limp would make every errand near the way
-/// matter to every goal.
+/// Whether the cost is `distance / speed` plus something that does not depend on the place. An
+/// action's own speed counts as `speed`, or a limp would make every errand near the way matter to
+/// every goal.
 fn walks_at_usual_rate(action: &Action) -> bool {
-    fn is_usual(node: &Node) -> bool {
+    fn is_usual(node: &Node, has_own_speed: bool) -> bool {
         let Node::Binary(operator, sides) = node else { return false };
-        let is_sum = |side: usize| is_usual(&sides[side]) && !reads_place(&sides[1 - side]);
-        *operator == Operator::Divide && **sides == [Node::Distance, Node::Speed]
+        let is_speed = sides[1] == Node::Speed || has_own_speed && !reads_place(&sides[1]);
+        let is_sum =
+            |side: usize| is_usual(&sides[side], has_own_speed) && !reads_place(&sides[1 - side]);
+        *operator == Operator::Divide && sides[0] == Node::Distance && is_speed
             || *operator == Operator::Add && (0..2).any(is_sum)
     }
-    action.has_default_cost() || action.cost.as_ref().is_some_and(|cost| is_usual(&cost.root))
+    action.cost.as_ref().is_none_or(|cost| is_usual(&cost.root, action.speed_from.is_some()))
 }

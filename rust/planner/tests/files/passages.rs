@@ -40,3 +40,17 @@ fn every_exact_algorithm_weighs_opening_against_going_round_and_so_does_an_expor
         }
     }
 }
+
+#[test]
+fn a_door_that_an_agent_with_beliefs_has_not_noticed_is_open_in_an_export_too() {
+    let text =
+        exported(&house(7)).replace(r#""name": "Door","#, r#""name": "Door", "unnoticed": true,"#);
+    let mut decision = Decision::read(text.as_bytes()).unwrap();
+    let cost = |it: &Decision| {
+        let file = Decision::read(exported(it).as_bytes()).unwrap();
+        [it, &file].map(|it| search(it, &mut Replay::new(it)).cost)
+    };
+    assert_eq!(cost(&decision), [9.0; 2]);
+    std::sync::Arc::make_mut(&mut decision.snapshot).objects.believe(Default::default());
+    assert_eq!(cost(&decision), [4.0; 2]);
+}

@@ -137,3 +137,16 @@ fn local_values_and_numbers_from_facts_survive_a_file_and_raise_its_format() {
     let error = Decision::read(text.replace("= n - 1", "= haste").as_bytes()).unwrap_err();
     assert_eq!(error.path, "actions[0].local_values[1]");
 }
+
+#[test]
+fn a_walk_at_its_own_speed_does_not_make_every_errand_matter() {
+    let text = crate::file(
+        r#""here": [0, 0], "objects": [{"name": "Post", "position": [9, 0], "groups": ["posts"]}],
+        "actions": [{"name": "guard", "target_group": "posts", "walks": true, "effects": ["safe = true"]},
+            {"name": "stroll", "target_group": "posts", "walks": true, "effects": ["bored = false"],
+             "speed_from": "2", "cost": "distance / speed + 30 * random()"}],
+        "goal": ["safe"]"#,
+    );
+    let decision = Decision::read(text.as_bytes()).unwrap();
+    assert_eq!(Task::compile(&decision.actions, &decision.goal).relevant_actions(), [0]);
+}

@@ -40,8 +40,14 @@ pub fn export(
     let initial = snapshot.initial.iter().filter(|(key, _)| initial.contains(key));
     // Of two values for one key, the first counts.
     let initial = initial.rev().map(|(key, value)| (key.to_string(), cast.value(value)));
+    let passages = actions.iter().find(|it| it.walks).map_or(&[][..], |it| &it.passages);
     let groups = groups.iter().map(|&group| {
-        let members = snapshot.groups.members(Name::new(group));
+        let name = Name::new(group);
+        // A file has no beliefs, so a door that the agent takes to be open is no passage in it.
+        let members = match passages.iter().any(|it| it.group == name) {
+            true => snapshot.passages(name).collect(),
+            false => snapshot.groups.members(name).to_vec(),
+        };
         (group, members.iter().map(|&id| cast.name(id).into()).collect())
     });
     let entries = actions.iter().enumerate().map(|(index, it)| action(index, it, &cast, &answers));
@@ -60,7 +66,6 @@ pub fn export(
         let serial = snapshot.objects.get(id).and_then(|it| seed(it.serial));
         Record(ObjectEntry { age, serial, ..object(id, &cast) })
     });
-    let passages = actions.iter().find(|it| it.walks).map_or(&[][..], |it| &it.passages);
     let file = File {
         schema: None,
         format: Whole(1),
