@@ -60,3 +60,12 @@ fn a_decision_exported_by_the_first_release_gives_the_same_plan() {
     );
     assert!(result["expansions"].is_u64() && result["micros"].is_number(), "{result}");
 }
+
+/// Without the file's passages the gate would stay shut.
+#[test]
+fn a_decision_exported_by_the_second_release_gives_the_same_plan() {
+    let file = include_str!("../../../../godot_project/tests/released/0.2.0/problem.json");
+    let result = plan(file, "--json").json();
+    assert_eq!(result["plan"], json!(["Open", "Take", "Raise"]));
+    assert_eq!(result["assumptions"], json!([]));
+}
