@@ -11,7 +11,9 @@ const Pacer := preload("res://demos/colony/pacer.gd")
 const Settlement := preload("res://demos/colony/settlement.gd")
 
 const MAPS: Dictionary[int, Vector2i] = {20: Vector2i(1, 1), 200: Vector2i(5, 2)}
-const MOST_SECONDS := 1200
+const MOST_SECONDS := 1200.0
+## Ours is stopped when it has had this many times the job giver's time.
+const MOST_RATIO := 1.25
 const SOURCES: Dictionary[String, String] = {
 	"ours, as data": "demos/colony/work.tscn",
 	"ours, as script": "demos/colony/settlement.gd",
@@ -29,17 +31,17 @@ func _ready() -> void:
 		print("\n== %d colonists" % colonists)
 		var giver := JobGiver.new(Map.SIZE * MAPS[colonists])
 		add_child(giver)
-		var theirs := await _run("job giver", giver, giver.sites)
+		var theirs := await _run("job giver", giver, giver.sites, MOST_SECONDS)
 		var settlement := Settlement.new(Map.SIZE * MAPS[colonists])
 		add_child(settlement)
 		settlement.found()
 		var sites := settlement.members("sites")
 		settlement.built.connect(func(site: Node2D, _area: Rect2i) -> void: sites.erase(site))
-		var ours := await _run("ours", settlement, sites)
+		var ours := await _run("ours", settlement, sites, theirs.seconds * MOST_RATIO)
 		var verdict := "ok" if ours.seconds <= theirs.seconds else "MISSED"
-		print(
-			"time to finish / the job giver's: %.2f %s" % [ours.seconds / theirs.seconds, verdict]
-		)
+		var ratio := "%.2f" % (ours.seconds / theirs.seconds)
+		ratio = ratio if sites.is_empty() else "more than " + ratio
+		print("time to finish / the job giver's: %s %s" % [ratio, verdict])
 		print("mean frame / the job giver's: %.2f" % (ours.mean / theirs.mean))
 		is_later = is_later or verdict != "ok"
 	print("\n== lines, without blanks and comments")
@@ -49,12 +51,12 @@ func _ready() -> void:
 
 
 ## [param sites] empties as they are built.
-func _run(title: String, colony: Node, sites: Array) -> Dictionary:
+func _run(title: String, colony: Node, sites: Array, most_seconds: float) -> Dictionary:
 	var count := sites.size()
 	var frames: PackedInt64Array = []
 	await get_tree().physics_frame
 	var total := 0
-	while not sites.is_empty() and frames.size() < MOST_SECONDS * Engine.physics_ticks_per_second:
+	while not sites.is_empty() and frames.size() < most_seconds * Engine.physics_ticks_per_second:
 		var began := Time.get_ticks_usec()
 		await get_tree().process_frame
 		var spent := Time.get_ticks_usec() - began
