@@ -4,7 +4,7 @@ extends SceneTree
 
 const Feed := preload("res://addons/goap/debug/feed.gd")
 
-const DEMOS := ["mailroom", "survival", "zombies", "restaurant"]
+const DEMOS := ["mailroom", "survival", "zombies", "squad", "restaurant"]
 const PATH := "user://exported_decision.json"
 
 ## Each demo is watched for this many turns, of one agent each, and this many frames a turn.
@@ -34,6 +34,8 @@ func _serve(request):
 func _check(demo):
 	var scene = load("res://demos/%s/%s.tscn" % [demo, demo]).instantiate()
 	root.add_child(scene)
+	if scene.has_node("ScriptedFight"):
+		scene.get_node("ScriptedFight").play.call_deferred()
 	var entries = []
 	var plans = 0
 	for turn in TURNS:
@@ -55,7 +57,7 @@ func _check(demo):
 	entries = entries.filter(func(entry): return entry.moment.plan != null)
 	entries.map(_compare)
 	var counts = {"searches": entries.size(), "followed": plans}
-	for key in ["distance", "function", "allows"]:
+	for key in ["distance", "function", "allows", "sights"]:
 		counts[key] = entries.filter(func(entry): return '"%s":' % key in entry.problem).size()
 	_has_failed = _has_failed or plans < LEAST_PLANS
 	print("%s %s: %s" % ["FAIL" if _has_failed else "ok  ", demo, counts])
