@@ -1,9 +1,9 @@
 extends Logger
 ## Keeps the errors and warnings that the engine logs, from any thread.
 
-## A release template that was built with GCC says this as it takes any container apart, with or
-## without the addon: godotengine/godot#89657.
-const ENGINE_FAULT := "callable: ''."
+## A release template that was built with GCC says the first as it takes any container apart, and
+## the second as a part comes back, with or without the addon: godotengine/godot#89657.
+const ENGINE_FAULTS: Array[String] = ["callable: ''.", "given callable '' in"]
 
 
 class Entry:
@@ -39,7 +39,7 @@ func _log_error(
 	error_type: int,
 	_script_backtraces: Array[ScriptBacktrace]
 ) -> void:
-	if ENGINE_FAULT in code or ENGINE_FAULT in rationale:
+	if ENGINE_FAULTS.any(func(fault: String) -> bool: return fault in code or fault in rationale):
 		return
 	var entry := Entry.new()
 	entry.is_warning = error_type == ERROR_TYPE_WARNING

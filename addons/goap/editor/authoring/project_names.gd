@@ -16,6 +16,7 @@ const _MARKS: Array[String] = [
 
 var _quoted := RegEx.create_from_string(r"""["']([^"'\n]{1,80})["']""")
 var _quoted_key := RegEx.create_from_string(r"""(?|(?:\[|[sS]et\()&?["'](\w+)|["'](\w+)["']\s*:)""")
+var _entry_key := RegEx.create_from_string(r"""["'](\w+)["']\s*:""")
 var _variable_key := RegEx.create_from_string(r"(?i)(facts|world)[\w()]*(\[|\.set\()\s*\w")
 var _member_write := RegEx.create_from_string(r"(*UCP)(\w+)\s*[-+*/]?=(?!=)")
 var _fact_write := RegEx.create_from_string(r"(*UCP)\.(\w+)\s*[-+*/]?=(?!=)")
@@ -105,6 +106,9 @@ func _read_script(text: String, found: Dictionary) -> void:
 		_add(found, "scripted", _find(_quoted if has_variable_keys else _quoted_key, text))
 		for dictionary: RegExMatch in _literal.search_all(text):
 			_add(found, "scripted", _find(_member_write, dictionary.get_string()))
+	else:
+		# It may hold data that another script writes as facts.
+		_add(found, "scripted", _find(_entry_key, text))
 	if text.contains("add_to_group") or text.contains("AddToGroup"):
 		_add(found, "scripted_groups", _find(_quoted, text))
 	if text.contains(".behaviors") or text.contains('"behaviors"'):

@@ -270,6 +270,8 @@ impl WorldStore {
         }
         if let Some(&first) = polled.nodes.first().filter(|_| shares.is_empty())
             && !std::mem::replace(&mut polled.has_warned, true)
+            // Only the last scene may have named it.
+            && self.library.groups().contains(&group)
         {
             let text = format!(
                 "is in the group \"{group}\", but agents cannot see it. Give it a GoapObject child."

@@ -21,10 +21,14 @@ const SYMPTOMS: [&str; 6] = [
     "Orphan StringName:",
 ];
 /// Said on a virtual display, by any windowed run and by an editor that finds no Vulkan. Looked for
-/// in the message, and in the place that the next line names. The last is the `ENGINE_FAULT` of
+/// in the message, and in the place that the next line names. The last two are the `ENGINE_FAULTS` of
 /// `log_recorder.gd`.
-const HARMLESS: [&str; 3] =
-    ["Could not set V-Sync mode", "rendering_context_driver_vulkan.cpp", "callable: ''."];
+const HARMLESS: [&str; 4] = [
+    "Could not set V-Sync mode",
+    "rendering_context_driver_vulkan.cpp",
+    "callable: ''.",
+    "given callable '' in",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Echo {
