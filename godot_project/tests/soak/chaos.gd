@@ -59,6 +59,8 @@ func strike_from(node):
 ## Strikes from every signal of an engine node that the addon drives.
 func listen_to(node: Node):
 	var inherited := ClassDB.class_get_signal_list("Node").map(func(it): return it.name)
+	# These come while a node enters or leaves the tree, when the engine forbids moving it.
+	inherited.append_array(["visibility_changed", "hidden"])
 	for news in node.get_signal_list().filter(func(it): return it.name not in inherited):
 		var strike := strike_from.bind(node)
 		node.connect(news.name, strike.unbind(news.args.size()) if news.args else strike)
