@@ -18,7 +18,8 @@ func _perform(step, _delta):
 		step.succeed()
 	host.strike_from(self)
 	var outcome = [SUCCESS, SUCCESS, RUNNING, RUNNING, RUNNING, FAILURE][host.random.randi() % 6]
-	if roll < 0.15 and outcome == SUCCESS:
+	# The strike may have told it to succeed.
+	if roll < 0.15 and (outcome == SUCCESS or not step.is_active()):
 		host.ledger.succeeded_early(step)
 	return outcome
 

@@ -62,6 +62,7 @@ func check_claims(objects):
 ## Call it when no agent is active.
 func check_all_stopped():
 	_write_off(true)
+	_early.clear()
 	require(_open.is_empty(), "%d steps never stopped" % _open.size())
 
 

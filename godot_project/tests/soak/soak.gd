@@ -32,7 +32,9 @@ func _ready():
 			)
 		)
 	var settled := int(scenes * SETTLING)
-	chaos.ledger.require(objects[-1] <= objects[settled], "the object count grows")
+	# A few timers are still running at any one count.
+	var most: int = objects.slice(0, settled + 1).max()
+	chaos.ledger.require(objects[-1] <= most, "the object count grows")
 	chaos.ledger.require(memory[-1] <= memory[settled] * MEMORY_SLACK, "memory grows")
 	print("breaches: ", chaos.ledger.breaches)
 	get_tree().quit(0 if chaos.ledger.breaches.is_empty() else 1)
