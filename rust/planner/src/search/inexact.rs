@@ -3,6 +3,7 @@
 use super::greedy::{Greedy, Style, Turn};
 use super::improve::{Improvement, Improver};
 use super::replay::Replay;
+use crate::analysis::candidates;
 use crate::expr::{Dependency, Expr};
 use crate::ground::{BREADTH, Builder, Executor, Ground, Mode, Scratch};
 use crate::host::{Host, Later};
@@ -12,7 +13,8 @@ use crate::state::{Asker, Memo, Scene};
 /// What the members of each group that are grounded are multiplied by, if they do not suffice.
 const WIDENING: usize = 8;
 
-/// A goal that counts over no group is mostly met by what is near, so this many are tried first.
+/// A goal that counts over no group is mostly met by what is near. So among very many targets, this
+/// many of each group are tried first.
 const NEAR_BREADTH: usize = 24;
 
 /// With members left out, a search that takes this many expansions starts again with more.
@@ -52,8 +54,9 @@ impl Inexact {
         let mut scratch = Scratch::default();
         let counts =
             |it: &Expr| it.root.dependencies().any(|it| matches!(it, Dependency::Group(_)));
-        let breadth =
-            if scene.task.goal.conditions.iter().any(counts) { BREADTH } else { NEAR_BREADTH };
+        let targets: usize = scene.task.ops.iter().map(|op| candidates(scene, op).len()).sum();
+        let is_wide = targets <= 2 * BREADTH || scene.task.goal.conditions.iter().any(counts);
+        let breadth = if is_wide { BREADTH } else { NEAR_BREADTH };
         Self {
             stage: Stage::Grounding(Box::new(Builder::new(scene, &mut scratch.store, breadth))),
             ground: Ground::default(),
