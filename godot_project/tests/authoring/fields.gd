@@ -13,6 +13,7 @@ func run():
 	await _complete_a_condition()
 	await _mark_a_fault()
 	await _edit_facts()
+	await _type_values()
 	await close()
 
 
@@ -118,3 +119,35 @@ func _edit_facts():
 	await expect(
 		"an object's fact is gone", func(): return at("Stove/Object").facts.to_dictionary(), {}
 	)
+
+
+func _type_values():
+	await select("Stove/Object")
+	var stock = func(): return at("Stove/Object").initial_facts.get("stock")
+	Cast.button(field("initial_facts"), "Add Fact").pressed.emit()
+	await type("stock")
+	await press(KEY_ENTER)
+	await _type_value(TYPE_DICTIONARY, '{"log": 2, "ash": 0.5}')
+	await expect("a table is typed", stock, {"log": 2, "ash": 0.5})
+	await expect("and is a fact", func(): return at("Stove/Object").facts.stock.log, 2)
+	await settle()
+	await _type_value(TYPE_DICTIONARY, "{log 3")
+	await expect("a slip is refused", Cast.words.bind(field("initial_facts")), "Write a table")
+	await expect("and changes nothing", stock, {"log": 2, "ash": 0.5})
+	var box = await _type_value(TYPE_ARRAY, '[ "log","a\\nb" ]')
+	await expect("a list is typed", stock, ["log", "a\nb"])
+	await expect("and shown on one line", func(): return box.text, '["log", "a\\nb"]')
+	await _type_value(TYPE_NODE_PATH, "../../..")
+	await expect("a typed path may leave the scene", stock, ^"../../..")
+
+
+func _type_value(kind, text):
+	var row = Cast.view(field("initial_facts"), "fact_row")
+	row.get_child(1).get_popup().id_pressed.emit(kind)
+	await get_tree().process_frame
+	var box = row.get_child(2).get_child(0)
+	box.edit()
+	box.select_all()
+	await type(text)
+	await press(KEY_ENTER)
+	return box

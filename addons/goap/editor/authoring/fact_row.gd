@@ -6,6 +6,8 @@ extends HBoxContainer
 signal name_edited(new_name: String)
 ## The value or its type has been changed.
 signal value_edited(value: Variant)
+## What has been typed is no value of the fact's type.
+signal refused(why: String)
 ## Remove has been picked.
 signal removed
 
@@ -18,8 +20,18 @@ const _TYPES: Dictionary[Variant.Type, Array] = {
 	TYPE_NODE_PATH: ["Node", &"NodePath", ^""],
 	TYPE_VECTOR2: ["Vector2", &"Vector2", Vector2.ZERO],
 	TYPE_VECTOR3: ["Vector3", &"Vector3", Vector3.ZERO],
+	TYPE_DICTIONARY: ["Table", &"Dictionary", {}],
+	TYPE_ARRAY: ["List", &"Array", []],
 	TYPE_NIL: ["null", &"Nil", null],
 }
+const _HOW_TO_TYPE: Dictionary[Variant.Type, String] = {
+	TYPE_DICTIONARY: 'Write a table like {"log": 2, "plank": 4}.',
+	TYPE_ARRAY: 'Write a list like ["log", "plank"].',
+}
+## Their fields take more of the row than the name.
+const _WIDE_TYPES: Array[Variant.Type] = [
+	TYPE_NODE_PATH, TYPE_VECTOR2, TYPE_VECTOR3, TYPE_DICTIONARY, TYPE_ARRAY
+]
 const _REMOVE := TYPE_MAX
 
 ## The fact's key in the dictionary.
@@ -59,7 +71,7 @@ func show_fact(fact_key: Variant, value: Variant, is_read_only: bool) -> void:
 	if _name.text != str(key) and not (is_same_fact and _name.is_editing()):
 		_name.text = str(key)
 	_name.tooltip_text = str(key)
-	_name.size_flags_stretch_ratio = 0.7 if _is_vector() else 1.7
+	_name.size_flags_stretch_ratio = 0.7 if typeof(value) in _WIDE_TYPES else 1.7
 	_name.editable = not is_read_only
 	_menu.disabled = is_read_only
 	_menu.icon = _get_icon(_TYPES.get(typeof(value), [null, type_string(typeof(value))])[1])
@@ -68,7 +80,8 @@ func show_fact(fact_key: Variant, value: Variant, is_read_only: bool) -> void:
 			_fields.remove_child(field)
 			field.queue_free()
 		for field: Control in _make_fields():
-			field.size_flags_horizontal = SIZE_EXPAND_FILL
+			if field.get_class() != "Button":
+				field.size_flags_horizontal = SIZE_EXPAND_FILL
 			_fields.add_child(field)
 	for field: Control in _fields.get_children():
 		if not (is_same_fact and field is LineEdit and field.is_editing()):
@@ -91,13 +104,23 @@ func _make_fields() -> Array[Control]:
 			var line := LineEdit.new()
 			line.text_changed.connect(value_edited.emit)
 			return [line]
+		TYPE_DICTIONARY, TYPE_ARRAY:
+			var line := LineEdit.new()
+			line.select_all_on_focus = true
+			line.editing_toggled.connect(_on_collection_toggled.bind(line))
+			return [line]
 		TYPE_NODE_PATH:
+			# Only a typed path can lead out of the scene.
+			var line := LineEdit.new()
+			line.placeholder_text = "Path"
+			line.add_theme_constant_override(&"minimum_character_width", 1)
+			line.editing_toggled.connect(_on_path_toggled.bind(line))
 			var button := Button.new()
-			button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+			button.icon = _get_icon(&"ListSelect")
 			button.pressed.connect(
 				func() -> void: EditorInterface.popup_node_selector(_on_node_picked)
 			)
-			return [button]
+			return [line, button]
 		TYPE_INT, TYPE_FLOAT, TYPE_VECTOR2, TYPE_VECTOR3:
 			var fields: Array[Control] = []
 			for axis: int in {TYPE_VECTOR2: 2, TYPE_VECTOR3: 3}.get(typeof(_value), 1):
@@ -116,10 +139,12 @@ func _fill(field: Control, is_read_only: bool) -> void:
 	var text := str(_value[field.get_index()] if _is_vector() else _value)
 	if _is_vector():
 		text = String.num(text.to_float(), 3).trim_suffix(".0")
+	elif typeof(_value) in _HOW_TO_TYPE:
+		text = _spell(_value)
 	if field is CheckBox:
 		field.set_pressed_no_signal(_value)
 	elif field is Button:
-		field.text = "Pick..." if text.is_empty() else text.get_file()
+		text = "Pick a node"
 	elif field.text != text:
 		field.text = "null" if _value == null else text
 	field.tooltip_text = text
@@ -127,6 +152,16 @@ func _fill(field: Control, is_read_only: bool) -> void:
 		field.editable = not is_read_only
 	elif field is Button:
 		field.disabled = is_read_only
+
+
+## What [method @GlobalScope.str_to_var] reads, on one line.
+func _spell(value: Variant) -> String:
+	if value is Array:
+		return "[%s]" % ", ".join(value.map(_spell))
+	if value is Dictionary:
+		var entry := func(it: Variant) -> String: return "%s: %s" % [_spell(it), _spell(value[it])]
+		return "{%s}" % ", ".join(value.keys().map(entry))
+	return var_to_str(value).replace("\n", "\\n")
 
 
 func _is_vector() -> bool:
@@ -159,6 +194,22 @@ func _on_number_toggled(is_editing: bool, field: LineEdit) -> void:
 	value_edited.emit(value)
 
 
+## Text that cannot be read stays in the field, to be mended.
+func _on_collection_toggled(is_editing: bool, field: LineEdit) -> void:
+	if is_editing or not field.is_inside_tree() or field.text == _spell(_value):
+		return
+	var value: Variant = str_to_var(field.text)
+	if typeof(value) == typeof(_value):
+		value_edited.emit(value)
+	else:
+		refused.emit('"%s" was not changed. %s' % [key, _HOW_TO_TYPE[typeof(_value)]])
+
+
+func _on_path_toggled(is_editing: bool, field: LineEdit) -> void:
+	if not is_editing and field.is_inside_tree() and field.text != str(_value):
+		value_edited.emit(NodePath(field.text.strip_edges()))
+
+
 func _on_node_picked(path: NodePath) -> void:
 	var node := EditorInterface.get_edited_scene_root().get_node_or_null(path)
 	if not path.is_empty() and node != null:
@@ -171,7 +222,9 @@ func _on_menu_picked(id: int) -> void:
 	elif id != typeof(_value):
 		var is_plain := id in range(TYPE_BOOL, TYPE_STRING + 1)
 		var converts := is_plain and typeof(_value) in range(TYPE_BOOL, TYPE_STRING + 1)
-		value_edited.emit(type_convert(_value, id) if converts else _TYPES[id][2])
+		# The constant's own table and list are read-only, and no scene may share them.
+		var first: Variant = _TYPES[id][2].duplicate() if id in _HOW_TO_TYPE else _TYPES[id][2]
+		value_edited.emit(type_convert(_value, id) if converts else first)
 
 
 func _get_icon(icon: StringName) -> Texture2D:

@@ -35,6 +35,7 @@ func _update_property() -> void:
 		var row := FactRow.new(get_edited_object())
 		row.name_edited.connect(_rename.bind(row))
 		row.value_edited.connect(_set_value.bind(row))
+		row.refused.connect(_refuse)
 		row.removed.connect(_remove.bind(row))
 		_rows.add_child(row)
 	var keys := facts.keys()
@@ -73,12 +74,16 @@ func _rename(new_name: String, row: FactRow) -> void:
 	if new_name.is_empty() or new_name in old:
 		var why := "A fact needs a name." if new_name == "" else '"%s" is taken.' % new_name
 		update_property()
-		_faults.show_faults([{"message": why, "is_error": true}], false)
+		_refuse(why)
 		return
 	var facts := {}
 	for key: Variant in old:
 		facts[new_name if is_same(key, row.key) else key] = old[key]
 	_store(facts)
+
+
+func _refuse(why: String) -> void:
+	_faults.show_faults([{"message": why, "is_error": true}], false)
 
 
 func _set_value(value: Variant, row: FactRow) -> void:
