@@ -70,6 +70,14 @@ func test_the_pages_nodes_are_the_scenes():
 	check_eq(nodes, {})
 
 
-func test_the_pages_script_is_the_scenes():
-	var script: Script = load("res://demos/squad/people/shoot.gd")
-	check_eq(page.get_slice("```gdscript\n", 1).get_slice("```", 0), script.source_code)
+func test_the_pages_script_fires_with_nothing_of_the_demo():
+	var script := GDScript.new()
+	script.source_code = page.get_slice("```gdscript\n", 1).get_slice("```", 0)
+	if not check_eq(script.reload(), OK):
+		return
+	var mind := agent({"seen_at": Vector2.ZERO, "foe": thing("Foe", "players")})
+	goal(mind, "Attack", ["has_fired"])
+	add(mind, script.new(), "Shoot", {"target_fact": "foe", "effects": ["has_fired = true"]})
+	await frames(30)
+	check("achieved Attack" not in events, "a burst takes time")
+	await happens("achieved Attack")
