@@ -33,9 +33,10 @@ pub mod embed {
     };
     pub use crate::host::{Caller, Host, Later, NoHost, Sight};
     pub use crate::model::{
-        Action, Bar, Bulk, Chance, Facts, Footholds, Goal, Groups, Item, LARGEST_EXACT, Leg, List,
-        MAX_ENTRIES, Map, Name, Object, ObjectId, Objects, Owner, Passages, Position, Snapshot,
-        TOLERANCE, Table, Targeting, Text, Travel, Unavailable, Value, Walked, stir, stir_text,
+        Action, Bar, Bulk, Chance, Edit, Facts, Footholds, Goal, Groups, Item, LARGEST_EXACT, Leg,
+        List, MAX_ENTRIES, Map, Name, Object, ObjectId, Objects, Owner, Passages, Position,
+        Snapshot, TOLERANCE, Table, Targeting, Text, Travel, Unavailable, Value, Walked, stir,
+        stir_text,
     };
     pub use crate::options::{ALGORITHMS, Algorithm, Options};
     pub use crate::outcome::{Obstacle, Outcome, Progress, Status, Step, WhyNot, WhyNotKind};

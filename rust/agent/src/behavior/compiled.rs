@@ -8,6 +8,7 @@ use goap_planner::embed::{
     Action, Caller, Dependency, Name, Node, Passages, Targeting, Task, Text,
 };
 
+use super::located::locates_through_objects;
 use super::rules::{ActionRules, GoalRules};
 use super::{Field, Reads};
 use crate::topics::{Topic, Topics};
@@ -39,7 +40,7 @@ pub(crate) struct CompiledGoal {
     pub depends_on: Topics,
     /// Whether some target comes from a fact or is one smart object, and so is in no group.
     pub has_single_targets: bool,
-    /// Whether facts of other objects are read, which may hold such a target.
+    /// Whether it needs the place of an object that another object's fact holds.
     pub follows_objects: bool,
     /// Each `initial(x)` that is fixed when the goal is taken up: its key, `x`, and whose it is.
     pub initials: Vec<(Text, Node, Caller)>,
@@ -49,6 +50,8 @@ pub(crate) struct CompiledGoal {
     pub is_polled: bool,
     pub uses_chance: bool,
     pub has_points: bool,
+    /// How many turns its first plans have lately taken on a worker.
+    pub turns: Cell<Option<u32>>,
     /// Whether the facts of objects have been checked for misspellings.
     pub is_spelt: Cell<bool>,
 }
@@ -87,6 +90,8 @@ impl CompiledBehaviors {
         let task = goal.last_task.take().and_then(|last| last.reuse(&self.actions));
         let task = task.unwrap_or_else(|| Arc::new(Task::compile(&self.actions, &goal.goal)));
         goal.last_task.replace(Some(task.clone()));
+        let actions = task.relevant_actions().iter().map(|&index| &*self.actions[index]);
+        let follows_objects = locates_through_objects(&goal.goal, actions);
         let mut compiled = CompiledGoal {
             uses_script: task.uses_script(),
             is_polled: task.uses_script(),
@@ -96,9 +101,10 @@ impl CompiledBehaviors {
             relies_on: Topics::default(),
             depends_on: Topics::default(),
             has_single_targets: false,
-            follows_objects: false,
+            follows_objects,
             initials: Vec::new(),
             walks: false,
+            turns: Cell::new(None),
             is_spelt: Cell::new(false),
         };
         compiled.rely(&goal.reads);
@@ -132,7 +138,6 @@ impl CompiledGoal {
         self.depends_on.merge(&reads.topics);
         self.is_polled |= reads.uses_surroundings;
         self.uses_chance |= reads.uses_chance;
-        self.follows_objects |= reads.any_object || !reads.holders.is_empty();
     }
 
     fn fix_initials(&mut self, root: &Node, caller: Caller) {

@@ -6,6 +6,7 @@
 mod compiled;
 mod field;
 mod library;
+mod located;
 mod offers;
 mod order;
 mod reads;

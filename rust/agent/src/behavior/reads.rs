@@ -57,6 +57,10 @@ impl Reads {
         }
     }
 
+    pub fn uses_world(&self) -> bool {
+        self.topics.iter().any(|it| matches!(it, Topic::WorldFact(_)))
+    }
+
     fn add_holder(&mut self, holder: &Node) {
         if holder.dependencies().any(|it| matches!(it, Dependency::It | Dependency::Script(..))) {
             self.any_object = true;

@@ -25,6 +25,7 @@ pub(crate) struct ActivePlan {
     /// The objects that the remaining steps rely on.
     objects: SmallVec<[ObjectId; 4]>,
     any_object: bool,
+    ignores_world: bool,
     /// What its last check found that it will take, until that has been reserved.
     takes: Option<Vec<Take>>,
     /// Whether something that it relies on has changed since it was checked.
@@ -50,6 +51,7 @@ impl ActivePlan {
             next: 0,
             objects: SmallVec::new(),
             any_object: false,
+            ignores_world: false,
             takes: None,
             in_doubt: false,
             is_unmeasured: false,
@@ -123,6 +125,10 @@ impl ActivePlan {
         &self.objects
     }
 
+    pub fn relies_on_world(&self) -> bool {
+        !self.ignores_world
+    }
+
     pub fn relies_on_any_object(&self) -> bool {
         self.any_object
     }
@@ -135,6 +141,7 @@ impl ActivePlan {
     pub fn confirm(&mut self, reliance: Reliance) {
         (self.objects, self.any_object, self.is_broken) =
             (reliance.objects, reliance.any_object, false);
+        self.ignores_world = reliance.ignores_world;
         self.takes = Some(reliance.takes.list);
         for (index, target) in reliance.moved {
             Rc::make_mut(&mut self.plan).steps[index].target = target;

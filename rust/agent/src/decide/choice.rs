@@ -1,9 +1,11 @@
 //! Which goal an agent should have, and which it should search for next.
 
 use goap_planner::embed::TOLERANCE;
+use smallvec::SmallVec;
 
 use super::{GoalSelector, Rating, Scores};
 use crate::behavior::Takeover;
+use crate::ids::NodeId;
 use crate::reason::Dropped;
 
 /// What keeps a rival from taking over.
@@ -110,6 +112,17 @@ impl Choice<'_> {
                 Takeover::AfterGoal => Some(Hindrance::AfterGoal),
             }
         }
+    }
+
+    /// The goals with no plan that only another score, or the end of the current goal, could let in.
+    pub fn dormant_goals(&self) -> SmallVec<[NodeId; 4]> {
+        let is_held_back = |index| {
+            use Hindrance::{AfterGoal, Margin, Ordered, Outscored};
+            Some(index) != self.current()
+                && matches!(self.hindrance(index), Some(Outscored | Margin | AfterGoal | Ordered))
+        };
+        let failed = self.selector.retries().iter().map(|it| it.goal());
+        failed.filter(|&goal| self.scores.open_index(goal).is_some_and(is_held_back)).collect()
     }
 
     /// The best goal that would take over, and may have a plan. Ties go by the order of the tree.

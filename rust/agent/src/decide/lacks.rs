@@ -11,12 +11,14 @@ use goap_planner::embed::{
 };
 
 use super::Trigger;
-use crate::behavior::{BehaviorSet, GoalDef, Reads};
+use crate::behavior::{BehaviorSet, CompiledGoal, GoalDef, Reads};
 use crate::time::has_come;
 use crate::topics::{Topic, Topics};
 
 /// The seconds between two looks, for each evaluation that a look takes. One at a large group is rare.
 const REST_PER_EVALUATION: f64 = 0.0005;
+
+const MANY_OBJECTS: usize = 64;
 
 #[derive(Debug)]
 enum Lack {
@@ -37,6 +39,7 @@ pub(crate) struct Lacks {
     surroundings: Topics,
     /// Whether some condition depends on script or on where things are, and so cannot be listed.
     is_incomplete: bool,
+    is_unknown: bool,
     /// What has changed since the last look, and the earliest time for the next.
     news: Option<Trigger>,
     look_at: f64,
@@ -159,8 +162,19 @@ impl Lacks {
         Lacks { list, topics: reads.topics, surroundings, is_incomplete, ..Lacks::default() }
     }
 
+    /// For a goal that was not looked into. Nothing is the same as this.
+    pub fn unknown() -> Self {
+        Self { is_unknown: true, is_incomplete: true, ..Self::default() }
+    }
+
+    /// Whether finding a goal's lacks takes a pass over many objects.
+    pub fn are_costly(compiled: &CompiledGoal, snapshot: &Snapshot) -> bool {
+        let sizes = compiled.depends_on.groups().map(|it| snapshot.groups.members(it).len());
+        sizes.sum::<usize>() > MANY_OBJECTS
+    }
+
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        self.list.iter().map(Lack::key).eq(other.list.iter().map(Lack::key))
+        !self.is_unknown && self.list.iter().map(Lack::key).eq(other.list.iter().map(Lack::key))
     }
 
     /// Whether every condition that the search could have lacked is watched.
@@ -178,6 +192,10 @@ impl Lacks {
 
     pub(super) fn has_news(&self) -> bool {
         self.news.is_some()
+    }
+
+    pub(super) fn forget_news(&mut self) {
+        self.news = None;
     }
 
     /// The change by which one of them has come true, if one has.

@@ -62,6 +62,8 @@ pub(crate) struct GoalRetry {
     haste: Haste,
     /// Set until the agent has finished falling through its goals, so that it does fall through.
     this_round: bool,
+    /// Set while the goal could not take over even with a plan. Its news then wakes nobody.
+    is_dormant: bool,
 }
 
 impl GoalRetry {
@@ -75,6 +77,10 @@ impl GoalRetry {
 
     pub fn retry_at(&self) -> f64 {
         self.retry_at
+    }
+
+    pub fn is_dormant(&self) -> bool {
+        self.is_dormant
     }
 
     pub fn compiled(&self) -> &CompiledGoal {
@@ -156,6 +162,7 @@ impl Retries {
                 Some(_) => Haste::Spent,
             },
             this_round: true,
+            is_dormant: false,
         });
     }
 
@@ -175,10 +182,18 @@ impl Retries {
         self.0.iter().any(|retry| retry.awaits(object))
     }
 
-    pub fn retry_for(&mut self, object: ObjectId) {
+    /// Makes due the goals that wait for the object, and says whether one could take it now.
+    pub fn retry_for(&mut self, object: ObjectId) -> bool {
+        let mut is_wanted = false;
         for retry in self.0.iter_mut().filter(|it| it.awaits(object)) {
             (retry.haste, retry.this_round) = (Haste::Due, false);
+            is_wanted |= !retry.is_dormant;
         }
+        is_wanted
+    }
+
+    pub fn set_dormant(&mut self, goals: &[NodeId]) {
+        self.0.iter_mut().for_each(|it| it.is_dormant = goals.contains(&it.goal));
     }
 
     pub fn retry_all(&mut self) {
@@ -190,19 +205,22 @@ impl Retries {
     pub fn hear(&mut self, change: impl Fn(&Topics) -> Option<Trigger>) -> Option<Trigger> {
         let mut first = None;
         for retry in &mut self.0 {
+            let mut news = None;
             if retry.haste == Haste::Possible
                 && let Some(trigger) = change(&retry.compiled.depends_on)
             {
-                retry.haste = Haste::Due;
-                first.get_or_insert(trigger);
+                (retry.haste, news) = (Haste::Due, Some(trigger));
             }
             if retry.doublings > 0
                 && let Some(trigger) = change(retry.lacks.surroundings())
             {
                 (retry.retry_at, retry.doublings) = (retry.retry_at.min(retry.plain_retry_at), 0);
-                first.get_or_insert(trigger);
+                news.get_or_insert(trigger);
             }
-            retry.lacks.hear(&change);
+            first = first.or(news.filter(|_| !retry.is_dormant));
+            if retry.haste != Haste::Due {
+                retry.lacks.hear(&change);
+            }
         }
         first
     }
@@ -220,7 +238,10 @@ impl Retries {
     ) -> Option<Trigger> {
         let mut first = None;
         for retry in &mut self.0 {
-            if let Some(trigger) = retry.lacks.look(now, || view(retry.goal)) {
+            if !retry.blocks(now) {
+                // It is searched for as soon as it is wanted, whatever a look would show.
+                retry.lacks.forget_news();
+            } else if let Some(trigger) = retry.lacks.look(now, || view(retry.goal)) {
                 retry.haste = Haste::Due;
                 first.get_or_insert(trigger);
             }

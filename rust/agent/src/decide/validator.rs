@@ -37,6 +37,8 @@ impl Fault {
 pub(crate) struct Reliance {
     pub(super) objects: SmallVec<[ObjectId; 4]>,
     pub(super) any_object: bool,
+    /// Set if it is known to read no fact of the world.
+    pub(super) ignores_world: bool,
     /// The steps, by index, whose `target_fact` now holds another position.
     pub(super) moved: Vec<(usize, Value)>,
     pub(super) takes: Takes,
@@ -191,6 +193,9 @@ impl PlanValidator<'_> {
             behaviors.goal_index(plan.goal).and_then(|it| behaviors.goals[it].rules.as_ref().ok())
         {
             reliance.note(&rules.reads, &state, Context::GOAL, host);
+            let mut slots = self.actions.iter().map(|&it| &behaviors.actions[it]);
+            reliance.ignores_world = !rules.reads.uses_world()
+                && slots.all(|it| !it.rules.reads.uses_world() && it.action.passages.is_empty());
             if plan.status == Status::Found
                 && let Some(line) = first_unmet(&state, &rules.goal.conditions, host)
             {

@@ -105,8 +105,8 @@ impl State {
         });
     }
 
-    /// Wakes the longest waiter for each free place. One that may not think for a long time gets no
-    /// place kept.
+    /// Wakes the longest waiter that could take each free place. One that may not think for a long
+    /// time gets no place kept.
     fn offer(&mut self, object: ObjectId, mut after: u64) {
         let Some(world) = self.world.world_of(object) else { return };
         while !self.claims.is_full(object) {
@@ -117,7 +117,9 @@ impl State {
             let Some((ticket, id)) = self.claims.waiters(after).find(is_waiting) else { return };
             after = ticket;
             let agent = &mut self.agents[id];
-            agent.selector_mut().retries_mut().retry_for(object);
+            if !agent.selector_mut().retries_mut().retry_for(object) {
+                continue;
+            }
             agent.schedule.mark(Trigger::PlaceFreed);
             if agent.presence.is_ticking() {
                 self.claims.keep_for(id, object);

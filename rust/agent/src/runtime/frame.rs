@@ -179,8 +179,8 @@ fn think_in_turn(session: &mut Session<'_>, began: Instant, delta: f64) {
     let frame_length = Duration::try_from_secs_f64(delta).unwrap_or_default();
     reports.extend(searches.collect((queue.len() == 0).then_some(deadline), frame_length));
     session.deliver_reports(reports);
-    let (frame, mut is_over) = (session.frame, false);
-    while !is_over && let Some((id, list)) = session.queue.pop(frame) {
+    let mut is_over = false;
+    while !is_over && let Some((id, list)) = session.next_thinker() {
         let Some(agent) = session.agents.get_mut(id) else { continue };
         prefetch(agent, size_of::<Agent>());
         agent.schedule.set_in(list, false);

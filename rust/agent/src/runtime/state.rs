@@ -8,10 +8,11 @@ use goap_planner::embed::Facts;
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
+use super::agent::List;
 use super::queue::{Place, Queue};
 use super::{Agent, Session, Sign};
 use crate::behavior::ActionDef;
-use crate::decide::Utility;
+use crate::decide::{Trigger, Utility};
 use crate::execute::FrameTime;
 use crate::ids::{AgentId, Holder, NodeId, StepId, WorldId};
 use crate::movement::PathService;
@@ -90,6 +91,8 @@ pub struct State {
     pub(super) steppers: Vec<AgentId>,
     pub(super) improvers: VecDeque<AgentId>,
     pub(super) queue: Queue,
+    /// Those that have a long search to begin once the workers have room.
+    pub(super) line: Queue,
     /// Facts, objects and claims are changed through `delivery`, which tells the agents concerned.
     pub(super) world: WorldStore,
     pub(super) claims: Claims,
@@ -118,6 +121,7 @@ impl Default for State {
             steppers: Vec::new(),
             improvers: VecDeque::new(),
             queue: Queue::default(),
+            line: Queue::default(),
             world: WorldStore::default(),
             claims: Claims::default(),
             crews: Crews::default(),
@@ -148,7 +152,7 @@ impl State {
     /// The present figures.
     pub fn stats(&self) -> Stats {
         Stats {
-            queued: self.queue.len(),
+            queued: self.queue.len() + self.line.len(),
             running_searches: self.searches.running(),
             path_queries: self.paths.costs().queries(),
             ..self.stats
@@ -159,7 +163,7 @@ impl State {
     pub fn footprint(&self) -> Footprint {
         let ((objects, worlds), (waiters, places)) = (self.world.sizes(), self.claims.sizes());
         let lists =
-            self.order.len() + self.queue.len() + self.improvers.len() + self.departed.len();
+            self.order.len() + self.stats().queued + self.improvers.len() + self.departed.len();
         Footprint {
             threads: self.searches.threads(),
             agents: self.agents.len() + lists + waiters,
@@ -218,6 +222,16 @@ impl State {
     #[inline]
     pub(crate) fn read_changes(&mut self, id: AgentId) {
         self.agents[id].read_changes(&self.world);
+    }
+
+    /// The agent whose turn it is to think, and the list that it leaves.
+    pub(super) fn next_thinker(&mut self) -> Option<(AgentId, List)> {
+        if self.line.len() == 0 || !self.searches.has_room() {
+            return self.queue.pop(self.frame);
+        }
+        let (id, _) = self.line.pop(self.frame)?;
+        self.agents.get_mut(id).into_iter().for_each(|it| it.schedule.mark(Trigger::Timer));
+        Some((id, List::Line))
     }
 
     pub(super) fn enqueue(&mut self, id: AgentId, place: Place) {

@@ -92,6 +92,8 @@ pub(crate) struct Job {
     /// `None` until its first turn.
     search: Option<Box<Search>>,
     turns: u32,
+    /// What it counts for in the workers' backlog.
+    load: usize,
     /// Whether its agent has a plan already, from this search or another.
     has_plan: bool,
     /// The last plan that it has reported, and the turn after which it gives up if it has one.
@@ -102,13 +104,14 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    pub(super) fn new(problem: Problem) -> Self {
+    pub(super) fn new(problem: Problem, load: usize) -> Self {
         let has_plan = problem.seed.as_ref().is_some_and(|seed| seed.bound.is_finite());
         Self {
             ticket: Ticket::default(),
             problem,
             search: None,
             turns: 0,
+            load,
             has_plan,
             best: None,
             last_turn: Some(PATIENCE),
@@ -126,6 +129,10 @@ impl Job {
 
     pub fn turns(&self) -> u32 {
         self.turns
+    }
+
+    pub(super) fn load(&self) -> usize {
+        self.load
     }
 
     /// Whether it may wait for time that no first plan needs. `anytime` has only a little while.

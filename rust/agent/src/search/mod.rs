@@ -15,5 +15,5 @@ pub(crate) use hosts::SearchHost;
 pub(crate) use job::{Job, Problem, SearchResult, Seed};
 pub(crate) use pool::Report;
 pub(crate) use recording::SearchRecording;
-pub(crate) use request::{Improvement, Purpose, SearchRequest};
+pub(crate) use request::{Improvement, Purpose, SearchRequest, expected_load};
 pub(crate) use scheduler::SearchScheduler;

@@ -27,11 +27,12 @@ const SEATS: usize = 4;
 const KEPT: usize = 32;
 
 /// For how many turns a search for a first plan counts as one that a frame may wait for.
-const AWAITED_TURNS: u32 = 16;
+pub(super) const AWAITED_TURNS: u32 = 16;
 
 #[derive(Debug)]
 pub(super) enum News {
-    Result(SearchResult),
+    /// With the turns that it has had.
+    Result(SearchResult, u32),
     /// It needs the main thread, or its worker is stopping.
     Returned(Box<Job>),
 }
@@ -56,10 +57,16 @@ fn is_awaited(job: &Job) -> bool {
     !job.is_spare_work() && job.turns() < AWAITED_TURNS
 }
 
+pub(super) fn awaited_load(job: &Job) -> usize {
+    if is_awaited(job) { job.load() } else { 0 }
+}
+
 #[derive(Default)]
 struct Flags {
     /// How many of the workers' jobs are awaited.
     awaited: AtomicUsize,
+    /// The sum of their loads.
+    backlog: AtomicUsize,
     /// How many are for a first plan, however long they have run.
     first: AtomicUsize,
     is_stopping: AtomicBool,
@@ -106,6 +113,10 @@ impl WorkerPool {
         self.flags.awaited.load(Ordering::Acquire)
     }
 
+    pub fn backlog(&self) -> usize {
+        self.flags.backlog.load(Ordering::Acquire)
+    }
+
     pub fn first_plans(&self) -> usize {
         self.flags.first.load(Ordering::Acquire)
     }
@@ -116,6 +127,7 @@ impl WorkerPool {
 
     pub fn send(&self, job: Box<Job>) {
         self.flags.awaited.fetch_add(is_awaited(&job).into(), Ordering::Relaxed);
+        self.flags.backlog.fetch_add(awaited_load(&job), Ordering::Relaxed);
         self.flags.first.fetch_add((!job.is_spare_work()).into(), Ordering::Relaxed);
         // The workers listen until `stop` has dropped the sender.
         _ = self.jobs.as_ref().map(|jobs| jobs.send(job));
@@ -198,9 +210,11 @@ impl Worker {
     /// Gives a job a turn, and returns it if it needs more.
     fn serve(&mut self, job: Box<Job>) -> Option<Box<Job>> {
         let (was_awaited, was_first) = (is_awaited(&job), !job.is_spare_work());
+        let load = job.load();
         let job = if job.ticket().is_cancelled() { None } else { self.give_turn(job) };
         let is_over = was_awaited && !job.as_deref().is_some_and(is_awaited);
         self.flags.awaited.fetch_sub(is_over.into(), Ordering::Release);
+        self.flags.backlog.fetch_sub(if is_over { load } else { 0 }, Ordering::Release);
         let has_plan = was_first && job.as_deref().is_none_or(Job::is_spare_work);
         self.flags.first.fetch_sub(has_plan.into(), Ordering::Release);
         job
@@ -216,7 +230,7 @@ impl Worker {
             }
             Turn::Result(result) => {
                 let goes_on = !result.is_final();
-                self.report(agent, ticket, News::Result(result));
+                self.report(agent, ticket, News::Result(result, job.turns()));
                 goes_on.then_some(job)
             }
         }
@@ -256,14 +270,17 @@ mod tests {
         let mut options = Options::default();
         options.max_expansions = mark;
         let task = Arc::new(Task::compile(&[], &Goal::default()));
-        Box::new(Job::new(Problem {
-            task,
-            snapshot: Arc::default(),
-            options,
-            walker: Default::default(),
-            seed,
-            is_retry: false,
-        }))
+        Box::new(Job::new(
+            Problem {
+                task,
+                snapshot: Arc::default(),
+                options,
+                walker: Default::default(),
+                seed,
+                is_retry: false,
+            },
+            0,
+        ))
     }
 
     #[test]
@@ -274,12 +291,13 @@ mod tests {
         pool.send(endless);
         pool.send(seeded_job(PANICS, Some(Box::new(Seed { steps: Vec::new(), bound: 1.0 }))));
         (0..100).for_each(|_| pool.send(job(ORDINARY)));
-        let is_plan = |report: Report| matches!(report.news, News::Result(SearchResult::Final(_)));
+        let is_plan =
+            |report: Report| matches!(report.news, News::Result(SearchResult::Final(_), _));
         assert!(pool.reports.iter().take(100).all(is_plan));
         ticket.cancel();
         assert!(matches!(
             pool.reports.recv().unwrap().news,
-            News::Result(SearchResult::Panicked(_))
+            News::Result(SearchResult::Panicked(_), _)
         ));
         pool.stop();
     }
@@ -290,9 +308,9 @@ mod tests {
         [PANICS, ORDINARY].into_iter().for_each(|mark| pool.send(job(mark)));
         let news: Vec<_> = pool.reports.iter().take(2).map(|report| report.news).collect();
         assert!(
-            matches!(&news[0], News::Result(SearchResult::Panicked(cause)) if cause == "a fault in the search")
+            matches!(&news[0], News::Result(SearchResult::Panicked(cause), _) if cause == "a fault in the search")
         );
-        assert!(matches!(&news[1], News::Result(SearchResult::Final(_))));
+        assert!(matches!(&news[1], News::Result(SearchResult::Final(_), _)));
     }
 
     #[test]
@@ -300,7 +318,10 @@ mod tests {
         let mut pool = WorkerPool::start_with(1, &Arc::default(), misbehave);
         (0..50).for_each(|_| pool.send(job(NEVER_ENDS)));
         pool.send(job(ORDINARY));
-        assert!(matches!(pool.reports.recv().unwrap().news, News::Result(SearchResult::Final(_))));
+        assert!(matches!(
+            pool.reports.recv().unwrap().news,
+            News::Result(SearchResult::Final(_), _)
+        ));
         pool.stop();
         let returned = pool.reports.try_iter().filter(|it| matches!(it.news, News::Returned(_)));
         assert_eq!(returned.count(), 50);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use goap_planner::embed::{Host, Search, Snapshot};
 
 use super::job::{Job, Problem, SearchResult, Ticket, Turn};
-use super::pool::{News, Report};
+use super::pool::{AWAITED_TURNS, News, Report};
 use super::recording::{SearchRecording, SharedRecording};
 use crate::behavior::{BehaviorSet, CompiledGoal, Takeover};
 use crate::ids::NodeId;
@@ -16,6 +16,18 @@ use crate::plan::Step;
 /// The work between two looks at the clock, in the planner's units. A search that calls script
 /// looks after every unit.
 const SLICE: u32 = 100;
+
+/// A search that takes no more turns than this never waits for the workers to have room.
+const QUICK_TURNS: u32 = 2;
+
+/// What a search for the goal would add to the workers' backlog. Until one has been seen, any that
+/// chooses among targets is taken to be long.
+pub(crate) fn expected_load(goal: &CompiledGoal) -> usize {
+    let may_be_long =
+        !goal.uses_script && !goal.task.uses_sight() && goal.depends_on.groups().next().is_some();
+    let turns = goal.turns.get().unwrap_or(if may_be_long { 2 * QUICK_TURNS } else { 0 });
+    if turns > QUICK_TURNS { turns as usize } else { 0 }
+}
 
 /// How a search for a cheaper plan stands to the plan that the agent follows meanwhile.
 #[derive(Debug)]
@@ -88,9 +100,10 @@ impl SearchRequest {
     /// A search for a first plan for the goal at `index`; `None` if that is broken.
     pub fn new(behaviors: &Rc<BehaviorSet>, index: usize, problem: Problem) -> Option<Box<Self>> {
         let (_snapshot, is_retry) = (problem.snapshot.clone(), problem.is_retry);
-        let job = Box::new(Job::new(problem));
+        let compiled = behaviors.compiled_goal(index)?.clone();
+        let job = Box::new(Job::new(problem, expected_load(&compiled)));
         Some(Box::new(Self {
-            compiled: behaviors.compiled_goal(index)?.clone(),
+            compiled,
             behaviors: behaviors.clone(),
             index,
             purpose: Purpose::FirstPlan { is_outdated: false },
@@ -205,12 +218,26 @@ impl SearchRequest {
         self.result = Some(result);
     }
 
+    /// One quick failure among long searches lowers the estimate only a little.
+    fn note_turns(&self, turns: u32) {
+        if self.is_first() && !self.has_result() {
+            let earlier = self.compiled.turns.get().map_or(0, |it| it * 3 / 4);
+            self.compiled.turns.set(Some(turns.min(AWAITED_TURNS).max(earlier)));
+        }
+    }
+
     /// Takes in what a worker says, unless that is of another search, and says whether it did.
     pub fn receive(&mut self, report: Report) -> bool {
         let is_own = self.ticket.is(&report.ticket);
         match report.news {
-            News::Result(result) if is_own => self.set_result(result),
-            News::Returned(job) if is_own => self.put_back(job),
+            News::Result(result, turns) if is_own => {
+                self.note_turns(turns);
+                self.set_result(result)
+            }
+            News::Returned(job) if is_own => {
+                self.note_turns(job.turns());
+                self.put_back(job)
+            }
             _ => {}
         }
         is_own

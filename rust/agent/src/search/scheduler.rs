@@ -5,13 +5,16 @@ use std::time::{Duration, Instant};
 
 use goap_planner::embed::Search;
 
-use super::pool::{Report, WorkerPool};
+use super::pool::{Report, WorkerPool, awaited_load};
 use super::{Job, SearchRequest};
 use crate::movement::PathCostCache;
 
 /// Beyond this many jobs that wait for a worker, the main thread does its own searching, which
 /// slows the making of more.
 const MOST_AWAITED: usize = 1024;
+
+/// The turns of long searches that keep one worker busy for a frame or two.
+const MOST_BACKLOG: usize = 40;
 
 /// How long one wait for the workers lasts, before looking whether they have more to do.
 const NAP: Duration = Duration::from_micros(100);
@@ -24,6 +27,7 @@ pub(crate) struct SearchScheduler {
     /// Sent when the frame's thinking is done, so that the workers are woken once.
     #[expect(clippy::vec_box, reason = "jobs move between threads in these boxes")]
     outbox: Vec<Box<Job>>,
+    outbox_load: usize,
     /// The buffers for the main thread's next search.
     spare: Option<Box<Search>>,
     costs: Arc<PathCostCache>,
@@ -32,7 +36,15 @@ pub(crate) struct SearchScheduler {
 
 impl SearchScheduler {
     pub fn new(costs: Arc<PathCostCache>) -> Self {
-        Self { pool: None, size: 0, outbox: Vec::new(), spare: None, costs, dispatched_at: None }
+        Self {
+            pool: None,
+            size: 0,
+            outbox: Vec::new(),
+            outbox_load: 0,
+            spare: None,
+            costs,
+            dispatched_at: None,
+        }
     }
 
     pub fn threads(&self) -> usize {
@@ -42,6 +54,13 @@ impl SearchScheduler {
     /// How many searches for a first plan the workers have.
     pub fn running(&self) -> usize {
         self.pool.as_ref().map_or(0, WorkerPool::first_plans)
+    }
+
+    /// Whether another long search would begin before its snapshot has grown stale.
+    pub fn has_room(&self) -> bool {
+        let is_full =
+            |it: &WorkerPool| it.backlog() + self.outbox_load > MOST_BACKLOG * it.threads();
+        !self.pool.as_ref().is_some_and(is_full)
     }
 
     pub fn spare(&mut self) -> &mut Option<Box<Search>> {
@@ -66,6 +85,7 @@ impl SearchScheduler {
             return Some(job);
         }
         request.left_for_worker();
+        self.outbox_load += awaited_load(&job);
         self.outbox.push(job);
         None
     }
@@ -76,6 +96,7 @@ impl SearchScheduler {
         }
         if let Some(pool) = &self.pool {
             self.outbox.drain(..).for_each(|job| pool.send(job));
+            self.outbox_load = 0;
         }
     }
 

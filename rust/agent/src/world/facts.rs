@@ -1,6 +1,6 @@
 //! Reading and writing the real facts.
 
-use goap_planner::embed::{Change, Facts, Name, Value};
+use goap_planner::embed::{Change, Edit, Facts, Name, Value};
 use smallvec::SmallVec;
 
 use super::{Notice, WorldStore};
@@ -100,7 +100,9 @@ impl WorldStore {
         self.reservations.fit(holder, name, value.as_ref().unwrap_or(&Value::Absent));
         let facts = match holder {
             Holder::World(id) => &mut self.worlds[id].facts,
-            Holder::Object(id) => &mut self.objects.get_mut(id).expect("it has facts").facts,
+            Holder::Object(id) => {
+                &mut self.objects.edit(id, Edit::Fact(name)).expect("it has facts").facts
+            }
         };
         let old = match value {
             Some(value) => facts.set(name, value),

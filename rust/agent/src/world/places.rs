@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use goap_planner::embed::{Object, ObjectId, Position, Value};
+use goap_planner::embed::{Edit, Object, ObjectId, Position, Value};
 
 use super::{Belief, WorldStore};
 use crate::host::{Scene, Whereabouts};
@@ -18,8 +18,10 @@ impl WorldStore {
         let whereabouts = scene.locate(id, record.node);
         record.located_in = self.epoch;
         let (old, world) = (std::mem::replace(&mut record.whereabouts, whereabouts), record.world);
+        let has_only_moved = matches!((old, whereabouts), (Whereabouts::At(_), Whereabouts::At(_)));
+        let edit = if has_only_moved { Edit::Place } else { Edit::Whole };
         if old != whereabouts
-            && let Some(object) = self.objects.get_mut(id)
+            && let Some(object) = self.objects.edit(id, edit)
         {
             object.absent = matches!(whereabouts, Whereabouts::Gone | Whereabouts::Absent);
             object.position = if let Whereabouts::At(at) = whereabouts { Some(at) } else { None };

@@ -6,7 +6,7 @@
 
 use std::cell::RefCell;
 
-use goap_planner::embed::{Facts, Object, ObjectId, Objects};
+use goap_planner::embed::{Edit, Facts, Object, ObjectId, Objects};
 use rustc_hash::FxHashSet;
 
 /// A second shared table, in which each number is what is left once all reservations are taken out.
@@ -45,10 +45,14 @@ impl Table {
     }
 
     pub fn get_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
+        self.edit(id, Edit::Whole)
+    }
+
+    pub fn edit(&mut self, id: ObjectId, edit: Edit) -> Option<&mut Object> {
         self.touch(id);
         match self.private.get_mut(id.slot as usize) {
             Some(Some((own, object))) if *own == id => Some(object),
-            _ => self.shared.get_mut(id),
+            _ => self.shared.edit(id, edit),
         }
     }
 

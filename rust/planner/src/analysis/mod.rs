@@ -9,7 +9,7 @@ mod pairs;
 mod range;
 
 use crate::expr::Assign;
-use crate::model::{ObjectId, Value};
+use crate::model::{Classes, ObjectId, Value};
 use crate::state::{Cause, Evidence, Scene, Store};
 use crate::task::{Aim, Code, Op, Place, Price, Stage, Write, is_set};
 use outlook::Drift;
@@ -115,7 +115,7 @@ impl Analysis {
                 Others::One(target) => suits(Some(&target)),
                 Others::Many => suits(None),
             },
-            _ => candidates(outlook.scene, op).iter().any(|&id| suits(Some(&Value::Object(id)))),
+            _ => samples(outlook.scene, op).iter().any(|&id| suits(Some(&Value::Object(id)))),
         };
         if !found {
             evidence.note(index, Cause::NoTarget, &Value::Null, None);
@@ -175,12 +175,12 @@ impl Analysis {
     /// Lets a member rise on each target that the op may have, and says whether that is news.
     fn raise_on_targets(&mut self, scene: Scene<'_>, store: &Store, op: &Op, member: u32) -> bool {
         let outlook = self.outlook(scene, store);
+        let riser = |&id: &ObjectId| (scene.snapshot.groups.model(id), member);
         let is_new = |id: &&ObjectId| {
-            !self.bounds.risers.contains(&(**id, member))
+            !self.bounds.risers.contains(&riser(id))
                 && obstacle(outlook, op, Some(&Value::Object(**id))).is_none()
         };
-        let new: Vec<_> =
-            candidates(scene, op).iter().filter(is_new).map(|&id| (id, member)).collect();
+        let new: Vec<_> = samples(scene, op).iter().filter(is_new).map(riser).collect();
         self.bounds.risers.extend(&new);
         !new.is_empty()
     }
@@ -208,6 +208,18 @@ pub fn candidates<'a>(scene: Scene<'a>, op: &'a Op) -> &'a [ObjectId] {
         Aim::Object(id) => std::slice::from_ref(id),
         _ => &[],
     }
+}
+
+/// Its candidates by class, if it cannot tell lookalikes apart.
+#[inline]
+pub fn classes<'a>(scene: Scene<'a>, op: &Op) -> Option<&'a Classes> {
+    let Aim::Group(group) = op.aim else { return None };
+    scene.snapshot.groups.classes(scene.task.groups[group]).filter(|_| op.judges_by_facts)
+}
+
+/// Enough of its candidates to show how it fares with all, while none of them has been changed.
+pub fn samples<'a>(scene: Scene<'a>, op: &'a Op) -> &'a [ObjectId] {
+    classes(scene, op).map_or_else(|| candidates(scene, op), |it| &it.samples)
 }
 
 /// What is sure to stop the op at a target, or at any.

@@ -28,7 +28,7 @@ pub struct Bounds {
     /// By word.
     pub slots: Vec<Range>,
     pub members: Vec<Drift>,
-    /// The members that may rise on single objects, beside what their drift says of all.
+    /// The members that may rise on single objects and their lookalikes, beside what their drift says of all.
     pub risers: FxHashSet<(ObjectId, u32)>,
 }
 
@@ -176,7 +176,8 @@ impl<'a> Outlook<'a> {
             (Some(index), Some(bounds)) => {
                 let drift = &bounds.members[index as usize];
                 let mut range = first.join(&drift.set);
-                let may_rise = drift.may_rise || bounds.risers.contains(&(id, index));
+                let may_rise =
+                    drift.may_rise || bounds.risers.contains(&(snapshot.groups.model(id), index));
                 if range.has_numbers() && (drift.may_fall || may_rise) {
                     range.low = if drift.may_fall { f64::NEG_INFINITY } else { range.low };
                     range.high = if may_rise { f64::INFINITY } else { range.high };

@@ -22,7 +22,7 @@ pub use goal::Gap;
 pub use passages::bar_passages;
 use ranking::Ranking;
 pub use step::{Arrival, Certainty, Stop, Successor, ask_script, price, require, route};
-pub use targets::Targets;
+pub use targets::{Targets, qualifies};
 
 /// The working data of one search, and the successors of the state expanded last.
 #[derive(Debug, Default)]
@@ -310,12 +310,7 @@ impl Expander {
         if taken == 0 && is_unexplained && slack.is_infinite() {
             let frame = Frame::new(scene, &self.store, state);
             self.evidence.note(position, Cause::NoTarget, &Value::Null, None);
-            for target in members.iter().map(|&id| Value::Object(id)) {
-                if let Some(cause) = targets::obstacle(&frame, position, &target) {
-                    self.evidence.note(position, cause, &target, None);
-                }
-            }
-            self.store.charge(members.len() * 30);
+            self.targets.note_obstacles(&frame, position, &mut self.evidence);
         }
         Ok(())
     }

@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::candidates;
-
-use crate::model::{Near, Query, Roster, Value};
-use crate::state::{Cause, Frame, Scene};
+use crate::analysis::{candidates, classes, samples};
+use crate::model::{Near, ObjectId, Query, Roster, Value};
+use crate::state::{Cause, Evidence, Frame, Scene};
 use crate::task::{Aim, Op, Stage};
 
 /// What is known of a target whatever the state.
@@ -14,14 +13,18 @@ enum Verdict {
     Unknown,
     Fit,
     Unfit,
+    /// It is unfit, and the evidence says why.
+    Noted,
 }
 
 #[derive(Debug, Default)]
 pub struct Targets {
     /// By group, each with whether it has been loaded. A group with an index needs none.
     rosters: Vec<(Roster, bool)>,
-    /// By op, then by member.
+    /// By op, then by sample.
     verdicts: Vec<Vec<Verdict>>,
+    /// By sample, for the op and the state at hand.
+    in_state: Vec<Option<bool>>,
     /// By place and op.
     least_distances: FxHashMap<(u64, usize), f64>,
     scratch: Vec<Near>,
@@ -29,6 +32,13 @@ pub struct Targets {
 
 fn first_failure<'a>(frame: &Frame<'a>, op: &'a Op, stage: Stage) -> Option<usize> {
     op.checks.at(stage).find(|&check| !frame.passes(&op.checks.all[check].code))
+}
+
+/// Whether the frame's target passes the op's checks of one stage. The last goes first, since in a
+/// variant it is the one that turns most targets away.
+#[inline]
+pub fn qualifies<'a>(frame: &Frame<'a>, op: &'a Op, stage: Stage) -> bool {
+    op.checks.at(stage).rev().all(|check| frame.passes(&op.checks.all[check].code))
 }
 
 /// What keeps the op from a target, short of asking the host.
@@ -41,6 +51,61 @@ pub fn obstacle(frame: &Frame<'_>, position: usize, target: &Value) -> Option<Ca
         .or_else(|| fails(Stage::Target))
         .or_else(|| fails(Stage::TargetInState))
         .or(unavailable)
+}
+
+/// Says which members of its group an op may use in one state, and asks once for each class.
+struct Judge<'a> {
+    frame: &'a Frame<'a>,
+    position: usize,
+    members: &'a [ObjectId],
+    sample_of: Option<&'a [u32]>,
+    verdicts: &'a mut [Verdict],
+    in_state: &'a mut [Option<bool>],
+}
+
+impl<'a> Judge<'a> {
+    fn new(
+        frame: &'a Frame<'a>,
+        position: usize,
+        verdicts: &'a mut Vec<Verdict>,
+        in_state: &'a mut Vec<Option<bool>>,
+    ) -> Self {
+        let op = &frame.scene.task.ops[position];
+        let (members, classes) = (candidates(frame.scene, op), classes(frame.scene, op));
+        verdicts.resize(samples(frame.scene, op).len(), Verdict::Unknown);
+        in_state.clear();
+        in_state.resize(classes.map_or(0, |it| it.samples.len()), None);
+        let sample_of = classes.map(|it| &it.sample_of[..]);
+        Self { frame, position, members, sample_of, verdicts, in_state }
+    }
+
+    #[inline]
+    fn admits(&mut self, member: usize, in_state: bool) -> bool {
+        let (id, sample) =
+            (self.members[member], self.sample_of.map_or(member, |it| it[member] as usize));
+        let Scene { task, snapshot } = self.frame.scene;
+        let (op, target) = (&task.ops[self.position], Value::Object(id));
+        let frame = self.frame.step(self.position, &target, 0.0);
+        frame.store.charge(if self.sample_of.is_some() { 10 } else { 30 });
+        if self.verdicts[sample] == Verdict::Unknown {
+            let is_fit = snapshot.availability(op.index, &op.action, &target).is_ok()
+                && qualifies(&frame, op, Stage::Target);
+            self.verdicts[sample] = if is_fit { Verdict::Fit } else { Verdict::Unfit };
+        }
+        if self.verdicts[sample] != Verdict::Fit || !in_state {
+            return self.verdicts[sample] == Verdict::Fit;
+        }
+        let is_ready = || {
+            frame.store.charge(60 * op.checks.at(Stage::TargetInState).len());
+            qualifies(&frame, op, Stage::TargetInState)
+        };
+        match self.in_state.get_mut(sample) {
+            Some(known) if frame.overlay().binary_search_by_key(&id, |it| it.0).is_err() => {
+                *known.get_or_insert_with(is_ready)
+            }
+            _ => is_ready(),
+        }
+    }
 }
 
 impl Targets {
@@ -86,26 +151,38 @@ impl Targets {
                 }
                 own
             });
-        let verdicts = &mut self.verdicts[position];
-        verdicts.resize(members.len(), Verdict::Unknown);
-        let seen = roster.nearest(query, found, |member| {
-            let target = Value::Object(members[member]);
-            let frame = frame.step(position, &target, 0.0);
-            frame.store.charge(30);
-            if verdicts[member] == Verdict::Unknown {
-                let is_fit = snapshot.availability(op.index, &op.action, &target).is_ok()
-                    && first_failure(&frame, op, Stage::Target).is_none();
-                verdicts[member] = if is_fit { Verdict::Fit } else { Verdict::Unfit };
-            }
-            let is_fit = verdicts[member] == Verdict::Fit;
-            if is_fit && in_state {
-                frame.store.charge(60 * op.checks.at(Stage::TargetInState).len());
-                return first_failure(&frame, op, Stage::TargetInState).is_none();
-            }
-            is_fit
-        });
+        let mut judge =
+            Judge::new(frame, position, &mut self.verdicts[position], &mut self.in_state);
+        let seen = roster.nearest(query, found, |member| judge.admits(member, in_state));
         frame.store.charge(seen.min(members.len()) / 2);
         seen.min(members.len())
+    }
+
+    /// Notes what keeps the op from each member of its group. What no state changes is noted once.
+    pub fn note_obstacles(&mut self, frame: &Frame<'_>, position: usize, evidence: &mut Evidence) {
+        let op = &frame.scene.task.ops[position];
+        let (samples, verdicts) = (samples(frame.scene, op), &mut self.verdicts[position]);
+        verdicts.resize(samples.len(), Verdict::Unknown);
+        let mut note = |id| {
+            let target = Value::Object(id);
+            frame.store.charge(30);
+            let cause = obstacle(frame, position, &target)?;
+            evidence.note(position, cause, &target, None);
+            Some(cause)
+        };
+        for (&id, verdict) in samples.iter().zip(verdicts).filter(|it| *it.1 != Verdict::Noted) {
+            if matches!(note(id), Some(Cause::Unqualified(check)) if op.checks.at(Stage::Target).contains(&check))
+            {
+                *verdict = Verdict::Noted;
+            }
+        }
+        // A member that a step has changed no longer looks like its sample.
+        for changed in frame.overlay().chunk_by(|a, b| a.0 == b.0).map(|it| it[0].0) {
+            if classes(frame.scene, op).is_some() && candidates(frame.scene, op).contains(&changed)
+            {
+                note(changed);
+            }
+        }
     }
 
     /// The straight line to the nearest target that the op could ever use; 0 if it has none.

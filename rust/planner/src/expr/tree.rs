@@ -242,6 +242,15 @@ impl Node {
         }
     }
 
+    /// Whether it has the same value for any two targets with the same facts.
+    pub(crate) fn knows_target_by_facts(&self) -> bool {
+        match self {
+            Self::Target | Self::Spatial(..) => false,
+            Self::FactOf(holder, _) if **holder == Self::Target => true,
+            _ => self.children().iter().all(Self::knows_target_by_facts),
+        }
+    }
+
     /// Says whose text it is, so that its random numbers differ from those of another node's.
     pub fn set_author(&mut self, author: u32) {
         if let Self::Spatial(Spatial::Random(draw) | Spatial::Scatter(draw), _) = self {

@@ -9,8 +9,8 @@ use super::BREADTH;
 use super::operator::{Assignment, Operator};
 use super::specialize::{Bindings, Specializer};
 use super::variables::Variables;
-use crate::analysis::candidates;
-use crate::expand::price;
+use crate::analysis::{candidates, classes};
+use crate::expand::{price, qualifies};
 use crate::expr::Assign;
 use crate::host::NoHost;
 use crate::model::Value;
@@ -19,6 +19,9 @@ use crate::task::{Aim, Code, Op, Place, Price, Stage, Write};
 
 /// A cost's slope is measured over this distance.
 const SAMPLE_WALK: f64 = 100.0;
+
+/// How many members of one class of lookalikes a narrow search takes.
+const MOST_ALIKE: usize = 4;
 
 /// An operator whose conditions are still code.
 #[derive(Debug, Default)]
@@ -99,10 +102,7 @@ impl Instances {
     fn list_targets(&mut self, frame: &Frame<'_>, breadth: usize) {
         let (position, snapshot) = (self.next_op, frame.scene.snapshot);
         let op = &frame.scene.task.ops[position];
-        let passes = |frame: &Frame<'_>, stage| {
-            op.checks.at(stage).all(|check| frame.passes(&op.checks.all[check].code))
-        };
-        if op.bar(snapshot).is_some() || !passes(frame, Stage::Fixed) {
+        if op.bar(snapshot).is_some() || !qualifies(frame, op, Stage::Fixed) {
             return;
         }
         let candidate =
@@ -120,27 +120,42 @@ impl Instances {
             },
             _ => candidates(frame.scene, op).iter().copied().map(Value::Object).collect(),
         };
-        frame.store.charge(targets.len() * 40);
-        let fit = (0..).zip(targets).map(|(rank, target)| candidate(rank, target));
-        self.queue.extend(fit.filter(|Candidate { target, .. }| {
-            snapshot.availability(op.index, &op.action, target).is_ok()
-                && passes(&frame.step(position, target, 0.0), Stage::Target)
-        }));
+        // Each question is asked once for a class of lookalikes.
+        let classes = classes(frame.scene, op);
+        let class_of = |rank: u32| classes.map_or(rank, |it| it.sample_of[rank as usize]) as usize;
+        let count = classes.map_or(targets.len(), |it| it.samples.len());
+        let (mut are_fit, mut are_ready) = (vec![None; count], vec![None; count]);
+        frame.store.charge(count * 35 + targets.len() * 5);
+        let fit = (0..).zip(targets).filter(|(rank, target)| {
+            *are_fit[class_of(*rank)].get_or_insert_with(|| {
+                snapshot.availability(op.index, &op.action, target).is_ok()
+                    && qualifies(&frame.step(position, target, 0.0), op, Stage::Target)
+            })
+        });
+        self.queue.extend(fit.map(|(rank, target)| candidate(rank, target)));
         let breadth = breadth.max(if op.action.max_targets == 0 {
             BREADTH
         } else {
             op.action.max_targets as usize
         });
-        if self.queue.len() > breadth {
+        // A narrow search also takes few of each class.
+        let most_alike = if breadth < BREADTH && classes.is_some() { MOST_ALIKE } else { breadth };
+        if self.queue.len() > most_alike {
             self.queue.sort_by_cached_key(|candidate| {
                 let place = snapshot.position_of(&candidate.target);
                 place.map_or(0, |place| place.distance_to(snapshot.here).to_bits())
             });
             // Those that are ready count apart, or the stumps nearby would hide every tree.
-            let (mut kept, count) = ([0; 2], self.queue.len());
+            let (mut kept, mut alike, count) = ([0; 2], vec![0; count], self.queue.len());
             frame.store.charge(count * 40);
-            self.queue.retain(|Candidate { target, .. }| {
-                let is_ready = passes(&frame.step(position, target, 0.0), Stage::TargetInState);
+            self.queue.retain(|Candidate { target, rank, .. }| {
+                alike[class_of(*rank)] += 1;
+                if alike[class_of(*rank)] > most_alike {
+                    return false;
+                }
+                let is_ready = *are_ready[class_of(*rank)].get_or_insert_with(|| {
+                    qualifies(&frame.step(position, target, 0.0), op, Stage::TargetInState)
+                });
                 kept[usize::from(is_ready)] += 1;
                 kept[usize::from(is_ready)] <= breadth
             });

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Name, ObjectId, Objects, Roster};
+use super::{Classes, Lookalikes, Name, ObjectId, Objects, Roster};
 
 #[derive(Clone, Debug)]
 struct Group {
@@ -20,6 +20,8 @@ pub struct Groups {
     all: Arc<FxHashMap<Name, Group>>,
     /// The members that this clone takes some groups to have, in place of their own.
     believed: Option<Arc<BTreeMap<Name, Vec<ObjectId>>>>,
+    /// Set only in the copy that one search has to itself.
+    lookalikes: Option<Arc<Lookalikes>>,
 }
 
 impl Groups {
@@ -37,7 +39,29 @@ impl Groups {
         self.believed = Some(believed);
     }
 
-    /// The same, as a list that is replaced and never changed.
+    pub(crate) fn set_lookalikes(&mut self, lookalikes: Option<Lookalikes>) {
+        self.lookalikes = lookalikes.map(Arc::new);
+    }
+
+    /// The group's members by class, if they have been sorted.
+    #[inline]
+    pub(crate) fn classes(&self, group: Name) -> Option<&Classes> {
+        self.lookalikes.as_ref()?.classes(group)
+    }
+
+    /// Members that have between them all the facts that any member has.
+    #[inline]
+    pub(crate) fn samples(&self, group: Name) -> &[ObjectId] {
+        self.classes(group).map_or_else(|| self.members(group), |it| &it.samples)
+    }
+
+    /// The object that stands for all that are like this one.
+    #[inline]
+    pub(crate) fn model(&self, id: ObjectId) -> ObjectId {
+        self.lookalikes.as_ref().map_or(id, |it| it.model(id))
+    }
+
+    /// The members, as a list that is replaced and never changed.
     pub(crate) fn list(&self, group: Name) -> Option<&Arc<[ObjectId]>> {
         self.all.get(&group).map(|it| &it.members)
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::totals::Totals;
+use super::totals::{Edit, Totals};
 use super::{Bulk, Facts, Position, Text};
 
 const CHUNK: usize = 32;
@@ -100,13 +100,18 @@ impl Objects {
 
     /// The object, for writing. Clones of the table keep what they had.
     pub fn get_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
+        self.edit(id, Edit::Whole)
+    }
+
+    /// The same, for a write that changes no more than it says. Totals of other facts are kept.
+    pub fn edit(&mut self, id: ObjectId, edit: Edit) -> Option<&mut Object> {
         if self.own.as_ref().is_some_and(|own| own.0 == id) {
             return self.own.as_mut().map(|own| &mut own.1);
         } else if self.believed.as_ref().is_some_and(|it| it.contains_key(&id)) {
             return self.believed_mut(id);
         }
         self.get(id)?;
-        self.slot_mut(id).as_mut().map(|(_, object)| object)
+        self.slot_mut(id, edit).as_mut().map(|(_, object)| object)
     }
 
     /// A clone with one more object, which is in no chunk and so costs no copy.
@@ -116,13 +121,13 @@ impl Objects {
 
     /// Puts an object in the id's slot.
     pub fn insert(&mut self, id: ObjectId, object: Object) {
-        *self.slot_mut(id) = Some((id.generation, object));
+        *self.slot_mut(id, Edit::Whole) = Some((id.generation, object));
     }
 
     /// Takes an object out.
     pub fn remove(&mut self, id: ObjectId) -> Option<Object> {
         self.get(id)?;
-        self.slot_mut(id).take().map(|(_, object)| object)
+        self.slot_mut(id, Edit::Whole).take().map(|(_, object)| object)
     }
 
     /// Every object. A game's table holds all its agents, so a search must not walk it.
@@ -140,10 +145,10 @@ impl Objects {
         &self.shared.totals
     }
 
-    fn slot_mut(&mut self, id: ObjectId) -> &mut Option<(u32, Object)> {
+    fn slot_mut(&mut self, id: ObjectId, edit: Edit) -> &mut Option<(u32, Object)> {
         let slot = id.slot as usize;
         let Shared { chunks, totals } = Arc::make_mut(&mut self.shared);
-        totals.clear();
+        totals.forget(edit);
         if chunks.len() <= slot / CHUNK {
             chunks.resize_with(slot / CHUNK + 1, Arc::default);
         }

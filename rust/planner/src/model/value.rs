@@ -217,6 +217,18 @@ impl Hash for Exact {
     }
 }
 
+/// The same, borrowed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct ExactRef<'a>(pub &'a Value);
+
+impl Eq for ExactRef<'_> {}
+
+impl Hash for ExactRef<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        hash_value(self.0, state);
+    }
+}
+
 fn hash_value(value: &Value, state: &mut impl Hasher) {
     match value {
         Value::Null | Value::Absent => {}

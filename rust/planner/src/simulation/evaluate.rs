@@ -132,7 +132,13 @@ impl Simulation<'_> {
                 };
                 Value::finite(match self.members_alike_for_all(*group, term) {
                     Some(members) => {
-                        self.snapshot.objects.totals().get_or_work_out(members, node, add_up)?
+                        let facts = || term.dependencies().flat_map(Dependency::facts);
+                        let reads = || facts().map(|it| it.name()).collect();
+                        self.snapshot.objects.totals().get_or_work_out(
+                            members,
+                            (node, reads),
+                            add_up,
+                        )?
                     }
                     None => add_up()?,
                 })?

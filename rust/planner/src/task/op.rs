@@ -1,5 +1,6 @@
 //! Actions in the form that a search runs.
 
+use std::ptr;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -96,6 +97,8 @@ pub struct Op {
     pub ranks_by_cost: bool,
     /// Whether its targets are chosen by where they are, so that an explanation counts why each fails.
     pub weighs_places: bool,
+    /// Whether it can run on either or neither of two targets with the same facts, paths and script aside.
+    pub judges_by_facts: bool,
     /// Whether the state after it depends on `distance`.
     pub writes_distance: bool,
 }
@@ -151,6 +154,9 @@ impl Op {
             Targeting::Group(group) => Aim::Group(groups.insert_full(*group).0),
         };
         let checks = Checks::new(&action.requires, lowering);
+        let is_stored = |node: &Node| {
+            *node == Node::Target && action.effects.iter().any(|it| ptr::eq(&it.value.root, node))
+        };
         let counts = writes.iter().filter_map(Write::as_count).collect();
         Self {
             index,
@@ -167,6 +173,9 @@ impl Op {
                 !layout.reads(&cost.root).script && !favours_the_nearest(&cost.root)
             }),
             weighs_places: action.weighs_places(),
+            judges_by_facts: action
+                .expressions()
+                .all(|it| it.root.knows_target_by_facts() || is_stored(&it.root)),
             writes_distance,
         }
     }

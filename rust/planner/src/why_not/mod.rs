@@ -157,8 +157,9 @@ impl<'a> Inquiry<'a> {
         targets.peek().is_some() && targets.all(|it| !self.outlook.at(&it).may_hold(&check.code))
     }
 
+    /// Of lookalikes it lists one.
     fn usable_targets<'o>(&'o self, op: &'o Op) -> impl Iterator<Item = Value> + 'o {
-        let targets = analysis::candidates(self.scene, op).iter().copied().map(Value::Object);
+        let targets = analysis::samples(self.scene, op).iter().copied().map(Value::Object);
         targets.filter(|target| {
             let availability = self.scene.snapshot.availability(op.index, &op.action, target);
             availability != Err(Unavailable::NoTarget)

@@ -136,10 +136,12 @@ impl Agent {
             log.changes(&goal.relies_on, since).filter(|it| *it != Topic::Map || is_map_news)
         {
             has_new_map |= topic == Topic::Map && map_changes.is_none();
-            if !matches!(topic, Topic::ObjectFact(_))
-                || plan.relies_on_any_object()
-                || touches_objects()
-            {
+            let concerns_plan = match topic {
+                Topic::ObjectFact(_) => plan.relies_on_any_object() || touches_objects(),
+                Topic::WorldFact(_) => plan.relies_on_world(),
+                _ => true,
+            };
+            if concerns_plan {
                 doubt.get_or_insert(topic);
             }
         }

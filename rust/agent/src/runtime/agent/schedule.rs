@@ -11,6 +11,8 @@ pub(crate) enum List {
     Queue,
     /// Those whose retry or long search waits for a turn. News puts such an agent in the queue as well.
     LongQueue,
+    /// Those that wait for the workers to have room.
+    Line,
     /// Those whose step has run in this frame, or is to.
     Steppers,
     /// Those that search on the main thread for a cheaper plan.
@@ -31,7 +33,7 @@ pub(crate) struct Schedule {
     topics: u64,
     /// Why it thinks at its next turn, if it does.
     trigger: Option<Trigger>,
-    lists: [bool; 5],
+    lists: [bool; 6],
 }
 
 impl Default for Schedule {
@@ -42,7 +44,7 @@ impl Default for Schedule {
             seen: 0,
             topics: u64::MAX,
             trigger: None,
-            lists: [false; 5],
+            lists: [false; 6],
         }
     }
 }

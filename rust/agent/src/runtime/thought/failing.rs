@@ -56,10 +56,20 @@ pub(super) fn fail(
     if !claimed.is_empty() {
         session.claims.start_waiting(id);
     }
+    // The next change brings the retry of a first failure forward, whatever the goal lacked. An agent
+    // that then finds other work never needs to know.
+    let (agent, view) = (session.agent(id), view_for(session, id, goal, Default::default()));
+    let last_retry = agent.selector().retries().get(goal).map(|it| it.retry_at());
+    let is_first = last_retry.is_none_or(|it| it + agent.settings().retry_delay < agent.now());
+    let lacks = match is_first && Lacks::are_costly(compiled, &view) {
+        true => Lacks::unknown(),
+        false => Lacks::of(behaviors, index, &view),
+    };
+    drop(view);
     let failure = Failure {
         goal,
         compiled: compiled.clone(),
-        lacks: Lacks::of(behaviors, index, &view_for(session, id, goal, Default::default())),
+        lacks,
         // A place that came free during the search was offered to nobody.
         has_free_place: claimed.iter().any(|&object| session.may_claim(id, object)),
         claimed,

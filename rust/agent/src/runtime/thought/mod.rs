@@ -143,8 +143,10 @@ fn choose(session: &mut Session<'_>, id: AgentId, mut scores: Scores, pace: Pace
         let Some(index) = session.agent(id).choice(&scores).wanted() else {
             return end_round(session, id, &scores);
         };
-        if must_await_search(session, id, &scores, index) {
-            set_wake_time(session, id);
+        if must_await_search(session, id, &scores, index)
+            || searching::wait_for_worker(session, id, (&scores.behaviors, index), pace)
+        {
+            set_wake_time(session, id, &scores);
             return Ok(());
         }
         if failing::give_up_on_rejections(session, id, &scores, index)? {
@@ -248,7 +250,7 @@ fn end_round(session: &mut Session<'_>, id: AgentId, scores: &Scores) -> Flow {
     session.answer_offer(id);
     prepare_step(session, id)?;
     improving::keep_improving(session, id)?;
-    set_wake_time(session, id);
+    set_wake_time(session, id, scores);
     let agent = session.agent_mut(id);
     if agent.runner.is_idle() && agent.schedule.trigger().is_none() {
         agent.runner.spare_mut().clear();
@@ -256,10 +258,12 @@ fn end_round(session: &mut Session<'_>, id: AgentId, scores: &Scores) -> Flow {
     Ok(())
 }
 
-/// Sets when the agent next thinks if nothing changes.
-fn set_wake_time(state: &mut State, id: AgentId) {
+/// Sets when the agent next thinks if nothing changes, and which retries may wake it.
+fn set_wake_time(state: &mut State, id: AgentId, scores: &Scores) {
     let is_short = state.job_of(id).is_some_and(|job| job.missing() > 0);
     let agent = state.agent_mut(id);
+    let dormant = agent.choice(scores).dormant_goals();
+    agent.selector_mut().retries_mut().set_dormant(&dormant);
     let (selector, settings) = (agent.selector(), agent.settings());
     let is_polled = agent.behaviors().is_some_and(|it| it.is_polled)
         || selector.compiled().is_some_and(|it| it.is_polled);
@@ -271,7 +275,7 @@ fn set_wake_time(state: &mut State, id: AgentId) {
         improving::next_look(agent),
         is_short.then_some(agent.now() + CREW_INTERVAL),
     ];
-    let retries = selector.retries().iter().map(|retry| retry.retry_at());
+    let retries = selector.retries().iter().filter(|it| !it.is_dormant()).map(|it| it.retry_at());
     let times = retries
         .chain(selector.bars().cooldowns().iter().map(|it| it.1))
         .chain(others.into_iter().flatten());

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use goap_planner::embed::{self, Algorithm, Footholds, Snapshot};
 
 use super::adopting::fix_initial;
-use crate::behavior::BehaviorSet;
-
+use crate::behavior::{BehaviorSet, Takeover};
 use crate::ids::{AgentId, NodeId};
 use crate::movement::Walker;
 use crate::pace::Pace;
@@ -18,7 +17,7 @@ use crate::runtime::routing::walker;
 use crate::runtime::spelling::check_object_spelling;
 use crate::runtime::views::{planning_position, search_snapshot};
 use crate::runtime::{Session, Sign, State};
-use crate::search::{Job, Problem, SearchHost, SearchRequest, SearchResult, Seed};
+use crate::search::{Job, Problem, SearchHost, SearchRequest, SearchResult, Seed, expected_load};
 
 /// After this many turns a search waits behind all short work.
 const SHORT_TURNS: u32 = 3;
@@ -130,6 +129,26 @@ pub(crate) fn finish_search(
             return result;
         }
     }
+}
+
+/// Puts the agent in line if its search for the goal at `index` would be long, and the workers have
+/// enough of those. A snapshot that waited with them would be stale when its turn came, and a crowd
+/// would plan for the same few things. Says whether it waits.
+pub(super) fn wait_for_worker(
+    state: &mut State,
+    id: AgentId,
+    (behaviors, index): (&BehaviorSet, usize),
+    pace: Pace,
+) -> bool {
+    let waits = !state.searches.has_room()
+        && matches!(pace, Pace::Until(_))
+        && behaviors.goals[index].settings.takeover != Takeover::AtOnce
+        && behaviors.compiled_goal(index).is_some_and(|it| expected_load(it) > 0);
+    let agent = &mut state.agents[id];
+    if waits && agent.schedule.set_in(List::Line, true) {
+        state.line.push(id, agent.priority(), Place::Back, state.frame);
+    }
+    waits
 }
 
 /// Makes the agent search for a first plan, from what is left of its last if that has broken. Says

@@ -100,6 +100,8 @@ struct Walk<'a> {
     followed: FxHashSet<(Writer, bool)>,
     /// Whether the value is only added to another, so that nothing but a table's keys carry over.
     is_added: bool,
+    /// Whether one member of a group may stand for its lookalikes.
+    takes_samples: bool,
 }
 
 impl Flow<'_> {
@@ -108,11 +110,37 @@ impl Flow<'_> {
         self.walk().each(place, node, sink);
     }
 
+    /// The same, but of objects that look alike it may tell of only one.
+    pub fn samples(&self, place: Place, node: &Node, sink: Sink<'_>) {
+        Walk { takes_samples: true, ..self.walk() }.each(place, node, sink);
+    }
+
     /// Tells `sink` of each owner that a fact can have, and says whether those are all.
     pub fn owners(&self, place: Place, fact: &Node, sink: &mut dyn FnMut(Owner)) -> bool {
+        self.owners_by(Self::each, (place, fact), sink)
+    }
+
+    /// The same for the models of those owners.
+    pub fn models(&self, place: Place, fact: &Node, sink: &mut dyn FnMut(Owner)) -> bool {
+        self.owners_by(Self::samples, (place, fact), &mut |owner| sink(self.model(owner)))
+    }
+
+    pub fn model(&self, owner: Owner) -> Owner {
+        match owner {
+            Owner::Object(id) => Owner::Object(self.snapshot.groups.model(id)),
+            Owner::World => owner,
+        }
+    }
+
+    fn owners_by(
+        &self,
+        each: fn(&Self, Place, &Node, Sink<'_>),
+        (place, fact): (Place, &Node),
+        sink: &mut dyn FnMut(Owner),
+    ) -> bool {
         let mut is_known = true;
         match fact {
-            Node::FactOf(holder, _) => self.each(place, holder, &mut |seen| match seen {
+            Node::FactOf(holder, _) => each(self, place, holder, &mut |seen| match seen {
                 Seen::Value(Value::Object(id)) => sink(Owner::Object(*id)),
                 Seen::Unknown => is_known = false,
                 _ => {}
@@ -130,6 +158,7 @@ impl Flow<'_> {
             allowance: MAX_WRITERS,
             followed: FxHashSet::default(),
             is_added: false,
+            takes_samples: false,
         }
     }
 }
@@ -139,13 +168,15 @@ impl Walk<'_> {
         let Flow { actions, snapshot, .. } = *self.flow;
         let mut objects =
             |ids: &[ObjectId]| ids.iter().for_each(|&id| sink(Seen::Value(&Value::Object(id))));
+        let members = |group| match self.takes_samples {
+            true => snapshot.groups.samples(group),
+            false => snapshot.groups.members(group),
+        };
         match (node, place.action.map(|it| &actions[it].targeting)) {
             (Node::Constant(value), _) => sink(Seen::Value(value)),
             (Node::Actor, _) => objects(&[snapshot.actor]),
-            (Node::It, _) => objects(place.group.map_or(&[], |it| snapshot.groups.members(it))),
-            (Node::Target, Some(Targeting::Group(group))) => {
-                objects(snapshot.groups.members(*group))
-            }
+            (Node::It, _) => objects(place.group.map_or(&[], members)),
+            (Node::Target, Some(Targeting::Group(group))) => objects(members(*group)),
             (Node::Target, Some(Targeting::Object(id))) => objects(&[*id]),
             (Node::Target, Some(Targeting::Fact(fact))) => {
                 self.each(Place::default(), &fact.root, sink)
@@ -170,7 +201,7 @@ impl Walk<'_> {
                 None => self.each(place, inner, sink),
             },
             (Node::Aggregate(Aggregate::Nearest, group, _), _) => {
-                objects(snapshot.groups.members(*group));
+                objects(members(*group));
                 sink(Seen::Value(&Value::Null));
             }
             (Node::Spatial(Spatial::Coordinate(_), parts), _) => {
@@ -189,13 +220,14 @@ impl Walk<'_> {
         );
     }
 
-    /// A pass of its own over a holder or a key, whose values are not the node's.
+    /// A pass of its own over a holder or a key, whose values are not the node's. Only facts are read
+    /// of a holder, so samples will do.
     fn aside(&mut self, place: Place, node: &Node, sink: Sink<'_>) {
         if self.depth == MAX_DEPTH {
             return sink(Seen::Unknown);
         }
-        let mut aside =
-            Walk { depth: self.depth + 1, allowance: self.allowance, ..self.flow.walk() };
+        let (depth, allowance) = (self.depth + 1, self.allowance);
+        let mut aside = Walk { depth, allowance, takes_samples: true, ..self.flow.walk() };
         aside.each(place, node, sink);
         self.allowance = aside.allowance;
     }

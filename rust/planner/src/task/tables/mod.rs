@@ -10,6 +10,9 @@
 //! gives the same ones. Where it could not be exact, as for a key that script returns, tables stay
 //! whole values, which is slower and still right.
 //!
+//! Variants multiply the passes over each group, so the members are first sorted into lookalikes, by
+//! the `traits` that the text reads. The survey and the search then ask one sample of each class.
+//!
 //! `syntax` has what the text alone tells, `flow` finds the values that an expression can take,
 //! `reads` and `writes` rewrite expressions and effects, and `variants` splits actions.
 
@@ -17,6 +20,7 @@ mod flow;
 mod reads;
 mod survey;
 mod syntax;
+mod traits;
 mod unfolded;
 mod variants;
 mod writes;
@@ -26,7 +30,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::model::{Action, Goal, Snapshot};
+use crate::model::{Action, Goal, Lookalikes, Snapshot, Traits};
 use flow::Sources;
 use survey::{Survey, Transcript};
 pub use syntax::widen;
@@ -48,7 +52,7 @@ pub struct Unfolding {
     goal: Goal,
     max_memory: usize,
     is_needed: bool,
-    sources: OnceLock<Sources>,
+    sources: OnceLock<(Sources, Traits)>,
     /// The last used comes first.
     kept: Mutex<VecDeque<Kept>>,
 }
@@ -91,8 +95,14 @@ impl Unfolding {
 
     /// `None` if the snapshot has no table that matters.
     pub fn unfold(&self, snapshot: &Snapshot) -> Option<Unfolded> {
-        let sources = self.sources.get_or_init(|| Sources::new(&self.actions));
-        let mut survey = Survey::new(&self.actions, sources, snapshot);
+        let (sources, traits) = self.sources.get_or_init(|| {
+            let sources = Sources::new(&self.actions);
+            let traits = traits::traits(&self.actions, &self.goal, &sources);
+            (sources, traits)
+        });
+        let mut sorted = snapshot.clone();
+        sorted.groups.set_lookalikes(Lookalikes::of(snapshot, traits));
+        let mut survey = Survey::new(&self.actions, sources, &sorted);
         // The lock is not held meanwhile, since workers search for one goal at once.
         let all = self.kept.lock().clone();
         let kept = all.into_iter().find(|kept| survey.agrees_with(&kept.0)).unwrap_or_else(|| {

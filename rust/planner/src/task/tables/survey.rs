@@ -58,7 +58,7 @@ pub struct Survey<'a> {
     /// A rewriting asks the same for as long as it is told the same, so two transcripts that agree
     /// so far have the same next question.
     asked: Transcript,
-    /// By a fact's name: the owners on which effects write it, if that can be told.
+    /// By a fact's name: the models of the owners on which effects write it, if that can be told.
     written: FxHashMap<Name, Option<FxHashSet<Owner>>>,
 }
 
@@ -141,13 +141,14 @@ impl<'a> Survey<'a> {
             Question::Keys(place, node) => {
                 keys(flow, *place, node).map_or(Answer::No, Answer::Keys)
             }
-            Question::Values(place, node) => choices(flow, (*place, node), |value, row| {
+            Question::Values(place, node) => choices(flow, (*place, node, false), |value, row| {
                 row.push(Exact(value.clone()));
                 true
             }),
             Question::ByTarget(action, nodes) => {
                 let start = Simulation::new(flow.snapshot);
-                choices(flow, (Place::of(*action), &Node::Target), |target, row| {
+                let by_facts = nodes.iter().all(Node::knows_target_by_facts);
+                choices(flow, (Place::of(*action), &Node::Target, by_facts), |target, row| {
                     let context = Context { target, ..Context::GOAL };
                     let values = nodes.iter().map(|it| start.evaluate(it, context, &mut NoHost));
                     row.extend(values.map_while(Result::ok).map(Exact));
@@ -158,7 +159,7 @@ impl<'a> Survey<'a> {
                 let Some(name) = FactKey::of(fact).map(FactKey::name) else { return Answer::No };
                 let written = self.written.entry(name).or_insert_with(|| written_on(flow, name));
                 let mut is_written = false;
-                let is_known = flow.owners(*place, fact, &mut |owner| {
+                let is_known = flow.models(*place, fact, &mut |owner| {
                     is_written =
                         is_written || written.as_ref().is_none_or(|it| it.contains(&owner));
                 });
@@ -178,7 +179,7 @@ fn narrow(place: Place, node: &Node) -> Place {
 
 fn kinds(flow: &Flow<'_>, place: Place, node: &Node) -> Kinds {
     let mut kinds = Kinds::default();
-    flow.each(place, node, &mut |seen| match seen {
+    flow.samples(place, node, &mut |seen| match seen {
         Seen::Value(Value::Table(_)) => kinds.table = true,
         Seen::Value(Value::Absent) => kinds.absent = true,
         Seen::Value(_) | Seen::Computed => kinds.other = true,
@@ -191,7 +192,7 @@ fn kinds(flow: &Flow<'_>, place: Place, node: &Node) -> Kinds {
 fn keys(flow: &Flow<'_>, place: Place, node: &Node) -> Option<BTreeSet<Text>> {
     let (mut keys, mut is_known) = (BTreeSet::new(), true);
     let mut add = |key: &Text| _ = keys.contains(key) || keys.insert(key.clone());
-    flow.each(place, node, &mut |seen| match seen {
+    flow.samples(place, node, &mut |seen| match seen {
         Seen::Value(Value::Table(table)) if table.is_numeric() => {
             table.entries().iter().for_each(|entry| add(&entry.0));
         }
@@ -205,11 +206,12 @@ fn keys(flow: &Flow<'_>, place: Place, node: &Node) -> Option<BTreeSet<Text>> {
 /// The rows that `fill` makes of the node's values. It says whether a row has an answer.
 fn choices(
     flow: &Flow<'_>,
-    (place, node): (Place, &Node),
+    (place, node, takes_samples): (Place, &Node, bool),
     mut fill: impl FnMut(&Value, &mut Vec<Exact>) -> bool,
 ) -> Answer {
     let (mut choices, mut is_known, mut row) = (Choices::default(), true, Vec::new());
-    flow.each(place, node, &mut |seen| {
+    let each = if takes_samples { Flow::samples } else { Flow::each };
+    each(flow, place, node, &mut |seen| {
         row.clear();
         match seen {
             Seen::Value(value) if fill(value, &mut row) => {
@@ -229,7 +231,7 @@ fn written_on(flow: &Flow<'_>, name: Name) -> Option<FxHashSet<Owner>> {
         let effect = &flow.actions[action].effects[at];
         let fact = written_table(effect).filter(|_| is_entry).unwrap_or(&effect.fact.root);
         if last.replace((action, fact)) != Some((action, fact)) {
-            flow.owners(Place::of(action), fact, &mut |owner| _ = owners.insert(owner))
+            flow.models(Place::of(action), fact, &mut |owner| _ = owners.insert(owner))
                 .then_some(())?;
         }
     }

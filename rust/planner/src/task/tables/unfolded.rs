@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Unfolding;
 use super::flow::{Flow, Place};
@@ -104,23 +104,30 @@ pub struct Unfolded {
 
 impl Unfolded {
     pub(super) fn new(flat: &Arc<Flat>, flow: &Flow<'_>) -> Self {
-        let (mut snapshot, mut done) = (flow.snapshot.clone(), FxHashSet::default());
+        let (mut owners, mut tables) = (FxHashSet::default(), FxHashSet::default());
         for (place, site) in &flat.sites {
-            let Some((&table, entries)) =
-                FactKey::of(site).and_then(|it| flat.used.get_key_value(&it.name()))
-            else {
-                continue;
-            };
-            flow.owners(*place, site, &mut |owner| {
-                if done.insert((owner, table))
-                    && let Some(facts) = snapshot.facts_mut(owner)
-                {
-                    let whole = facts.value(table);
-                    facts.extend(
-                        entries.iter().map(|(name, key)| (*name, read(&whole, key.as_ref()))),
-                    );
-                }
-            });
+            let table = FactKey::of(site).map(FactKey::name);
+            if let Some(table) = table.filter(|it| flat.used.contains_key(it)) {
+                flow.owners(*place, site, &mut |owner| {
+                    owners.insert(owner);
+                    tables.insert((flow.model(owner), table));
+                });
+            }
+        }
+        // Lookalikes share their model's facts, since the search reads none in which they differ.
+        let (mut snapshot, mut unfolded) = (flow.snapshot.clone(), FxHashMap::default());
+        for (model, table) in tables {
+            let Some(facts) = flow.snapshot.facts(model) else { continue };
+            let (whole, entries) = (facts.value(table), flat.used[&table].iter());
+            let entries = entries.map(|(name, key)| (*name, read(&whole, key.as_ref())));
+            unfolded.entry(model).or_insert_with(|| facts.clone()).extend(entries);
+        }
+        for owner in owners {
+            if let Some((old, new)) =
+                snapshot.facts_mut(owner).zip(unfolded.get(&flow.model(owner)))
+            {
+                old.clone_from(new);
+            }
         }
         Self { flat: flat.clone(), snapshot: Arc::new(snapshot) }
     }
