@@ -1,19 +1,10 @@
 extends "../support/stage.gd"
 ## 3D character bodies with real shapes, on real floors, with and without a script of their own.
 
+const Falling := preload("../support/falling.gd")
 const SPEED := 3.0
 
 var _ground: NavigationRegion3D
-
-
-## What most 3D games put on a body.
-class Falling:
-	extends CharacterBody3D
-
-	func _physics_process(delta):
-		if not is_on_floor():
-			velocity += get_gravity() * delta
-		move_and_slide()
 
 
 ## As Godot's template does with no key held.

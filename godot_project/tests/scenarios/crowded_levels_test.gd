@@ -1,6 +1,7 @@
 extends "../support/stage.gd"
 ## Crowds of every kind of body cross random baked levels. `GOAP_ROUNDS` runs more of them.
 
+const Falling := preload("../support/falling.gd")
 const Level := preload("../support/level.gd")
 const KINDS := ["plain", "character", "scripted", "rigid"]
 ## In metres a second.
@@ -14,15 +15,6 @@ class Sliding:
 	extends CharacterBody2D
 
 	func _physics_process(_delta):
-		move_and_slide()
-
-
-class Falling:
-	extends CharacterBody3D
-
-	func _physics_process(delta):
-		if not is_on_floor():
-			velocity += get_gravity() * delta
 		move_and_slide()
 
 

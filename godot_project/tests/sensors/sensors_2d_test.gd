@@ -261,3 +261,16 @@ func test_each_mistake_in_setting_it_up_is_reported_once():
 	stage.thing(Vector2(10, 0))
 	await sense(agent, 3)
 	check_eq(agent.get_noticed(), [])
+
+
+func test_a_swap_in_a_large_group_is_sensed_at_the_next_reading():
+	var agent := stage.watcher([stage.proximity({"interval": 0.0})])
+	agent.manual = false
+	var far = range(300).map(func(index): return stage.thing(Vector2(500, index)))
+	var near = stage.thing(Vector2(10, 0))
+	near.remove_from_group("things")
+	await frames(3)
+	far[0].remove_from_group("things")
+	near.add_to_group("things")
+	await frames(2)
+	check_eq(agent.get_noticed(), [near])

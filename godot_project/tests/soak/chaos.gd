@@ -139,9 +139,9 @@ func _strike_node(agent, object, action):
 			node.position = Vector2(random.randf(), random.randf()) * Level.SIZE
 
 
-func _strike_agent(agent, object, _action):
+func _strike_agent(agent, object, action):
 	var goals: Array = agent.get_goals()
-	match random.randi() % 9:
+	match random.randi() % 11:
 		0:
 			agent.active = not agent.active
 		1:
@@ -165,10 +165,15 @@ func _strike_agent(agent, object, _action):
 		8:
 			if agent.current_step:
 				_pick([agent.current_step.succeed, agent.current_step.fail]).call()
+		9:
+			if action.get_parent() in agent.behaviors + [agent] and action.target_group:
+				agent.order_action(action, object)
+		10:
+			agent.cancel_order()
 
 
 func _strike_rules(_agent, object, action):
-	match random.randi() % 6:
+	match random.randi() % 7:
 		0:
 			action.enabled = random.randf() < 0.7
 		1:
@@ -181,6 +186,8 @@ func _strike_rules(_agent, object, action):
 			facts.alarm = random.randf() < 0.3
 		5:
 			action.reach = random.randf_range(5, 60)
+		6:
+			action.reserves_amounts = not action.reserves_amounts
 
 
 func _free(node):

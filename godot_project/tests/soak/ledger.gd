@@ -50,6 +50,7 @@ func restart(facts: GoapFacts, owed := 0):
 
 func check_claims(objects):
 	for object: GoapObject in objects:
+		require(object.facts.n >= 0, "something was spent twice")
 		var holders := object.get_claimants()
 		require(object.capacity == 0 or holders.size() <= object.capacity, "a claim above capacity")
 		for agent in holders:

@@ -50,6 +50,7 @@ func add_behaviors(parent):
 	_goal(parent, "Muse", "x * x == 2 * hauled * hauled + 3", "3 if x == 0 else 0")
 	add_action(parent, "Lift", ["holding == null"], ["holding = target"]).claims_target = true
 	add_action(parent, "Drop", ["holding", "target != holding"], ["holding = null", "hauled += 1"])
+	add_action(parent, "Scoop", ["target.n > 0"], ["target.n -= 1", "hauled += 1"])
 	add_action(parent, "Count", [], ["x += 1"]).target_group = ""
 	add_action(parent, "Duck", [], ["hidden += 1"]).add_precondition(func(s): return s.tired < 9)
 	var sensor := GoapSensor.new()
@@ -71,6 +72,7 @@ func add_action(parent, title, requires, effects):
 
 func add_item():
 	var object := GoapObject.new()
+	object.initial_facts = {"n": 2}
 	object.capacity = _chaos.random.randi() % 3
 	if _chaos.random.randf() < 0.4:
 		add_action(object, "Nap", [], ["tired = 0"]).claims_target = true

@@ -77,6 +77,8 @@ pub(crate) struct FirstStep {
     pub waived: SmallVec<[usize; 2]>,
     /// What remains of its `distance`, while it walks.
     pub remaining: Option<f64>,
+    /// Whether it would take the place of a member of a full crew.
+    pub is_relief: bool,
 }
 
 /// The planner's index for each remaining step's action, with its target located. `None` if the

@@ -65,7 +65,7 @@ pub(crate) struct RunningStep {
     /// What its action's `speed_from` last came to.
     speed: Option<f64>,
     /// Whether it stands at its target and waits: for its crew, or for what others have reserved.
-    is_held_up: bool,
+    held_up_since: Option<f64>,
     /// Whether it has performed for a frame.
     has_worked: bool,
     /// How far from its target it may end up. Set when it begins to wait out its duration.
@@ -94,7 +94,7 @@ impl RunningStep {
             performed: 0.0,
             timing: None,
             speed: None,
-            is_held_up: false,
+            held_up_since: None,
             has_worked: false,
             leeway: None,
             closer: None,
@@ -206,15 +206,19 @@ impl RunningStep {
 
     /// Whether it neither walks nor is held up.
     pub fn is_performing(&self) -> bool {
-        !self.is_walking() && !self.is_held_up
+        !self.is_walking() && !self.is_held_up()
     }
 
     pub fn is_held_up(&self) -> bool {
-        self.is_held_up
+        self.held_up_since.is_some()
     }
 
-    pub fn set_held_up(&mut self, is_held_up: bool) {
-        self.is_held_up = is_held_up;
+    pub fn held_up_since(&self) -> Option<f64> {
+        self.held_up_since
+    }
+
+    pub fn set_held_up(&mut self, since: Option<f64>) {
+        self.held_up_since = since;
     }
 
     pub fn has_worked(&self) -> bool {

@@ -20,6 +20,7 @@ pub enum Reason {
     /// The game's own words.
     Given(Text),
     TimedOut,
+    NobodyCame,
     Stuck,
     MoveFailed,
     NoPosition,
@@ -131,6 +132,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Given(words) => write!(f, "{words}"),
+            Self::NobodyCame => write!(f, "nobody came to fill its crew"),
             Self::TimedOut => write!(f, "it timed out"),
             Self::Stuck => write!(f, "it got stuck"),
             Self::MoveFailed => write!(f, "its _move failed"),

@@ -16,7 +16,10 @@ use crate::world::Claim;
 pub(super) fn start_of(session: &mut Session<'_>, id: AgentId) -> Option<(Position, FirstStep)> {
     let (remaining, step) = (remaining_walk(session, id), session.agent(id).runner.step()?);
     let waived = step.guard().waived().clone();
-    Some((step.from(), FirstStep { is_performing: step.is_performing(), waived, remaining }))
+    Some((
+        step.from(),
+        FirstStep { is_performing: step.is_performing(), waived, remaining, is_relief: false },
+    ))
 }
 
 /// Whether the agent walks to a smart object that has gone, and its action with it, out of sight.
@@ -84,7 +87,9 @@ pub(super) fn verify(
     }
     let crew = session.crew_step(id, plan.rest());
     let job = crew.as_ref().and_then(|it| session.crews.find(&it.1));
-    if let Some(((step, ..), job)) = crew.as_ref().zip(job).filter(|it| !it.1.is_open_to(id)) {
+    if let Some(((step, ..), job)) =
+        crew.as_ref().zip(job).filter(|it| !it.1.is_open_to(id) && !first.is_relief)
+    {
         let why =
             Reason::CrewIsFull { action: job.work.action.clone(), members: session.name_crew(job) };
         return Err(Fault { is_at_hand: step.id == plan.next_step().id, is_lost_race: true, why });

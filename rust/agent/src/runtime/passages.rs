@@ -1,5 +1,6 @@
 //! Which passages an agent's walks may not cross.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use goap_planner::embed::{ObjectId, Position, Simulation};
@@ -7,14 +8,34 @@ use rustc_hash::FxHashMap;
 
 use super::views::{locate_groups, own_reach, planning_position, view};
 use super::{Session, State};
+use crate::behavior::BehaviorSet;
 use crate::ids::AgentId;
 use crate::movement::Passage;
 use crate::plan::Step;
 
-/// Whether the agent's world has any.
+/// The agent's behaviours, if its world has any passages.
+#[inline]
+fn with_passages(state: &State, id: AgentId) -> Option<&Rc<BehaviorSet>> {
+    state.agent(id).behaviors().filter(|it| it.passages.mask() != 0)
+}
+
 #[inline]
 pub(super) fn has_passages(state: &State, id: AgentId) -> bool {
-    state.agent(id).behaviors().is_some_and(|it| it.passages.mask() != 0)
+    with_passages(state, id).is_some()
+}
+
+/// Each, with where it is now.
+fn placed(
+    session: &mut Session<'_>,
+    id: AgentId,
+    behaviors: &BehaviorSet,
+) -> impl Iterator<Item = (ObjectId, Passage)> {
+    locate_groups(session, id, &behaviors.passages);
+    let (store, world) = (&session.world, session.agent(id).world());
+    let passage = |&id: &ObjectId| {
+        Some((id, Passage { node: store.node_of(id)?, at: store.object(id)?.position? }))
+    };
+    behaviors.passages.groups().flat_map(move |it| store.members(world, it)).filter_map(passage)
 }
 
 /// Where they are.
@@ -22,20 +43,8 @@ pub(super) fn passages(
     session: &mut Session<'_>,
     id: AgentId,
 ) -> Option<Arc<FxHashMap<ObjectId, Passage>>> {
-    let behaviors = session.agent(id).behaviors().filter(|it| it.passages.mask() != 0)?.clone();
-    locate_groups(session, id, &behaviors.passages);
-    let (store, world) = (&session.world, session.agent(id).world());
-    let passage = |&id: &ObjectId| {
-        Some((id, Passage { node: store.node_of(id)?, at: store.object(id)?.position? }))
-    };
-    Some(Arc::new(
-        behaviors
-            .passages
-            .groups()
-            .flat_map(|it| store.members(world, it))
-            .filter_map(passage)
-            .collect(),
-    ))
+    let behaviors = with_passages(session, id)?.clone();
+    Some(Arc::new(placed(session, id, &behaviors).collect()))
 }
 
 /// Those that are barred to each of these steps, if the first were taken now. It is empty if the
@@ -45,9 +54,7 @@ pub(super) fn barred_along(
     id: AgentId,
     steps: &[Step],
 ) -> Vec<Vec<ObjectId>> {
-    let Some(behaviors) =
-        session.agent(id).behaviors().filter(|it| it.passages.mask() != 0).cloned()
-    else {
+    let Some(behaviors) = with_passages(session, id).cloned() else {
         return Vec::new();
     };
     locate_groups(session, id, &behaviors.passages);
@@ -69,7 +76,8 @@ pub(super) fn barred_along(
 /// An agent with beliefs looks at the passages that it comes near, before it can cross them.
 pub(super) fn notice_passages(session: &mut Session<'_>, id: AgentId, here: Position, stride: f64) {
     let (near, scene) = (2.0 * (own_reach(session, id) + stride), session.scene());
-    for (&object, passage) in passages(session, id).iter().flat_map(|it| it.iter()) {
+    let Some(behaviors) = with_passages(session, id).cloned() else { return };
+    for (object, passage) in placed(session, id, &behaviors).collect::<Vec<_>>() {
         let bulk = session.world.object(object).and_then(|it| it.bulk.as_deref());
         let spot = bulk.map_or(passage.at, |it| it.nearest(passage.at, here));
         if spot.shares_space(here) && spot.distance_to(here) <= near {

@@ -114,6 +114,15 @@ impl State {
         }
     }
 
+    /// Turns a member out of its crew, with its place and its amounts. It finds that out when it next thinks.
+    pub(super) fn dismiss(&mut self, id: AgentId) {
+        for member in self.crews.leave(id).into_iter().chain([id]) {
+            self.agents[member].invalidate_plan(Trigger::ClaimLost);
+        }
+        self.share_place(id, None);
+        self.reserve(id, Vec::new());
+    }
+
     /// Whether a member of a crew stands at its target for the job.
     pub(crate) fn is_at_work(&self, &(id, step): &(AgentId, StepId)) -> bool {
         let runner = &self.agents[id].runner;

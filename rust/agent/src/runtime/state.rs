@@ -93,6 +93,7 @@ pub struct State {
     pub(super) queue: Queue,
     /// Those that have a long search to begin once the workers have room.
     pub(super) line: Queue,
+    is_lines_turn: bool,
     /// Facts, objects and claims are changed through `delivery`, which tells the agents concerned.
     pub(super) world: WorldStore,
     pub(super) claims: Claims,
@@ -122,6 +123,7 @@ impl Default for State {
             improvers: VecDeque::new(),
             queue: Queue::default(),
             line: Queue::default(),
+            is_lines_turn: false,
             world: WorldStore::default(),
             claims: Claims::default(),
             crews: Crews::default(),
@@ -226,7 +228,9 @@ impl State {
 
     /// The agent whose turn it is to think, and the list that it leaves.
     pub(super) fn next_thinker(&mut self) -> Option<(AgentId, List)> {
-        if self.line.len() == 0 || !self.searches.has_room() {
+        // The two take turns, or the plans that have come back would grow stale behind the line.
+        self.is_lines_turn = !self.is_lines_turn || self.queue.len() == 0;
+        if !self.is_lines_turn || self.line.len() == 0 || !self.searches.has_room() {
             return self.queue.pop(self.frame);
         }
         let (id, _) = self.line.pop(self.frame)?;

@@ -193,3 +193,22 @@ fn one_who_keeps_wanting_a_place_does_not_starve_a_waiter() {
         miners.map(|it| it.get("ore"))
     );
 }
+
+#[test]
+fn a_crowd_begins_no_more_searches_among_targets_than_the_worker_has_room_for() {
+    begin();
+    tune(|it| (it.deterministic, it.worker_threads) = (false, 1));
+    tune(|it| it.frame_budget = std::time::Duration::from_secs(5));
+    let work = root().child("Work");
+    work.goal("Rest", "rested");
+    work.action("Nap", "rested = true").targets("beds").claims();
+    (0..40).for_each(|it| _ = object(&format!("Bed{it}"), "beds", 0.0));
+    let crowd: Vec<_> = (0..40).map(|it| agent(&format!("Sleeper{it}")).uses(work)).collect();
+    let urgent = agent("Urgent");
+    urgent.goal("Hide", "hidden").edit_goal(|it| it.takeover = goap_agent::Takeover::AtOnce);
+    urgent.action("Duck", "hidden = true").targets("beds");
+    frames(1);
+    assert!((20..40).contains(&state(|it| it.stats().queued)) && urgent.is("hidden"));
+    run_until(|| crowd.iter().all(|it| it.is("rested")));
+    run_until(|| state(|it| it.stats().queued) == 0);
+}

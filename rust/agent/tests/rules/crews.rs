@@ -150,3 +150,41 @@ fn a_step_that_script_ends_while_its_crew_is_short_has_no_effects() {
     run(0.2);
     assert_eq!((raised(), [ann, bob].map(|it| it.number("skill"))), (1.0, [1.0; 2]));
 }
+
+#[test]
+fn a_free_agent_relieves_a_member_only_if_that_saves_a_long_walk() {
+    for (far, is_relieved) in [(3000.0, true), (900.0, false)] {
+        let (goal, raise) = site();
+        raise.claims().reserves().requires("not target.up; strong; world.planks >= 8");
+        raise.edit_action(|it| it.text.effects.push("world.planks -= 8".into()));
+        root().set("planks", 8.0);
+        let frame = object("Frame", "frames", 0.0);
+        let [bob, ann] = [("Bob", far), ("Ann", 0.0)].map(|it| builder(it.0, goal, it.1));
+        _ = [ann, bob].map(|it| it.set("strong", true));
+        let weak = builder("Weak", goal, 0.0).set("strong", false);
+        run(1.0);
+        assert_eq!((bob.lines("start").len(), weak.doing()), (1, String::new()));
+        let cid = builder("Cid", goal, 100.0).set("strong", true);
+        run(0.3);
+        assert_eq!([bob, cid].map(|it| it.doing().is_empty()), [is_relieved, !is_relieved]);
+        assert_eq!((frame.claimants(), root().reserved("planks")), (2, 8.0));
+        assert_eq!(run_until(|| raised() > 0.0) < 3.0, is_relieved);
+        assert_eq!(root().number("planks"), 0.0);
+    }
+}
+
+#[test]
+fn one_who_has_other_work_does_not_wait_for_ever_and_comes_back() {
+    let (goal, _) = site();
+    object("Frame", "frames", 0.0);
+    let ann = builder("Ann", goal, 0.0);
+    run(100.0);
+    assert_eq!(ann.lines("start").len(), 1, "it has nothing else to do");
+    ann.goal("Tidy", "swept").utility("0.1");
+    ann.action("Sweep", "swept = true");
+    run(1.0);
+    assert!(ann.is("swept"));
+    assert!(ann.log().iter().any(|it| it.contains("nobody came to fill its crew")));
+    builder("Cid", goal, 0.0);
+    assert!(run_until(|| raised() > 0.0) < 4.0);
+}

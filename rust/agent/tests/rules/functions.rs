@@ -44,7 +44,7 @@ fn a_total_over_a_large_group_follows_its_facts_its_members_and_who_asks() {
     });
     let totals = || farmers.map(|(farmer, goals)| goals.map(|goal| farmer.utility_of(goal)));
     assert_eq!(totals(), [[5.0, 40.0], [5.0, 10.0]]);
-    crops[0].set("ripe", 99.0);
+    crops[0].set("height", 1.0).at(5.0, 5.0).set("ripe", 99.0);
     assert_eq!(totals(), [[6.0, 41.0], [6.0, 11.0]]);
     crops[49].quit_groups();
     crops[48].free();

@@ -62,3 +62,24 @@ fn a_goal_that_waits_does_not_hide_a_lesser_one_that_would_take_over() {
     run(2.0);
     assert_eq!(ann.done(), ["Hum", "Nap"]);
 }
+
+#[test]
+fn a_freed_place_is_not_kept_for_one_who_must_finish_another_goal_first() {
+    begin();
+    let (work, bed) = (root().child("Work"), object("Bed", "beds", 0.0));
+    work.goal("Rest", "rested").utility("2").edit_goal(|it| it.takeover = Takeover::AfterGoal);
+    work.action("Nap", "rested = true").targets("beds").claims().lasts(1.0);
+    let first = agent("First").uses(work);
+    let busy: Vec<_> = (0..20).map(|it| agent(&format!("Busy{it}")).uses(work)).collect();
+    for one in &busy {
+        one.goal("Work", "worked");
+        one.action("Toil", "worked = true").lasts(5.0);
+    }
+    let last = agent("Last").uses(work);
+    run_until(|| first.is("rested"));
+    assert!(run_until(|| last.doing() == "Nap(Bed)") < 3.0 * FRAME);
+    run(3.0);
+    assert_eq!(bed.claimants(), 0);
+    run_until(|| busy[0].is("worked"));
+    assert!(run_until(|| bed.claimants() == 1) < 3.0 * FRAME, "they have not forgotten it");
+}

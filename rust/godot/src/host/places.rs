@@ -7,15 +7,15 @@ use goap_agent::{
     AgentId, MeshContact, NodeId, Portal, Scene, Stride, Terrain, default_reach, is_within_reach,
 };
 use goap_planner::embed::Position;
-use godot::classes::{Engine, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
+use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::Body;
+use super::{Body, cast_ray};
 use crate::navigation::{MapNews, Mirror, leeway};
 use crate::nodes::GoapObject;
 use crate::runtime::Runtime;
 use crate::tree::{find, id_of, subject};
-use crate::values::{is_finite, to_2d, to_3d};
+use crate::values::{is_finite, to_3d};
 
 /// A navigation agent's map is looked at once in this many frames.
 const POLL_FRAMES: u64 = 15;
@@ -203,27 +203,10 @@ impl Runtime {
 
 /// Whether a body lies between an actor and a place. A ray passes out of those that it starts in.
 fn is_barred(actor: &Body, from: Position, to: Position) -> bool {
-    macro_rules! cast {
-        ($parameters:ident, $world:ident, $from:expr, $to:expr) => {{
-            let mut space = actor.node().get_viewport()?.$world()?.get_direct_space_state()?;
-            let mut ray = $parameters::create($from, $to)?;
-            ray.set_collision_mask(actor.node().get("collision_mask").try_to().unwrap_or(u32::MAX));
-            ray.set_exclude(
-                &actor
-                    .handle()
-                    .try_call("get_rid", &[])
-                    .ok()
-                    .and_then(|it| it.try_to::<Rid>().ok())
-                    .into_iter()
-                    .collect(),
-            );
-            Some(!space.intersect_ray(&ray).is_empty())
-        }};
-    }
-    let level = |at: Position| Vector3 { y: from.y.max(to.y) + 0.1, ..to_3d(at) };
-    let hits = || match from.is_3d {
-        true => cast!(PhysicsRayQueryParameters3D, find_world_3d, level(from), level(to)),
-        false => cast!(PhysicsRayQueryParameters2D, find_world_2d, to_2d(from), to_2d(to)),
+    let mask = actor.node().get("collision_mask").try_to().unwrap_or(u32::MAX);
+    let level = |at: Position| match at.is_3d {
+        true => Vector3 { y: from.y.max(to.y) + 0.1, ..to_3d(at) },
+        false => to_3d(at),
     };
-    hits().unwrap_or(false)
+    cast_ray(actor, [from, to].map(level), mask, |it| it == actor.id()).flatten().is_some()
 }

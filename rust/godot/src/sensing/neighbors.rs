@@ -29,15 +29,9 @@ struct Group {
     /// From left to right.
     members: Vec<Member>,
     is_fresh: bool,
-    /// For how many more readings it is taken to have the same members, if it has as many.
-    trusted_for: u8,
     /// For how many frames it has not been asked about.
     idle: u32,
 }
-
-/// A group with more members than this is listed only once in so many readings, while their number stays.
-const LARGE: usize = 256;
-const TRUSTED_FOR: u8 = 15;
 
 /// A group that has not been asked about for this many frames is let go.
 const MOST_IDLE: u32 = 600;
@@ -53,51 +47,21 @@ pub struct Neighbors {
 }
 
 impl Group {
-    fn read(
-        &mut self,
-        runtime: &Runtime,
-        tree: &mut Gd<SceneTree>,
-        name: &StringName,
-        is_in_frame: bool,
-    ) {
-        let is_intact = |it: &Member| it.body.exists() && it.body.node().is_inside_tree();
-        let is_intact = self.members.iter().all(is_intact);
-        let is_alike = self.nodes.len() > LARGE
-            && tree.get_node_count_in_group(name) as usize == self.nodes.len();
-        self.trusted_for = self.trusted_for.saturating_sub(1);
-        if !(is_intact && is_alike && is_in_frame && self.trusted_for > 0) {
-            self.list(runtime, tree, name, is_intact);
-        }
+    fn read(&mut self, runtime: &Runtime, tree: &mut Gd<SceneTree>, name: &StringName) {
+        self.list(runtime, tree, name);
         for member in &mut self.members {
             let at = member.body.position().filter(|it| it.x.is_finite());
             (member.at, member.home) = (at.unwrap_or(Position::new_2d(f32::INFINITY, 0.0)), None);
         }
-        // They are nearly in order already.
-        let mut swaps = 8 * self.members.len();
-        for mut index in 1..self.members.len() {
-            while index > 0 && swaps > 0 && self.members[index - 1].at.x > self.members[index].at.x
-            {
-                self.members.swap(index - 1, index);
-                (index, swaps) = (index - 1, swaps - 1);
-            }
-        }
-        if swaps == 0 {
-            self.members.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
-        }
+        self.members.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
     }
 
-    fn list(
-        &mut self,
-        runtime: &Runtime,
-        tree: &mut Gd<SceneTree>,
-        name: &StringName,
-        is_intact: bool,
-    ) {
-        self.trusted_for = TRUSTED_FOR;
+    fn list(&mut self, runtime: &Runtime, tree: &mut Gd<SceneTree>, name: &StringName) {
+        let is_intact = |it: &Member| it.body.exists() && it.body.node().is_inside_tree();
         let nodes = tree.call("get_nodes_in_group", &[name.to_variant()]).try_to::<AnyArray>();
         let ids: Vec<_> =
             nodes.iter().flat_map(|it| it.iter_shared()).map(|it| it.object_id()).collect();
-        if ids != self.nodes || !is_intact {
+        if ids != self.nodes || !self.members.iter().all(is_intact) {
             let member = |(order, id): (usize, &Option<InstanceId>)| {
                 let node = find::<Node>(NodeId((*id)?.to_i64() as u64))?;
                 let body = Body::of(if node.is_dynamic_class_of::<GoapObject>() {
@@ -142,7 +106,7 @@ impl Neighbors {
         }
         let group = self.groups.get_mut(name)?;
         if !std::mem::replace(&mut group.is_fresh, self.is_in_frame) {
-            group.read(runtime, &mut runtime.tree()?.clone(), name, self.is_in_frame);
+            group.read(runtime, &mut runtime.tree()?.clone(), name);
         }
         group.idle = 0;
         let at = if radius.is_finite() { Some(actor.position()?) } else { None };

@@ -3,19 +3,14 @@
 use goap_agent::{AgentId, Game, NodeId, Terrain};
 use goap_planner::embed::{Map, ObjectId, Position, Sight};
 use godot::builtin::math::ApproxEq;
-use godot::classes::{
-    Engine, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, ProjectSettings,
-};
+use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::host::Body;
+use crate::host::{Body, cast_ray};
 use crate::runtime::Runtime;
 use crate::tree::{ancestors, find, id_of};
 use crate::values::to_3d;
-
-/// The most bodies of its own and of its ends that one ray passes through.
-const MOST_PASSED: usize = 64;
 
 /// How an agent looks.
 #[derive(Clone)]
@@ -103,37 +98,6 @@ fn can_cast(is_3d: bool) -> bool {
         || !ProjectSettings::singleton().get_setting_with_override(setting).booleanize()
 }
 
-/// The first body on the line that is not passed, unless no ray can be cast.
-fn cast(
-    actor: &Body,
-    [from, to]: [Vector3; 2],
-    mask: u32,
-    mut is_passed: impl FnMut(NodeId) -> bool,
-) -> Option<Option<NodeId>> {
-    macro_rules! cast {
-        ($parameters:ident, $world:ident, $from:expr, $to:expr) => {{
-            let mut space = actor.node().get_viewport()?.$world()?.get_direct_space_state()?;
-            let (mut ray, mut passed) = ($parameters::create($from, $to)?, Array::<Rid>::new());
-            ray.set_collision_mask(mask);
-            loop {
-                let hit = space.intersect_ray(&ray);
-                let Some(id) = hit.get("collider_id") else { return Some(None) };
-                let collider = NodeId(id.try_to::<i64>().unwrap_or(0) as u64);
-                if passed.len() == MOST_PASSED || !is_passed(collider) {
-                    return Some(Some(collider));
-                }
-                passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);
-                ray.set_exclude(&passed);
-            }
-        }};
-    }
-    let flat = |it: Vector3| Vector2::new(it.x, it.y);
-    match actor.is_3d() {
-        true => cast!(PhysicsRayQueryParameters3D, find_world_3d, from, to),
-        false => cast!(PhysicsRayQueryParameters2D, find_world_2d, flat(from), flat(to)),
-    }
-}
-
 impl Runtime {
     /// `None` if no ray can be cast.
     pub fn look(
@@ -174,7 +138,7 @@ impl Runtime {
             None if !can_cast(actor.is_3d()) => return None,
             None => {
                 let mut is_shared = rays.is_in_frame;
-                let blocker = cast(&actor, [from, to], eyes.mask, |collider| {
+                let blocker = cast_ray(&actor, [from, to], eyes.mask, |collider| {
                     is_shared &= !is_own(collider);
                     is_own(collider) || is_at_end(collider, 0)
                 })?;

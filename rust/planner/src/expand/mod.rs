@@ -6,6 +6,7 @@
 
 mod costs;
 mod goal;
+mod judge;
 mod passages;
 mod ranking;
 mod step;
@@ -19,10 +20,11 @@ use crate::state::{Asker, Cause, Evidence, Frame, Memo, Pending, Scene, Store};
 use crate::task::{Aim, Code, Stage, ones};
 pub use costs::Costs;
 pub use goal::Gap;
+pub use judge::qualifies;
 pub use passages::bar_passages;
 use ranking::Ranking;
 pub use step::{Arrival, Certainty, Stop, Successor, ask_script, price, require, route};
-pub use targets::{Targets, qualifies};
+pub use targets::Targets;
 
 /// The working data of one search, and the successors of the state expanded last.
 #[derive(Debug, Default)]

@@ -2,20 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::judge::{Judge, Verdict};
 use crate::analysis::{candidates, classes, samples};
-use crate::model::{Near, ObjectId, Query, Roster, Value};
+use crate::model::{Near, Query, Roster, Value};
 use crate::state::{Cause, Evidence, Frame, Scene};
 use crate::task::{Aim, Op, Stage};
-
-/// What is known of a target whatever the state.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Verdict {
-    Unknown,
-    Fit,
-    Unfit,
-    /// It is unfit, and the evidence says why.
-    Noted,
-}
 
 #[derive(Debug, Default)]
 pub struct Targets {
@@ -34,13 +25,6 @@ fn first_failure<'a>(frame: &Frame<'a>, op: &'a Op, stage: Stage) -> Option<usiz
     op.checks.at(stage).find(|&check| !frame.passes(&op.checks.all[check].code))
 }
 
-/// Whether the frame's target passes the op's checks of one stage. The last goes first, since in a
-/// variant it is the one that turns most targets away.
-#[inline]
-pub fn qualifies<'a>(frame: &Frame<'a>, op: &'a Op, stage: Stage) -> bool {
-    op.checks.at(stage).rev().all(|check| frame.passes(&op.checks.all[check].code))
-}
-
 /// What keeps the op from a target, short of asking the host.
 pub fn obstacle(frame: &Frame<'_>, position: usize, target: &Value) -> Option<Cause> {
     let (op, frame) = (&frame.scene.task.ops[position], frame.step(position, target, 0.0));
@@ -51,61 +35,6 @@ pub fn obstacle(frame: &Frame<'_>, position: usize, target: &Value) -> Option<Ca
         .or_else(|| fails(Stage::Target))
         .or_else(|| fails(Stage::TargetInState))
         .or(unavailable)
-}
-
-/// Says which members of its group an op may use in one state, and asks once for each class.
-struct Judge<'a> {
-    frame: &'a Frame<'a>,
-    position: usize,
-    members: &'a [ObjectId],
-    sample_of: Option<&'a [u32]>,
-    verdicts: &'a mut [Verdict],
-    in_state: &'a mut [Option<bool>],
-}
-
-impl<'a> Judge<'a> {
-    fn new(
-        frame: &'a Frame<'a>,
-        position: usize,
-        verdicts: &'a mut Vec<Verdict>,
-        in_state: &'a mut Vec<Option<bool>>,
-    ) -> Self {
-        let op = &frame.scene.task.ops[position];
-        let (members, classes) = (candidates(frame.scene, op), classes(frame.scene, op));
-        verdicts.resize(samples(frame.scene, op).len(), Verdict::Unknown);
-        in_state.clear();
-        in_state.resize(classes.map_or(0, |it| it.samples.len()), None);
-        let sample_of = classes.map(|it| &it.sample_of[..]);
-        Self { frame, position, members, sample_of, verdicts, in_state }
-    }
-
-    #[inline]
-    fn admits(&mut self, member: usize, in_state: bool) -> bool {
-        let (id, sample) =
-            (self.members[member], self.sample_of.map_or(member, |it| it[member] as usize));
-        let Scene { task, snapshot } = self.frame.scene;
-        let (op, target) = (&task.ops[self.position], Value::Object(id));
-        let frame = self.frame.step(self.position, &target, 0.0);
-        frame.store.charge(if self.sample_of.is_some() { 10 } else { 30 });
-        if self.verdicts[sample] == Verdict::Unknown {
-            let is_fit = snapshot.availability(op.index, &op.action, &target).is_ok()
-                && qualifies(&frame, op, Stage::Target);
-            self.verdicts[sample] = if is_fit { Verdict::Fit } else { Verdict::Unfit };
-        }
-        if self.verdicts[sample] != Verdict::Fit || !in_state {
-            return self.verdicts[sample] == Verdict::Fit;
-        }
-        let is_ready = || {
-            frame.store.charge(60 * op.checks.at(Stage::TargetInState).len());
-            qualifies(&frame, op, Stage::TargetInState)
-        };
-        match self.in_state.get_mut(sample) {
-            Some(known) if frame.overlay().binary_search_by_key(&id, |it| it.0).is_err() => {
-                *known.get_or_insert_with(is_ready)
-            }
-            _ => is_ready(),
-        }
-    }
 }
 
 impl Targets {

@@ -244,11 +244,9 @@ impl Node {
 
     /// Whether it has the same value for any two targets with the same facts.
     pub(crate) fn knows_target_by_facts(&self) -> bool {
-        match self {
-            Self::Target | Self::Spatial(..) => false,
-            Self::FactOf(holder, _) if **holder == Self::Target => true,
-            _ => self.children().iter().all(Self::knows_target_by_facts),
-        }
+        matches!(self, Self::FactOf(holder, _) if **holder == Self::Target)
+            || !matches!(self, Self::Target | Self::Spatial(..))
+                && self.children().iter().all(Self::knows_target_by_facts)
     }
 
     /// Says whose text it is, so that its random numbers differ from those of another node's.

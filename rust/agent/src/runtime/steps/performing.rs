@@ -72,7 +72,7 @@ fn may_work(state: &mut State, id: AgentId, is_early: bool) -> bool {
     let (performed, agent) =
         (steps.map(RunningStep::performed).fold(0.0, f64::max), state.agent_mut(id));
     if let Some(step) = agent.runner.step_mut().filter(|it| it.is_held_up() != is_short) {
-        step.set_held_up(is_short);
+        step.set_held_up(is_short.then(|| agent.schedule.now()));
         step.catch_up(performed);
         agent.runner.spare_mut().clear();
         agent.schedule.mark(Trigger::Timer);

@@ -5,15 +5,38 @@
 //! It moves to an older job, or else in a way that leaves fewer jobs short, so none goes to and fro.
 
 use super::adopting::{Adoption, adopt};
+use super::relieving::{make_room, with_stragglers};
 use crate::behavior::BehaviorSet;
 use crate::decide::{ActivePlan, Rating, Scores};
 use crate::ids::{AgentId, NodeId};
-use crate::plan::{Plan, Step};
+use crate::plan::{Ending, Plan, Step};
+use crate::reason::Reason;
 use crate::runtime::routing::measure_walks;
 use crate::runtime::session::Flow;
 use crate::runtime::views::jobs_for;
 use crate::runtime::{Session, State};
+use crate::time::has_come;
 use crate::world::{Job, Work};
+
+/// The seconds after which an agent that has other goals stops waiting for a crew that nobody joins.
+const LONGEST_WAIT: f64 = 30.0;
+
+/// Fails a step that has waited that long, unless the game has said how long it may take.
+#[inline]
+pub(super) fn give_up_waiting(state: &mut State, id: AgentId, scores: &Scores) {
+    let agent = state.agent(id);
+    let step = agent.runner.active_step().filter(|it| it.def().settings.timeout <= 0.0);
+    let Some(since) = step.and_then(|it| it.held_up_since()) else { return };
+    let current = agent.choice(scores).current();
+    let mut goals = scores.goals.iter().enumerate();
+    if has_come(since + LONGEST_WAIT, agent.now())
+        && agent.order().is_none()
+        && state.job_of(id).is_some_and(|job| job.missing() > 0)
+        && goals.any(|(index, it)| it.rating == Rating::Open && Some(index) != current)
+    {
+        state.agent_mut(id).runner.decide(Ending::Failure(Reason::NobodyCame));
+    }
+}
 
 /// Has an agent whose own crew is short join another, if it should and can.
 #[inline]
@@ -54,7 +77,9 @@ pub(super) fn join_any_crew(
     let Some(compiled) = behaviors.compiled_goal(index).filter(|_| is_free) else {
         return Ok(false);
     };
-    let jobs = short_of_hands(id, jobs_for(session, id, behaviors, compiled).into_iter());
+    let all = jobs_for(session, id, behaviors, compiled);
+    let mut jobs = short_of_hands(id, all.iter().copied());
+    jobs.extend(with_stragglers(session, id, &all));
     lend(session, id, (scores, index), jobs)
 }
 
@@ -77,7 +102,7 @@ fn lend(
         let step = Step {
             id: session.new_step_id(),
             action,
-            target: work.target,
+            target: work.target.clone(),
             cost: 0.0,
             distance: 0.0,
         };
@@ -86,7 +111,9 @@ fn lend(
         if measure_walks(session, id, &mut plan, 0).is_ok() {
             let distance = plan.distances()[0];
             plan.replace_next(|step| step.distance = distance);
-            if let Adoption::Adopted = adopt(session, id, (scores, index), plan, true)? {
+            if make_room(session, id, &work, &plan)
+                && let Adoption::Adopted = adopt(session, id, (scores, index), plan, true)?
+            {
                 return Ok(true);
             }
         }

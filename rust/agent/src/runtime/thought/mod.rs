@@ -8,6 +8,7 @@ mod failing;
 mod hints;
 mod improving;
 mod lending;
+mod relieving;
 mod searching;
 mod withheld;
 
@@ -242,6 +243,7 @@ fn must_await_search(state: &mut State, id: AgentId, scores: &Scores, index: usi
 
 fn end_round(session: &mut Session<'_>, id: AgentId, scores: &Scores) -> Flow {
     lending::change_crew(session, id, scores)?;
+    lending::give_up_waiting(session, id, scores);
     let agent = session.agent_mut(id);
     let now = agent.now();
     if agent.selector_mut().retries_mut().end_round(now) {

@@ -4,6 +4,7 @@ mod algorithms;
 mod causes;
 mod chores;
 mod inexact;
+mod lookalikes;
 mod oracle;
 mod places;
 mod properties;

@@ -5,7 +5,7 @@ use super::properties::ERROR;
 use super::setup::{Game, Setup, action, at};
 use crate::embed::*;
 
-fn table(entries: &[(&str, f64)]) -> Value {
+pub fn table(entries: &[(&str, f64)]) -> Value {
     let entries = entries.iter().map(|&(key, n)| (key.into(), Item::new(n.into()).unwrap()));
     Value::Table(Table::new(entries.collect()).unwrap())
 }
