@@ -13,6 +13,7 @@ mod options;
 mod outcome;
 mod problem;
 mod search;
+mod simplex;
 mod simulation;
 mod state;
 mod task;

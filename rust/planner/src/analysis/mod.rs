@@ -7,15 +7,17 @@ mod growth;
 mod outlook;
 mod pairs;
 mod range;
+mod supply;
 
 use crate::expr::Assign;
 use crate::model::{Classes, ObjectId, Value};
-use crate::state::{Cause, Evidence, Scene, Store};
+use crate::state::{Cause, Evidence, Scene, Setback, Store};
 use crate::task::{Aim, Code, Op, Place, Price, Stage, Write, is_set};
 use outlook::Drift;
 pub use outlook::{Bounds, Outlook};
 pub use pairs::Pairs;
 pub use range::{Others, Range};
+use supply::Supply;
 
 /// A slot that has grown this often by assignment is next given all that the assignment can ever
 /// yield, and after twice as often, every number.
@@ -29,8 +31,11 @@ pub struct Analysis {
     pub evidence: Evidence,
     pub pairs: Pairs,
     /// Whether it works out on which of its targets an op may raise a number. That takes a pass over
-    /// the group in every round, and shows that felling trees gives no ore.
+    /// the group in every round, and shows that felling trees gives no ore. If the goal then still seems
+    /// within reach, it starts again with the limits that the supply sets.
     pub is_fine: bool,
+    /// The first state, while it is fine.
+    start: Vec<u64>,
     growths: Vec<u32>,
     next: usize,
     /// How many ops in a row have changed nothing.
@@ -39,8 +44,15 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn begin(&mut self, scene: Scene<'_>, store: &Store, start: &[u64], is_fine: bool) {
+        (self.is_fine, self.bounds.supply) = (is_fine, None);
+        if is_fine {
+            self.start = start.into();
+        }
+        self.reset(scene, store, start);
+    }
+
+    fn reset(&mut self, scene: Scene<'_>, store: &Store, start: &[u64]) {
         let (layout, bounds) = (&scene.task.layout, &mut self.bounds);
-        self.is_fine = is_fine;
         bounds.risers.clear();
         bounds.on.clear();
         bounds.on.extend(&start[..layout.flag_words]);
@@ -64,12 +76,29 @@ impl Analysis {
         Outlook::new(scene, store, Some(&self.bounds))
     }
 
+    pub fn may_meet_goal(&self, scene: Scene<'_>, store: &Store) -> bool {
+        let outlook = self.outlook(scene, store);
+        scene.task.checks.all.iter().all(|check| outlook.may_hold(&check.code))
+    }
+
+    /// Starts again within the limits of the supply, if that is due, and says whether it has.
+    fn limit_by_supply(&mut self, scene: Scene<'_>, store: &Store) -> bool {
+        if !self.is_fine || self.bounds.supply.is_some() || !self.may_meet_goal(scene, store) {
+            return false;
+        }
+        let supply = Supply::of(self.outlook(scene, store), &self.evidence, &self.start);
+        let Some(supply) = supply else { return false };
+        self.bounds.supply = Some(Box::new(supply));
+        self.reset(scene, store, &self.start.clone());
+        true
+    }
+
     /// Tries a few of the enabled ops, and says whether the bounds are final.
     pub fn advance(&mut self, scene: Scene<'_>, store: &Store, enabled: &[u64]) -> bool {
         let ops = &scene.task.ops;
         for _ in 0..8 {
             if self.quiet >= ops.len() {
-                return true;
+                return !self.limit_by_supply(scene, store);
             }
             let (index, op) = (self.next, &ops[self.next]);
             self.next = if index + 1 == ops.len() { 0 } else { index + 1 };
@@ -101,7 +130,15 @@ impl Analysis {
             evidence.note(index, Cause::Check(check), &Value::Null, None);
             return false;
         }
+        // A variant's last check turns most targets away, and how far they get short of it may be no news.
+        let guard = op.checks.at(Stage::Target).next_back().filter(|_| !op.weighs_places);
         let mut suits = |target: Option<&Value>| {
+            if let Some((guard, target)) = guard.zip(target)
+                && evidence.setbacks[index].cause >= Cause::Unqualified(guard)
+                && !outlook.at(target).may_hold(&op.checks.all[guard].code)
+            {
+                return false;
+            }
             let obstacle = obstacle(outlook, op, target);
             obstacle
                 .inspect(|&cause| evidence.note(index, cause, target.unwrap_or(&Value::Null), None))
@@ -119,6 +156,10 @@ impl Analysis {
         };
         if !found {
             evidence.note(index, Cause::NoTarget, &Value::Null, None);
+        } else if self.bounds.supply.as_ref().is_some_and(|it| it.starves(index)) {
+            // No one condition or target is to blame.
+            evidence.setbacks[index] = Setback::default();
+            return false;
         }
         found
     }
@@ -137,7 +178,7 @@ impl Analysis {
                 Place::Slot(word) => {
                     let impatient = self.growths[*word] >= PATIENCE;
                     let result = growth::result(outlook, op, write, *word, impatient);
-                    grew |= self.widen(*word, &result);
+                    grew |= self.widen(store, *word, &result);
                 }
                 Place::Member(member) => {
                     let (operand, holder) =
@@ -147,7 +188,7 @@ impl Analysis {
                         .own
                         .filter(|_| holder.others == Others::Many || holder.others == actor)
                     {
-                        grew |= self.widen(word, &Range::ANYTHING);
+                        grew |= self.widen(store, word, &Range::ANYTHING);
                     }
                     if let Some(index) = member.index {
                         let mut drift = self.bounds.members[index as usize].clone();
@@ -185,9 +226,15 @@ impl Analysis {
         !new.is_empty()
     }
 
-    fn widen(&mut self, word: usize, result: &Range) -> bool {
+    fn widen(&mut self, store: &Store, word: usize, result: &Range) -> bool {
+        let limit = |range: &mut Range| {
+            if let Some(supply) = &self.bounds.supply {
+                supply.limit_slot(word, store.number(self.start[word]).unwrap_or(0.0), range);
+            }
+        };
         let old = &mut self.bounds.slots[word];
         let mut new = old.join(result);
+        limit(&mut new);
         if new == *old {
             return false;
         }
@@ -195,6 +242,7 @@ impl Analysis {
         if self.growths[word] > 2 * PATIENCE {
             new.low = if new.low < old.low { f64::NEG_INFINITY } else { new.low };
             new.high = if new.high > old.high { f64::INFINITY } else { new.high };
+            limit(&mut new);
         }
         *old = new;
         true

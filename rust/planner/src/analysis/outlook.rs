@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::range::{Others, Range};
+use super::supply::Supply;
 use crate::expr::{Aggregate, Operator, Spatial};
 use crate::host::{Host, NoHost};
 use crate::model::{Name, ObjectId, Value};
@@ -30,6 +31,7 @@ pub struct Bounds {
     pub members: Vec<Drift>,
     /// The members that may rise on single objects and their lookalikes, beside what their drift says of all.
     pub risers: FxHashSet<(ObjectId, u32)>,
+    pub supply: Option<Box<Supply>>,
 }
 
 impl Bounds {
@@ -182,6 +184,9 @@ impl<'a> Outlook<'a> {
                     range.low = if drift.may_fall { f64::NEG_INFINITY } else { range.low };
                     range.high = if may_rise { f64::INFINITY } else { range.high };
                     range.whole = false;
+                }
+                if let Some(supply) = &bounds.supply {
+                    supply.limit_member((snapshot.groups.model(id), index), first.low, &mut range);
                 }
                 range
             }

@@ -111,7 +111,7 @@ pub struct Function {
 }
 
 impl Function {
-    pub(super) fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         self.name
     }
 

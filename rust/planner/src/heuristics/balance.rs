@@ -2,8 +2,9 @@
 //! changes. Admissible. It is a small linear program, solved by the dual simplex method, whose
 //! value is a valid bound after any number of pivots.
 
-/// Entries nearer to zero than this are rounding errors, and so are deficits below the second.
-const ZERO: f64 = 1e-9;
+use crate::simplex::{ZERO, pivot};
+
+/// Deficits below this are rounding errors.
 const MET: f64 = 1e-7;
 
 /// A dictionary: each row is a constant and a factor for each op. The first row is the cost, and
@@ -12,7 +13,7 @@ const MET: f64 = 1e-7;
 pub struct Balance {
     cells: Vec<f64>,
     columns: usize,
-    pivot: Vec<f64>,
+    spare: Vec<f64>,
 }
 
 impl Balance {
@@ -35,26 +36,19 @@ impl Balance {
 
     /// The bound, which is infinite if the requirements contradict each other.
     pub fn solve(&mut self) -> f64 {
-        let Self { cells, columns, pivot } = self;
+        let Self { cells, columns, spare } = self;
         for _ in 0..2 * cells.len() / *columns {
             let rows = (*columns..cells.len()).step_by(*columns);
             let worst = rows.min_by(|&a, &b| cells[a].total_cmp(&cells[b]));
             let Some(row) = worst.filter(|&row| cells[row] < -MET) else { break };
-            pivot.clear();
-            pivot.extend_from_slice(&cells[row..row + *columns]);
-            let price = |column: usize| cells[column] / pivot[column];
-            let useful = (1..*columns).filter(|&column| pivot[column] > ZERO);
+            let factors = &cells[row..row + *columns];
+            let price = |column: usize| cells[column] / factors[column];
+            let useful = (1..*columns).filter(|&column| factors[column] > ZERO);
             let Some(column) = useful.min_by(|&a, &b| price(a).total_cmp(&price(b))) else {
-                let is_sure = pivot[1..].iter().all(|&factor| factor <= 0.0);
+                let is_sure = factors[1..].iter().all(|&factor| factor <= 0.0);
                 return if is_sure { f64::INFINITY } else { cells[0] };
             };
-            let scale = -std::mem::replace(&mut pivot[column], -1.0).recip();
-            pivot.iter_mut().for_each(|cell| *cell *= scale);
-            for other in cells.chunks_exact_mut(*columns).filter(|other| other[column] != 0.0) {
-                let factor = std::mem::take(&mut other[column]);
-                other.iter_mut().zip(&*pivot).for_each(|(cell, pivot)| *cell += factor * pivot);
-            }
-            cells[row..row + *columns].copy_from_slice(pivot);
+            pivot(cells, *columns, (row, column), spare);
         }
         cells[0]
     }

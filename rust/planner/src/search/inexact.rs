@@ -41,6 +41,7 @@ pub struct Inexact {
     ground: Ground,
     scratch: Scratch,
     breadth: usize,
+    has_widened: bool,
     /// The steps of an earlier plan, to start from.
     earlier: Vec<Step>,
     /// Nanoseconds by estimate, of all its work and of improving. Pauses and `Later` change neither.
@@ -63,6 +64,7 @@ impl Inexact {
             clock: scratch.store.take_work(),
             scratch,
             breadth,
+            has_widened: false,
             earlier,
             improving: 0,
             expansions: 0,
@@ -79,6 +81,12 @@ impl Inexact {
 
     pub fn is_over(&self) -> bool {
         matches!(self.stage, Stage::Over)
+    }
+
+    /// Whether a first plan is harder to find than most, and so may not exist.
+    pub fn is_struggling(&self) -> bool {
+        !matches!(self.stage, Stage::Improving(_))
+            && (self.has_widened || self.expansions >= BEFORE_LOOKING_FARTHER)
     }
 
     /// Whether it has found a plan that it has not handed out yet, and so should not be stopped.
@@ -194,6 +202,7 @@ impl Inexact {
 
     fn widen(&mut self, scene: Scene<'_>) {
         self.stop();
+        self.has_widened = true;
         self.breadth =
             if self.breadth < BREADTH { BREADTH } else { self.breadth.saturating_mul(WIDENING) };
         let builder = Builder::new(scene, &mut self.scratch.store, self.breadth);

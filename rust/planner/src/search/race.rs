@@ -71,7 +71,7 @@ impl Race {
             let progress = if is_exact_due && self.exact_end.is_none() {
                 let limits = Limits {
                     until: if self.inexact.is_over() { u64::MAX } else { self.exact_until },
-                    analysis_until: 0,
+                    analysis_until: u64::MAX,
                     expansions: self.expansions_beside(self.inexact.expansions(), options),
                     memory: options.max_memory.saturating_sub(self.inexact.bytes()),
                     cost: self.bound,
@@ -140,6 +140,10 @@ impl Race {
                 _ => work,
             };
             self.inexact_until = now + TURN;
+        }
+        let is_in_doubt = self.bound.is_infinite() && self.inexact.is_struggling();
+        if is_in_doubt && self.exact_end.is_none() && exact.look_for_shortage(scene) {
+            self.exact_until = self.exact_until.max(exact.clock() + 1);
         }
         self.take(plan?).then(|| self.announce(exact, scene))
     }

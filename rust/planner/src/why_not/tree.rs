@@ -1,7 +1,7 @@
 //! Follows unmet conditions to the actions that could meet them, and those to their conditions.
 
 use super::{Inquiry, Proof};
-use crate::expr::Expr;
+use crate::expr::{Expr, Node, Operator};
 use crate::model::Targeting;
 use crate::outcome::{Obstacle, WhyNot, WhyNotKind};
 use crate::state::{Cause, Setback};
@@ -33,11 +33,20 @@ struct Branch {
     end: String,
     strength: Strength,
     obstacle: Obstacle,
+    /// Set if it ends in one item of a table that no target has, with the number of conditions that
+    /// led there. Why the item cannot be made says more than that none lies about.
+    out_of_stock: Option<usize>,
 }
 
 impl Branch {
     fn new(end: &str, strength: Strength) -> Self {
-        Self { links: Vec::new(), end: end.into(), strength, obstacle: Obstacle::MissingFact }
+        let obstacle = Obstacle::MissingFact;
+        Self { links: Vec::new(), end: end.into(), strength, obstacle, out_of_stock: None }
+    }
+
+    fn rank(&self) -> (Strength, Option<usize>) {
+        let most = if self.out_of_stock.is_some() { Strength::Cycle } else { Strength::Obstacle };
+        (self.strength.min(most), self.out_of_stock)
     }
 
     fn sentence(mut self) -> (String, Obstacle) {
@@ -53,7 +62,7 @@ impl Branch {
 
 /// The first of the strongest.
 fn stronger(best: Option<Branch>, other: Option<Branch>) -> Option<Branch> {
-    let strength = |branch: &Option<Branch>| branch.as_ref().map(|branch| branch.strength);
+    let strength = |branch: &Option<Branch>| branch.as_ref().map(Branch::rank);
     if strength(&other) > strength(&best) { other } else { best }
 }
 
@@ -113,7 +122,9 @@ impl<'a> Builder<'a> {
             {
                 let mut branch = self.check(check, condition, &mut tree);
                 if let Some(&op) = self.path.last() {
-                    branch.links.push(format!("{} needs {}", self.name(op), condition.text));
+                    let entry = self.entry_in(check, condition).unwrap_or_default();
+                    branch.links.push(format!("{} needs {}{entry}", self.name(op), condition.text));
+                    branch.out_of_stock.iter_mut().for_each(|it| *it += 1);
                 }
                 // Every condition must hold, so the first that has a cause is where to begin.
                 let has_cause = best.as_ref().is_some_and(|it| it.strength >= Strength::Lack);
@@ -124,6 +135,24 @@ impl<'a> Builder<'a> {
             nodes.push(tree);
         }
         (nodes, best)
+    }
+
+    /// The part of a condition on a whole table that a check stands for, as " (bag.log >= 2)".
+    fn entry_in(&self, check: &Check, condition: &Expr) -> Option<String> {
+        let Node::Binary(Operator::GreaterOrEqual, sides) = &check.node else { return None };
+        let name =
+            sides[0].spell().filter(|it| it.contains('.') && !condition.text.contains(it))?;
+        Some(format!(
+            " ({name} >= {})",
+            self.inquiry.scene.snapshot.describe(sides[1].as_constant()?)
+        ))
+    }
+
+    /// Whether the op is one of several that an action has become, one for each item or recipe.
+    fn is_variant(&self, op: usize) -> bool {
+        let ops = &self.inquiry.scene.task.ops;
+        let mut neighbors = [op.wrapping_sub(1), op + 1].into_iter().filter_map(|it| ops.get(it));
+        neighbors.any(|it| it.index == ops[op].index)
     }
 
     fn name(&self, op: usize) -> &'a str {
@@ -148,8 +177,13 @@ impl<'a> Builder<'a> {
     ) -> (Option<Branch>, Option<&'a str>) {
         let (inquiry, task) = (self.inquiry, self.inquiry.scene.task);
         let providers = providers(&check.node, &task.ops, &inquiry.writers);
-        let (used, blocked): (Vec<_>, Vec<_>) =
+        let (mut used, mut blocked): (Vec<usize>, Vec<usize>) =
             providers.iter().partition(|&&op| inquiry.evidence.was_used(op));
+        // Variants that only move an item between targets would all blame each other.
+        let is_of_stock =
+            check.stage >= Stage::Target && self.path.last().is_some_and(|&it| self.is_variant(it));
+        blocked.retain(|&op| !(is_of_stock && self.is_variant(op)));
+        used.dedup_by_key(|op| task.ops[*op].index);
         let mut best = None;
         for &op in blocked.iter().take(MAX_PROVIDERS) {
             let (child, branch) = self.action(op, condition);
@@ -265,13 +299,14 @@ impl<'a> Builder<'a> {
             tree.children.push(child);
             return branch;
         }
+        let out_of_stock = failed.filter(|_| bar.is_none() && self.is_variant(position)).map(|_| 0);
         // So is one whose targets all fail a condition on a fact that other actions write.
         if let Some(check) = failed.filter(|_| bar.is_none()) {
             let condition = &op.action.requires[check.condition];
             let (best, _) = self.follow(check, condition, &mut tree.children[check.condition]);
             if let Some(mut branch) = best.filter(|branch| branch.strength >= Strength::Lack) {
                 branch.links.push(format!("{} needs {}", op.action.name, condition.text));
-                return branch;
+                return Branch { out_of_stock: branch.out_of_stock.or(out_of_stock), ..branch };
             }
         }
         // A search that gave up may just not have come to a state that suits the op.
@@ -281,7 +316,7 @@ impl<'a> Builder<'a> {
         let obstacle = if bar.is_some() { Obstacle::Barred } else { kind_of(setback.cause, op) };
         tree.note = bar.unwrap_or_else(|| self.inquiry.obstacle(op, setback));
         let strength = if is_known { Strength::Obstacle } else { Strength::Repeat };
-        Branch { obstacle, ..Branch::new(&tree.note, strength) }
+        Branch { obstacle, out_of_stock, ..Branch::new(&tree.note, strength) }
     }
 }
 

@@ -282,12 +282,7 @@ impl Exact {
                         Box::<LmCut>::default(),
                     );
                 }
-                let task = scene.task;
-                let changes_targets = !task.groups.is_empty() && !task.layout.members.is_empty();
-                if changes_targets && self.best.bound.is_infinite() && !task.goal.allow_partial {
-                    self.analysis.begin(scene, &expander.store, &expander.start, true);
-                    self.phase = Phase::Analyse(None);
-                }
+                self.look_for_shortage(scene);
             }
             Escalation::Pairs => {
                 self.escalation.1 = u64::MAX;
@@ -299,6 +294,23 @@ impl Exact {
             }
         }
         Turn::Going
+    }
+
+    /// Begins the fine analysis, unless it has run or cannot help, and says whether it has.
+    pub fn look_for_shortage(&mut self, scene: Scene<'_>) -> bool {
+        let task = scene.task;
+        let is_due = self.phase == Phase::Forward
+            && self.escalation.0 != Escalation::Analysis
+            && !self.analysis.is_fine
+            && !task.groups.is_empty()
+            && !task.layout.members.is_empty()
+            && !task.goal.allow_partial
+            && self.best.bound.min(self.effort.limits.cost).is_infinite();
+        if is_due {
+            self.analysis.begin(scene, &self.expander.store, &self.expander.start, true);
+            self.phase = Phase::Analyse(None);
+        }
+        is_due
     }
 
     fn begin_analysis(&mut self, scene: Scene<'_>, end: Option<End>) {
@@ -315,8 +327,7 @@ impl Exact {
         if !self.analysis.is_fine {
             self.escalation = (Escalation::SecondLane, allowed(BEFORE_SECOND_LANE, scene));
         }
-        let outlook = self.analysis.outlook(scene, &expander.store);
-        if !scene.task.checks.all.iter().all(|check| outlook.may_hold(&check.code)) {
+        if !self.analysis.may_meet_goal(scene, &expander.store) {
             return Turn::Stopped(End::Unreachable);
         }
         if end.is_none()

@@ -13,5 +13,6 @@ mod reasons;
 mod scenarios;
 mod setup;
 mod sums;
+mod supply;
 mod tables;
 mod targets;
