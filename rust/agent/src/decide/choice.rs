@@ -48,10 +48,11 @@ pub(crate) enum Review {
 }
 
 /// An agent's goals at one moment. Goals are named by their index in the scores.
-#[derive(Clone, Copy)]
 pub(crate) struct Choice<'a> {
     pub selector: &'a GoalSelector,
     pub scores: &'a Scores,
+    /// The goals whose searches go on in the background.
+    pub postponed: SmallVec<[NodeId; 2]>,
     pub step: StepStatus,
     pub now: f64,
     pub margin: f64,
@@ -131,6 +132,7 @@ impl Choice<'_> {
         (0..goals.len())
             .filter(|&it| self.scores.goals[it].rating == Rating::Open && Some(it) != current)
             .filter(|&it| !self.selector.retries().blocks(goals[it].node, self.now))
+            .filter(|&it| !self.postponed.contains(&goals[it].node))
             .filter(|&it| self.hindrance(it).is_none())
             .reduce(
                 |best, it| {

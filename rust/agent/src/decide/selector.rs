@@ -211,6 +211,10 @@ impl GoalSelector {
         self.rejections.as_ref().filter(|it| it.0 >= MOST_REJECTIONS).map(|it| &it.1)
     }
 
+    pub fn has_rejections(&self) -> bool {
+        self.rejections.is_some()
+    }
+
     pub fn forget_rejections(&mut self) {
         self.rejections = None;
     }

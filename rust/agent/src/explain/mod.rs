@@ -94,7 +94,7 @@ fn progress(state: &State, id: AgentId) -> Progress {
 /// Why a goal that could be pursued is not.
 fn prospects(session: &mut Session<'_>, id: AgentId, scores: &Scores, index: usize) -> Situation {
     let (agent, goal) = (session.agent(id), scores.behaviors.goals[index].node);
-    if agent.search().is_some_and(|it| it.goal() == goal)
+    if agent.searches().any(|it| it.goal() == goal && !it.has_result())
         && agent.selector().retries().get(goal).is_none()
     {
         return Situation::Searching;

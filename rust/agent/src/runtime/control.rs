@@ -16,6 +16,7 @@ impl State {
         agent.selector_mut().retries_mut().retry_all();
         agent.selector_mut().want_plan(true);
         *agent.search_mut() = None;
+        agent.postponed_mut().clear();
         agent.schedule.mark(Trigger::Replan);
     }
 

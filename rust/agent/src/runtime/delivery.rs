@@ -155,12 +155,13 @@ impl State {
         for report in reports {
             let id = report.agent;
             let Some(agent) = self.agents.get_mut(id) else { continue };
-            let Some(search) = agent.search_mut() else { continue };
+            let Some(search) = agent.searches_mut().find(|it| it.is_told_of_in(&report)) else {
+                continue;
+            };
             let is_urgent = !search.is_improving();
-            if search.receive(report) {
-                agent.schedule.mark(Trigger::SearchEnded);
-                hearers.extend((is_urgent && agent.presence.is_ticking()).then_some(id));
-            }
+            search.receive(report);
+            agent.schedule.mark(Trigger::SearchEnded);
+            hearers.extend((is_urgent && agent.presence.is_ticking()).then_some(id));
         }
         hearers.into_iter().rev().for_each(|id| self.enqueue(id, Place::Front));
     }

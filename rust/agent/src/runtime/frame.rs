@@ -9,7 +9,7 @@ use super::queue::Place;
 use super::requests::settle;
 use super::session::Flow;
 use super::steps::{finish_ended_step, run_step, sense, walk_straight};
-use super::thought::{improve, think};
+use super::thought::{advance_postponed, improve, think};
 use super::{Agent, Session, State, planning_view, refresh_behaviors};
 use crate::decide::Trigger;
 use crate::ids::AgentId;
@@ -201,7 +201,7 @@ fn think_in_turn(session: &mut Session<'_>, began: Instant, delta: f64) {
     session.searches.dispatch();
 }
 
-/// Spends what is left of the budget on cheaper plans. A deterministic game gives each search one turn.
+/// Spends what is left of the budget on postponed searches and cheaper plans. A deterministic game gives each search one turn.
 fn improve_in_turn(session: &mut Session<'_>, pace: Pace) {
     let mut turns = if pace == Pace::Wait { session.improvers.len() } else { usize::MAX };
     while turns > 0
@@ -210,7 +210,9 @@ fn improve_in_turn(session: &mut Session<'_>, pace: Pace) {
         turns -= 1;
         let Some(agent) = session.agents.get(id) else { continue };
         // One that is paused is listed again when it next thinks.
-        if agent.presence.is_ticking() && improve(session, id, pace) {
+        if agent.presence.is_ticking()
+            && (advance_postponed(session, id, pace) || improve(session, id, pace))
+        {
             let seats = if pace == Pace::Wait { usize::MAX } else { IMPROVER_SEATS - 1 };
             let place = session.improvers.len().min(seats);
             session.improvers.insert(place, id);

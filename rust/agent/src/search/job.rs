@@ -23,6 +23,9 @@ const MOST_PLANS: u32 = 8;
 /// away, and a crowd would keep a core busy for no gain.
 const PATIENCE: u32 = 200;
 
+/// After this many turns with no plan, a search is likely to have none.
+const SLOW_TURNS: u32 = 32;
+
 /// Names one search, and can call it off.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ticket(Arc<AtomicBool>);
@@ -139,6 +142,10 @@ impl Job {
     pub(super) fn is_spare_work(&self) -> bool {
         self.has_plan
             && (self.problem.seed.is_some() || self.problem.options.algorithm != Algorithm::Anytime)
+    }
+
+    pub(super) fn is_slow(&self) -> bool {
+        !self.has_plan && self.turns >= SLOW_TURNS
     }
 
     /// Lets it run to its limits, for script that waits for its last plan.

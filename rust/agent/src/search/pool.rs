@@ -1,8 +1,8 @@
 //! The worker threads.
 //!
 //! Each new job gets one turn at once, or if it is a retry once no other waits. One that needs more is parked, and parked jobs share the
-//! time between new ones, so a hopeless search holds up no other. Those that only improve a plan are
-//! parked apart, and have a turn when nothing else wants one.
+//! time between new ones, so a hopeless search holds up no other. Slow ones have a turn when no other
+//! first plan wants one, and those that only improve a plan when nothing else does.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -35,6 +35,8 @@ pub(super) enum News {
     Result(SearchResult, u32),
     /// It needs the main thread, or its worker is stopping.
     Returned(Box<Job>),
+    /// It has become slow, and goes on.
+    Slow,
 }
 
 /// What a worker says of a search.
@@ -155,8 +157,8 @@ struct Worker {
     work: Work,
     /// The retries that have had no turn.
     retries: VecDeque<Box<Job>>,
-    /// The jobs for first plans, and those that only improve one.
-    parked: [VecDeque<Box<Job>>; 2],
+    /// The jobs for first plans, the slow ones among those, and the jobs that only improve a plan.
+    parked: [VecDeque<Box<Job>>; 3],
     spare: Option<Box<Search>>,
 }
 
@@ -194,8 +196,9 @@ impl Worker {
 
     /// Puts a job at most `place` from the front of its line.
     fn park(&mut self, mut job: Box<Job>, place: usize) {
-        let line = &mut self.parked[usize::from(job.is_spare_work())];
-        if line.len().is_power_of_two() && line.len() >= KEPT && job.is_spare_work() {
+        let rank = if job.is_spare_work() { 2 } else { usize::from(job.is_slow()) };
+        let line = &mut self.parked[rank];
+        if line.len().is_power_of_two() && line.len() >= KEPT && rank > 0 {
             line.retain(|job| !job.ticket().is_cancelled());
         }
         if line.len() >= KEPT && place >= KEPT {
@@ -222,8 +225,14 @@ impl Worker {
 
     fn give_turn(&mut self, mut job: Box<Job>) -> Option<Box<Job>> {
         let (agent, ticket) = (job.problem().walker.agent(), job.ticket().clone());
+        let was_slow = job.is_slow();
         match guard(|| (self.work)(&mut job, &mut self.spare, &self.costs)) {
-            Turn::Paused => Some(job),
+            Turn::Paused => {
+                if job.is_slow() && !was_slow {
+                    self.report(agent, ticket, News::Slow);
+                }
+                Some(job)
+            }
             Turn::Waiting => {
                 self.report(agent, ticket, News::Returned(job));
                 None
@@ -262,6 +271,10 @@ mod tests {
         }
     }
 
+    fn results(pool: &WorkerPool) -> impl Iterator<Item = Report> {
+        pool.reports.iter().filter(|it| !matches!(it.news, News::Slow))
+    }
+
     fn job(mark: u64) -> Box<Job> {
         seeded_job(mark, None)
     }
@@ -293,10 +306,10 @@ mod tests {
         (0..100).for_each(|_| pool.send(job(ORDINARY)));
         let is_plan =
             |report: Report| matches!(report.news, News::Result(SearchResult::Final(_), _));
-        assert!(pool.reports.iter().take(100).all(is_plan));
+        assert!(results(&pool).take(100).all(is_plan));
         ticket.cancel();
         assert!(matches!(
-            pool.reports.recv().unwrap().news,
+            results(&pool).next().unwrap().news,
             News::Result(SearchResult::Panicked(_), _)
         ));
         pool.stop();
@@ -319,7 +332,7 @@ mod tests {
         (0..50).for_each(|_| pool.send(job(NEVER_ENDS)));
         pool.send(job(ORDINARY));
         assert!(matches!(
-            pool.reports.recv().unwrap().news,
+            results(&pool).next().unwrap().news,
             News::Result(SearchResult::Final(_), _)
         ));
         pool.stop();

@@ -84,6 +84,7 @@ pub(crate) struct SearchRequest {
     result: Option<SearchResult>,
     used_worker: bool,
     is_retry: bool,
+    is_slow: bool,
     ticket: Ticket,
     recording: Option<SharedRecording>,
     /// Held so that this thread drops it, and workers do not fight it for the counts of what it shares.
@@ -112,6 +113,7 @@ impl SearchRequest {
             result: None,
             used_worker: false,
             is_retry,
+            is_slow: false,
             recording: None,
             _snapshot,
         }))
@@ -149,6 +151,11 @@ impl SearchRequest {
     pub fn is_urgent(&self) -> bool {
         let takeover = self.behaviors.goals[self.index].settings.takeover;
         takeover == Takeover::AtOnce && self.is_first() && !self.is_retry
+    }
+
+    /// Whether it has been long about a first plan, and has none yet.
+    pub fn is_slow(&self) -> bool {
+        self.is_slow && self.is_first() && !self.has_result()
     }
 
     pub fn is_improving(&self) -> bool {
@@ -204,6 +211,7 @@ impl SearchRequest {
     }
 
     pub fn put_back(&mut self, job: Box<Job>) {
+        self.is_slow |= job.is_slow();
         self.location = Location::MainThread(job);
     }
 
@@ -226,21 +234,23 @@ impl SearchRequest {
         }
     }
 
-    /// Takes in what a worker says, unless that is of another search, and says whether it did.
-    pub fn receive(&mut self, report: Report) -> bool {
-        let is_own = self.ticket.is(&report.ticket);
+    pub fn is_told_of_in(&self, report: &Report) -> bool {
+        self.ticket.is(&report.ticket)
+    }
+
+    /// Takes in what a worker says of it.
+    pub fn receive(&mut self, report: Report) {
         match report.news {
-            News::Result(result, turns) if is_own => {
+            News::Result(result, turns) => {
                 self.note_turns(turns);
                 self.set_result(result)
             }
-            News::Returned(job) if is_own => {
+            News::Returned(job) => {
                 self.note_turns(job.turns());
                 self.put_back(job)
             }
-            _ => {}
+            News::Slow => self.is_slow = true,
         }
-        is_own
     }
 }
 

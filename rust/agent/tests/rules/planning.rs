@@ -285,3 +285,44 @@ fn an_idle_agent_asks_nothing_of_the_game() {
     run(5.0);
     assert_eq!(questions(), before);
 }
+
+/// An agent whose best goal takes a long search, and which can sweep meanwhile.
+fn ponderer(conditions: &str, threads: usize) -> (Node, Node) {
+    begin();
+    tune(|it| (it.deterministic, it.worker_threads) = (false, threads));
+    let ann = agent("Ann").configure(|it| (it.max_expansions, it.retry_delay) = (60_000, 1e6));
+    let muse = ann.goal("Muse", conditions).utility("2");
+    ann.action("Count", "x += 1");
+    ann.goal("Tidy", "swept > initial(swept)");
+    ann.action("Sweep", "swept += 1").lasts(0.1);
+    (ann, muse)
+}
+
+/// Frames here outrun any worker.
+fn wait_until(is_done: impl Fn() -> bool) {
+    run_until(|| {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+        is_done()
+    });
+}
+
+#[test]
+fn an_agent_does_lesser_work_while_a_slow_search_goes_on_and_hears_how_it_ends() {
+    for threads in [0, 1] {
+        let (ann, muse) = ponderer("x * x == 2", threads);
+        wait_until(|| ann.is("swept"));
+        assert!(ann.explain(muse).contains("waiting for its search"), "{}", ann.explain(muse));
+        wait_until(|| state(|it| it.stats().searches) > ann.number("swept") as u64 + 1);
+        assert_eq!(ann.cause(muse), Some(goap_agent::Cause::Limit));
+    }
+}
+
+#[test]
+fn a_plan_that_was_slow_to_find_takes_over_from_the_lesser_work() {
+    for threads in [0, 1] {
+        let (ann, _) = ponderer("count('stones', it.n == x * x) > 0", threads);
+        (0..300).for_each(|_| _ = object("Stone", "stones", 0.0).set("n", 3000.0 * 3000.0));
+        wait_until(|| ann.pursues() == "Muse");
+        assert!(ann.lines("start").iter().any(|it| it.contains("Sweep")));
+    }
+}

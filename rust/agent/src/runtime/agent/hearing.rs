@@ -38,11 +38,11 @@ impl Agent {
         let retries = self.selector.retries_mut();
         retries.hear(&change).into_iter().for_each(|trigger| self.schedule.mark(trigger));
         self.schedule.set_in(List::Lookers, retries.has_news());
-        if let Some(search) = &mut self.search
-            && matches!(search.purpose(), Purpose::FirstPlan { is_outdated: false })
-        {
-            let is_outdated = change(&search.compiled().depends_on).is_some();
-            *search.purpose_mut() = Purpose::FirstPlan { is_outdated };
+        for search in self.searches_mut() {
+            if matches!(search.purpose(), Purpose::FirstPlan { is_outdated: false }) {
+                let is_outdated = change(&search.compiled().depends_on).is_some();
+                *search.purpose_mut() = Purpose::FirstPlan { is_outdated };
+            }
         }
     }
 
@@ -84,7 +84,7 @@ impl Agent {
     /// Listens to no more than concerns it.
     pub fn update_subscriptions(&mut self) {
         let retries = self.selector.retries().iter().map(|it| it.compiled());
-        let searched = retries.chain(self.search.as_ref().map(|it| &**it.compiled()));
+        let searched = retries.chain(self.searches().map(|it| &**it.compiled()));
         let pursued =
             self.selector.compiled().map(|it| it.relies_on.mask() | Topic::Presence.bit());
         let topics = searched.fold(pursued.unwrap_or(0), |mask, it| mask | it.depends_on.mask());

@@ -29,7 +29,7 @@ pub(crate) use schedule::{List, Schedule};
 
 /// The parts that every frame reads come first, and stay there, to share cache lines.
 ///
-/// What it depends on lies in `selector`, `search` and `behaviors`. Whoever takes one of those
+/// What it depends on lies in `selector`, its searches and `behaviors`. Whoever takes one of those
 /// mutably makes it listen to everything, until it has worked out anew what concerns it.
 #[repr(C)]
 pub(crate) struct Agent {
@@ -39,6 +39,8 @@ pub(crate) struct Agent {
     pub runner: StepRunner,
     selector: GoalSelector,
     search: Option<Box<SearchRequest>>,
+    /// The searches that it has set aside, one for a goal at most.
+    postponed: Vec<SearchRequest>,
     behaviors: BehaviorLink,
     order: Option<Box<Order>>,
     pub knowledge: Knowledge,
@@ -64,6 +66,7 @@ impl Agent {
             runner: StepRunner::default(),
             selector: GoalSelector::default(),
             search: None,
+            postponed: Vec::new(),
             behaviors: BehaviorLink::default(),
             order: None,
             knowledge: Knowledge::default(),
@@ -86,7 +89,7 @@ impl Agent {
         self.sensors.reset();
         self.runner.reset();
         self.selector.reset();
-        (self.search, self.behaviors, self.arrival) = Default::default();
+        (self.search, self.postponed, self.behaviors, self.arrival) = Default::default();
         self.started_at = self.now();
     }
 
@@ -233,6 +236,33 @@ impl Agent {
         &mut self.search
     }
 
+    pub fn postponed(&self) -> &[SearchRequest] {
+        &self.postponed
+    }
+
+    pub fn postponed_mut(&mut self) -> &mut Vec<SearchRequest> {
+        &mut self.postponed
+    }
+
+    /// Its search, and those that it has set aside.
+    pub fn searches(&self) -> impl Iterator<Item = &SearchRequest> {
+        self.search().into_iter().chain(&self.postponed)
+    }
+
+    pub fn searches_mut(&mut self) -> impl Iterator<Item = &mut SearchRequest> {
+        self.search.as_deref_mut().into_iter().chain(&mut self.postponed)
+    }
+
+    pub fn postpone_search(&mut self) {
+        self.postponed.extend(self.search.take().map(|it| *it));
+    }
+
+    /// Makes the goal's postponed search its search again, and says whether there was one.
+    pub fn resume_search(&mut self, goal: NodeId) -> bool {
+        let at = self.postponed.iter().position(|it| it.goal() == goal);
+        at.map(|at| self.search = Some(Box::new(self.postponed.remove(at)))).is_some()
+    }
+
     /// Makes a step that still walks follow its plan, whose target may be a position that has moved.
     pub fn retarget_walk(&mut self) {
         if let Some(planned) = self.selector.plan().map(ActivePlan::next_step)
@@ -273,6 +303,8 @@ impl Agent {
 
     pub fn choice<'a>(&'a self, scores: &'a Scores) -> Choice<'a> {
         let (step, now, margin) = (self.step_status(), self.now(), self.settings.switch_margin);
-        Choice { selector: &self.selector, scores, step, now, margin }
+        let postponed =
+            self.postponed.iter().filter(|it| !it.has_result()).map(|it| it.goal()).collect();
+        Choice { selector: &self.selector, scores, postponed, step, now, margin }
     }
 }

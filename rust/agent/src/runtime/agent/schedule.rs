@@ -15,7 +15,7 @@ pub(crate) enum List {
     Line,
     /// Those whose step has run in this frame, or is to.
     Steppers,
-    /// Those that search on the main thread for a cheaper plan.
+    /// Those that search on the main thread for a cheaper plan, or for a postponed one.
     Improvers,
     /// Those that must look at what their goals lacked.
     Lookers,

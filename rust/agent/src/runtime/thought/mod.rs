@@ -8,6 +8,7 @@ mod failing;
 mod hints;
 mod improving;
 mod lending;
+mod postponing;
 mod relieving;
 mod searching;
 mod withheld;
@@ -36,6 +37,7 @@ pub(super) use adopting::make_plan;
 pub(crate) use hints::failed_search;
 pub(super) use hints::panicked_search;
 pub(super) use improving::improve;
+pub(super) use postponing::advance_postponed;
 pub(crate) use searching::{Until, finish_search, request_search};
 pub(super) use withheld::{blame_reservations, met_by_reservations};
 
@@ -58,6 +60,8 @@ fn deliberate(session: &mut Session<'_>, id: AgentId, pace: Pace) -> Flow {
     finish_ended_step(session, id)?;
     session.read_changes(id);
     session.agent_mut(id).search_mut().take_if(|it| pace == Pace::Wait && it.is_on_worker());
+    session.agent_mut(id).postponed_mut().retain(|_| pace != Pace::Wait);
+    postponing::list_for_turns(session, id);
     searching::pursue(session, id, pace);
     session.still(id)?;
     session.notify(id, Sign::Thought);
@@ -77,6 +81,8 @@ fn deliberate(session: &mut Session<'_>, id: AgentId, pace: Pace) -> Flow {
         scores = score(session, id, &behaviors)?;
     }
     session.agent_mut(id).selector_mut().forget_unwanted(&scores);
+    session.agent_mut(id).postponed_mut().retain(|it| scores.open_index(it.goal()).is_some());
+    postponing::postpone_slow_search(session, id, &scores);
     review_plan(session, id)?;
     review_order(session, id, &behaviors)?;
     choose(session, id, scores, pace)
@@ -144,8 +150,11 @@ fn choose(session: &mut Session<'_>, id: AgentId, mut scores: Scores, pace: Pace
         let Some(index) = session.agent(id).choice(&scores).wanted() else {
             return end_round(session, id, &scores);
         };
-        if must_await_search(session, id, &scores, index)
-            || searching::wait_for_worker(session, id, (&scores.behaviors, index), pace)
+        let is_awaiting = must_await_search(session, id, &scores, index);
+        if !is_awaiting && session.agent_mut(id).resume_search(scores.behaviors.goals[index].node) {
+            continue;
+        }
+        if is_awaiting || searching::wait_for_worker(session, id, (&scores.behaviors, index), pace)
         {
             set_wake_time(session, id, &scores);
             return Ok(());

@@ -7,6 +7,7 @@ use goap_planner::embed::{self, Algorithm, Footholds, Snapshot};
 
 use super::adopting::fix_initial;
 use crate::behavior::{BehaviorSet, Takeover};
+use crate::decide::Trigger;
 use crate::ids::{AgentId, NodeId};
 use crate::movement::Walker;
 use crate::pace::Pace;
@@ -253,8 +254,13 @@ pub(super) fn advance(session: &mut Session<'_>, id: AgentId, pace: Pace) -> Opt
     if may_leave && !has_asked {
         job = delegate(session, id, job)?;
     }
-    let turns = job.turns();
-    session.agent_mut(id).search_mut().as_mut()?.put_back(job);
+    let (turns, agent) = (job.turns(), session.agent_mut(id));
+    let request = agent.search_mut().as_mut()?;
+    let was_slow = request.is_slow();
+    request.put_back(job);
+    if request.is_slow() && !was_slow {
+        agent.schedule.mark(Trigger::Timer);
+    }
     Some(turns)
 }
 
@@ -265,7 +271,7 @@ fn delegate(state: &mut State, id: AgentId, job: Box<Job>) -> Option<Box<Job>> {
 }
 
 /// Gives a job a turn on the main thread, and says whether it asked the game anything.
-fn turn(
+pub(super) fn turn(
     session: &mut Session<'_>,
     caller: (AgentId, &BehaviorSet, NodeId),
     job: &mut Job,
