@@ -4,6 +4,7 @@
 //! can never hold. A search that ran out of states knows how far each action ever got.
 
 mod causes;
+mod items;
 mod places;
 mod too_long;
 mod tree;

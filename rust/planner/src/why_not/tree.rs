@@ -1,7 +1,8 @@
 //! Follows unmet conditions to the actions that could meet them, and those to their conditions.
 
+use super::items::{entry_in, is_variant, only_draws_on, writes_own_part};
 use super::{Inquiry, Proof};
-use crate::expr::{Expr, Node, Operator};
+use crate::expr::Expr;
 use crate::model::Targeting;
 use crate::outcome::{Obstacle, WhyNot, WhyNotKind};
 use crate::state::{Cause, Setback};
@@ -122,7 +123,8 @@ impl<'a> Builder<'a> {
             {
                 let mut branch = self.check(check, condition, &mut tree);
                 if let Some(&op) = self.path.last() {
-                    let entry = self.entry_in(check, condition).unwrap_or_default();
+                    let entry =
+                        entry_in(self.inquiry.scene.snapshot, check, condition).unwrap_or_default();
                     branch.links.push(format!("{} needs {}{entry}", self.name(op), condition.text));
                     branch.out_of_stock.iter_mut().for_each(|it| *it += 1);
                 }
@@ -135,24 +137,6 @@ impl<'a> Builder<'a> {
             nodes.push(tree);
         }
         (nodes, best)
-    }
-
-    /// The part of a condition on a whole table that a check stands for, as " (bag.log >= 2)".
-    fn entry_in(&self, check: &Check, condition: &Expr) -> Option<String> {
-        let Node::Binary(Operator::GreaterOrEqual, sides) = &check.node else { return None };
-        let name =
-            sides[0].spell().filter(|it| it.contains('.') && !condition.text.contains(it))?;
-        Some(format!(
-            " ({name} >= {})",
-            self.inquiry.scene.snapshot.describe(sides[1].as_constant()?)
-        ))
-    }
-
-    /// Whether the op is one of several that an action has become, one for each item or recipe.
-    fn is_variant(&self, op: usize) -> bool {
-        let ops = &self.inquiry.scene.task.ops;
-        let mut neighbors = [op.wrapping_sub(1), op + 1].into_iter().filter_map(|it| ops.get(it));
-        neighbors.any(|it| it.index == ops[op].index)
     }
 
     fn name(&self, op: usize) -> &'a str {
@@ -180,9 +164,12 @@ impl<'a> Builder<'a> {
         let (mut used, mut blocked): (Vec<usize>, Vec<usize>) =
             providers.iter().partition(|&&op| inquiry.evidence.was_used(op));
         // Variants that only move an item between targets would all blame each other.
-        let is_of_stock =
-            check.stage >= Stage::Target && self.path.last().is_some_and(|&it| self.is_variant(it));
-        blocked.retain(|&op| !(is_of_stock && self.is_variant(op)));
+        let is_of_stock = self.path.last().is_some_and(|&it| is_variant(task, it));
+        blocked.retain(|&position| {
+            let op = &task.ops[position];
+            let only_restocks = is_variant(task, position) && !writes_own_part(op, check);
+            !(is_of_stock && only_restocks || only_draws_on(op, check))
+        });
         used.dedup_by_key(|op| task.ops[*op].index);
         let mut best = None;
         for &op in blocked.iter().take(MAX_PROVIDERS) {
@@ -299,7 +286,9 @@ impl<'a> Builder<'a> {
             tree.children.push(child);
             return branch;
         }
-        let out_of_stock = failed.filter(|_| bar.is_none() && self.is_variant(position)).map(|_| 0);
+        let out_of_stock = failed
+            .filter(|_| bar.is_none() && is_variant(self.inquiry.scene.task, position))
+            .map(|_| 0);
         // So is one whose targets all fail a condition on a fact that other actions write.
         if let Some(check) = failed.filter(|_| bar.is_none()) {
             let condition = &op.action.requires[check.condition];

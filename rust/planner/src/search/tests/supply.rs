@@ -94,6 +94,19 @@ fn a_shortage_is_proven_and_named_however_the_little_that_there_is_can_be_moved_
 }
 
 #[test]
+fn what_only_uses_an_item_up_is_not_blamed_for_its_lack() {
+    let mut setup = yard("delivered > 0", [1.0, 0.0]);
+    let n = "min(bag.plank, target.lacks)";
+    let effects = format!("bag.plank -= {n}; target.lacks -= {n}; delivered += {n}");
+    setup.actions.push(at("sites", action("Deliver", &format!("{n} > 0"), &effects)).into());
+    setup.add("sites", "House", (9.0, 9.0), &[("lacks", 20.0.into())]);
+    let expected = format!(
+        "Deliver needs {n} > 0, Craft needs bag >= target.needs (bag.log >= 2), and bag.log cannot get above 1"
+    );
+    assert_eq!(setup.solve().reason, expected);
+}
+
+#[test]
 fn what_each_tree_gives_once_runs_out() {
     for (wanted, status) in [(60, Status::Found), (61, Status::NoPlan)] {
         let chop = action("Chop", "not target.felled", "target.felled = true; logs += 2");
