@@ -158,6 +158,15 @@ impl<'a> Inquiry<'a> {
         targets.peek().is_some() && targets.all(|it| !self.outlook.at(&it).may_hold(&check.code))
     }
 
+    /// Whether an op was kept from a target that `user` has no use for, as a tree is none for ore.
+    fn was_stopped_elsewhere(&self, op: usize, user: &Op) -> bool {
+        let setback = self.evidence.setbacks.get(op).filter(|it| it.cause >= Cause::Unnoticed);
+        setback.is_some_and(|it| {
+            let mut checks = user.checks.all[user.checks.at(Stage::Target)].iter();
+            checks.any(|check| !self.outlook.at(&it.target).may_hold(&check.code))
+        })
+    }
+
     /// Of lookalikes it lists one.
     fn usable_targets<'o>(&'o self, op: &'o Op) -> impl Iterator<Item = Value> + 'o {
         let targets = analysis::samples(self.scene, op).iter().copied().map(Value::Object);

@@ -164,11 +164,14 @@ impl<'a> Builder<'a> {
         let (mut used, mut blocked): (Vec<usize>, Vec<usize>) =
             providers.iter().partition(|&&op| inquiry.evidence.was_used(op));
         // Variants that only move an item between targets would all blame each other.
-        let is_of_stock = self.path.last().is_some_and(|&it| is_variant(task, it));
+        let variant = self.path.last().filter(|&&it| is_variant(task, it)).map(|&it| &task.ops[it]);
         blocked.retain(|&position| {
             let op = &task.ops[position];
-            let only_restocks = is_variant(task, position) && !writes_own_part(op, check);
-            !(is_of_stock && only_restocks || only_draws_on(op, check))
+            let is_beside_the_point = |user| {
+                !writes_own_part(op, check)
+                    && (is_variant(task, position) || inquiry.was_stopped_elsewhere(position, user))
+            };
+            !(variant.is_some_and(is_beside_the_point) || only_draws_on(op, check))
         });
         used.dedup_by_key(|op| task.ops[*op].index);
         let mut best = None;

@@ -107,6 +107,20 @@ fn what_only_uses_an_item_up_is_not_blamed_for_its_lack() {
 }
 
 #[test]
+fn a_claimed_tree_is_blamed_for_a_lack_of_logs_and_not_of_ore() {
+    for (goal, is_blamed) in
+        [("bag.log >= 1", true), ("bag.bar >= 1", true), ("bag.ore >= 1", false)]
+    {
+        let mut setup = yard(goal, [9.0, 0.0]);
+        Arc::make_mut(&mut setup.actions[0]).claims_target = true;
+        let tree = setup.snapshot.groups.members(Name::new("stacks"))[0];
+        setup.object(tree).claimed_by = Some("Bob".into());
+        let reason = setup.solve().reason;
+        assert_eq!(reason.contains("claimed by Bob"), is_blamed, "{reason}");
+    }
+}
+
+#[test]
 fn what_each_tree_gives_once_runs_out() {
     for (wanted, status) in [(60, Status::Found), (61, Status::NoPlan)] {
         let chop = action("Chop", "not target.felled", "target.felled = true; logs += 2");
