@@ -94,7 +94,7 @@ func _save_and_load():
 	var text := JSON.stringify(GoapServer.save_state(_level.world))
 	var error = GoapServer.load_state(_level.world, JSON.parse_string(text))
 	ledger.require(error == OK, "a save did not load")
-	ledger.restart(facts, owed)
+	ledger.restart(facts, owed, _all("GoapAgent"))
 	_is_on = true
 
 

@@ -12,6 +12,8 @@ var _early := {}
 ## The work that was there, or was owed by a save, before the stops since.
 var _work_seen := 0
 var _owed := 0
+## The loaded steps that end with no hook, since their own script had freed their target.
+var _unheard := 0
 
 
 func started(step: GoapStep):
@@ -34,7 +36,7 @@ func stopped(step: GoapStep, outcome, facts: GoapFacts):
 		return
 	var extra: int = facts.work - _work_seen
 	# A step whose action is freed has no stop, and may have succeeded unseen.
-	var most := _write_off() + count_early()
+	var most := _write_off() + count_early() + _unheard
 	require(extra >= -_owed and extra <= most, "effects were applied %+d times too often" % extra)
 
 
@@ -43,7 +45,10 @@ func count_early() -> int:
 
 
 ## The facts have been replaced, by a new scene or by a save in which [param owed] steps were early.
-func restart(facts: GoapFacts, owed := 0):
+func restart(facts: GoapFacts, owed := 0, agents := []):
+	_unheard = (
+		agents.filter(func(it): return it.current_step and it.current_step not in _open).size()
+	)
 	_work_seen = facts.work
 	_owed = owed
 

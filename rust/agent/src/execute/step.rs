@@ -47,6 +47,8 @@ pub(crate) struct Progress {
     /// Whether its own script has freed its target or taken it out of the game.
     pub has_used_target: bool,
     pub remains: Vec<RemovedObject>,
+    /// The requirements that its own script has made false, if that is known.
+    pub waived: Option<Vec<String>>,
 }
 
 #[derive(Debug)]
@@ -108,14 +110,16 @@ impl RunningStep {
 
     /// One that a save had running.
     pub fn resumed(ready: ReadyStep, now: f64, progress: Progress) -> Self {
-        let Progress { elapsed, performed, timing, has_used_target, remains } = progress;
-        Self {
+        let Progress { elapsed, performed, timing, has_used_target, remains, waived } = progress;
+        let mut step = Self {
             performed,
             timing,
             remains,
             is_mute: has_used_target,
             ..Self::new(ready, now - elapsed)
-        }
+        };
+        step.waive_texts(waived.as_deref());
+        step
     }
 
     pub fn progress(&self, now: f64) -> Progress {
@@ -126,6 +130,7 @@ impl RunningStep {
             performed,
             has_used_target: self.has_used_target(),
             remains,
+            waived: Some(self.waived_texts()),
         }
     }
 

@@ -89,6 +89,8 @@ pub struct State {
     pub(super) departed: Vec<AgentId>,
     /// Those whose steps take the long way through this frame.
     pub(super) steppers: Vec<AgentId>,
+    /// Those whose step's own script is running, and the last whose script has ended.
+    pub(super) in_script: Vec<AgentId>,
     pub(super) improvers: VecDeque<AgentId>,
     pub(super) queue: Queue,
     /// Those that have a long search to begin once the workers have room.
@@ -120,6 +122,7 @@ impl Default for State {
             order: Vec::new(),
             departed: Vec::new(),
             steppers: Vec::new(),
+            in_script: Vec::new(),
             improvers: VecDeque::new(),
             queue: Queue::default(),
             line: Queue::default(),

@@ -183,6 +183,8 @@ pub(super) struct Progress {
     /// Its duration and its cooldown, once expressions have given them.
     #[serde(deserialize_with = "Option::deserialize")]
     pub timing: Option<[Amount; 2]>,
+    /// The requirements that its own script has made false. Format 1 does not say.
+    pub waived: Option<Vec<String>>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub verdict: Option<Verdict>,
     pub freed: Vec<Freed>,

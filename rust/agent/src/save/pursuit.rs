@@ -124,6 +124,7 @@ fn saved_step(
             timing: saved.timing.as_ref().map(|it| Timing { duration: it[0].0, cooldown: it[1].0 }),
             has_used_target: freed.is_some(),
             remains,
+            waived: saved.waived.clone(),
         },
     })
 }

@@ -226,6 +226,7 @@ impl Writer<'_> {
             arrived: !step.is_walking(),
             performed: Amount::of(progress.performed),
             timing: progress.timing.map(|it| [it.duration, it.cooldown].map(Amount::of)),
+            waived: progress.waived,
             verdict,
             freed: freed.collect(),
         }

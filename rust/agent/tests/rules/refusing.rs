@@ -62,6 +62,7 @@ fn a_save_of_format_1_loads_whole() {
             );
             if let Some(progress) = plan["progress"].as_object_mut() {
                 assert_eq!(progress.remove("timing"), Some(json!(null)));
+                assert_eq!(progress.remove("waived"), Some(json!([])));
             }
         }
     }

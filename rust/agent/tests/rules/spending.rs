@@ -186,6 +186,61 @@ fn what_follows_an_await_is_part_of_the_hook() {
 }
 
 #[test]
+fn a_step_that_is_told_to_succeed_on_its_way_or_beside_a_sensor_takes_only_what_is_there() {
+    for (when, left) in [(0.1, 0.0), (0.7, 0.0), (0.1, 5.0), (0.7, 5.0)] {
+        let (mine, (ann, _)) = (mine(5.0), miner("Ann"));
+        ann.sensor("Tire", 0.0, "tired += delta");
+        run(when);
+        ann.running().unwrap().conclude(Ending::Success);
+        mine.set("ore", left);
+        frames(2);
+        assert_eq!((mine.number("ore"), ann.number("ore")), (0.0, left), "at {when} s");
+    }
+}
+
+#[test]
+fn what_another_takes_while_a_steps_hook_runs_is_not_that_steps_doing() {
+    let (mine, (ann, dig), (bob, other)) = (mine(5.0), miner("Ann"), miner("Bob"));
+    [dig, other].into_iter().for_each(|it| _ = it.on_perform(|_| Performed::Awaiting));
+    run(1.0);
+    let (first, second) = (ann.running().unwrap(), bob.running().unwrap());
+    let success = || Some(Performed::Ended(Ending::Success));
+    assert!(first.resume(|| {
+        assert!(second.resume(success));
+        success()
+    }));
+    run(0.2);
+    assert_eq!([mine, ann, bob].map(|it| it.number("ore")), [0.0, 0.0, 5.0]);
+}
+
+#[test]
+fn a_save_keeps_whose_doing_a_false_requirement_is() {
+    for is_its_own in [true, false] {
+        let build = || {
+            let (mine, (ann, dig)) = (mine(5.0), miner("Ann"));
+            dig.on_perform(move |step| {
+                if is_its_own && step.elapsed() < Some(0.6) {
+                    mine.set("ore", 4.0);
+                }
+                match step.elapsed() {
+                    Some(1.0..) => Performed::Ended(Ending::Success),
+                    _ => Performed::Running,
+                }
+            });
+            (mine, ann)
+        };
+        let (mine, _) = build();
+        run(0.7);
+        mine.set("ore", 4.0);
+        let saved = root().save();
+        let (_, ann) = build();
+        root().load(&saved);
+        run(2.0);
+        assert_eq!(ann.number("ore"), if is_its_own { 5.0 } else { 0.0 });
+    }
+}
+
+#[test]
 fn a_step_walks_to_the_target_that_its_start_writes() {
     begin();
     let posts = [100.0, -200.0].map(|x| object(&format!("Post{x}"), "posts", x));

@@ -90,6 +90,8 @@ pub struct GoapAction {
 
     /// How many agents must be at the target for the step to perform. Its effects on objects and on
     /// the world apply once, and those on the agent to each. Actions of one name make up a crew.
+    /// A much nearer agent relieves one that is still far off. One that nobody joins for 30 seconds, or
+    /// for [member timeout], turns to its other goals.
     #[export(range = (1.0, 8.0, or_greater))]
     #[var(set)]
     #[init(val = 1)]

@@ -2,7 +2,7 @@
 
 use goap_planner::embed::{Assign, Changes, Dependency, Effect, Name, Owner, Value};
 
-use super::guarding::{shortage, with_step};
+use super::guarding::{shortage, with_step, write_as};
 use super::numbers::fix_timing;
 use crate::decide::Write;
 use crate::ids::{AgentId, Holder};
@@ -34,8 +34,10 @@ pub(super) fn write_effects(session: &mut Session<'_>, id: AgentId) {
             // What was reserved is let go first, or taking it would cut the reservations of others.
             session.settle_promises(id);
             of_mates.iter().for_each(|it| session.settle_promises(it.0));
-            apply(session, id, changes);
-            of_mates.into_iter().for_each(|(mate, changes)| apply(session, mate, changes));
+            write_as(session, id, |state| {
+                apply(state, id, changes);
+                of_mates.into_iter().for_each(|(mate, changes)| apply(state, mate, changes));
+            });
         }
     }
 }

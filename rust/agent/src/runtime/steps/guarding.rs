@@ -13,7 +13,7 @@ use crate::script::ScriptHost;
 #[derive(Debug, Default)]
 pub(super) struct Before {
     was_in_script: bool,
-    /// Those of a walking step's requirements that were false already.
+    /// The requirements that were false already, and so are not the script's doing.
     pub unmet: Lines,
     /// What the `target_fact` held, if an effect writes it.
     target_fact: Option<Value>,
@@ -84,7 +84,10 @@ pub(super) fn is_ahead_of_others(session: &mut Session<'_>, id: AgentId) -> bool
 pub(super) fn shortage(session: &mut Session<'_>, id: AgentId) -> Option<Reason> {
     let def =
         session.agent(id).runner.step().filter(|it| !it.guard().is_in_script())?.def().clone();
-    let line = *false_lines(session, id, RunningStep::guarded_lines).first()?;
+    // The game may tell a step to succeed on its way.
+    let owes_effects = session.agent(id).runner.owes_effects();
+    let lines = if owes_effects { RunningStep::spent_lines } else { RunningStep::guarded_lines };
+    let line = *false_lines(session, id, lines).first()?;
     let action = &def.rules.as_ref().ok()?.action;
     Some(Reason::Unmet {
         action: action.name.clone(),
@@ -118,13 +121,41 @@ pub(super) fn lost_object(session: &mut Session<'_>, id: AgentId) -> Option<Reas
 }
 
 /// The agent's sensors are about to run. [`after_sensors`] must follow.
-pub(super) fn before_sensors(state: &mut State, id: AgentId) -> Before {
+pub(super) fn before_sensors(session: &mut Session<'_>, id: AgentId) -> Before {
     // Nothing is guarded in a walk, which may then go on straight.
-    let runner = &mut state.agent_mut(id).runner;
-    let step = if runner.walks_straight() { None } else { runner.step_mut() };
-    Before {
-        was_in_script: step.is_some_and(|it| it.guard_mut().set_in_script(true)),
-        ..Before::default()
+    if session.agent(id).runner.walks_straight() {
+        return Before::default();
+    }
+    let unmet = false_lines(session, id, RunningStep::guarded_lines);
+    let Some(step) = session.agent_mut(id).runner.step_mut() else { return Before::default() };
+    let was_in_script = step.guard_mut().set_in_script(true);
+    if !was_in_script {
+        forget_ended_scripts(session);
+        session.in_script.push(id);
+    }
+    Before { was_in_script, unmet, target_fact: None }
+}
+
+fn forget_ended_scripts(State { in_script, agents, .. }: &mut State) {
+    let step_of = |id| agents.get(id).and_then(|agent| agent.runner.step());
+    in_script.retain(|&id| step_of(id).is_some_and(|step| step.guard().is_in_script()));
+}
+
+/// Has `write` write the effects of `id`. The script of another's step may have brought them about,
+/// as by a signal that `id` awaited, but what they make false is not that step's own doing.
+pub(super) fn write_as(session: &mut Session<'_>, id: AgentId, write: impl FnOnce(&mut State)) {
+    forget_ended_scripts(session);
+    let others: Vec<_> = session.in_script.iter().copied().filter(|&it| it != id).collect();
+    let unmet_of =
+        |session: &mut Session<'_>, it| false_lines(session, it, RunningStep::spent_lines);
+    let before: Vec<_> = others.into_iter().map(|it| (it, unmet_of(session, it))).collect();
+    write(session);
+    for (other, unmet) in before {
+        let mut taken = unmet_of(session, other);
+        taken.retain(|line| !unmet.contains(line));
+        if let Some(step) = session.agent_mut(other).runner.step_mut() {
+            step.guard_mut().note_taken(taken);
+        }
     }
 }
 
@@ -133,7 +164,8 @@ pub(super) fn after_sensors(session: &mut Session<'_>, id: AgentId, before: &Bef
     if session.agent(id).runner.walks_straight() {
         return;
     }
-    let unmet = false_lines(session, id, RunningStep::guarded_lines);
+    let mut unmet = false_lines(session, id, RunningStep::guarded_lines);
+    unmet.retain(|line| !before.unmet.contains(line));
     if let Some(step) = session.agent_mut(id).runner.step_mut() {
         step.guard_mut().waive(unmet);
         step.guard_mut().set_in_script(before.was_in_script);
@@ -143,8 +175,11 @@ pub(super) fn after_sensors(session: &mut Session<'_>, id: AgentId, before: &Bef
 /// A hook of the running step is about to run. [`after_hook`] must follow.
 pub(super) fn before_hook(session: &mut Session<'_>, id: AgentId) -> Before {
     lost_object(session, id);
-    let unmet = false_lines(session, id, RunningStep::lines_on_the_way);
-    Before { unmet, target_fact: written_target_fact(session, id), ..before_sensors(session, id) }
+    let on_the_way = false_lines(session, id, RunningStep::lines_on_the_way);
+    let target_fact = written_target_fact(session, id);
+    let mut before = Before { target_fact, ..before_sensors(session, id) };
+    before.unmet.extend(on_the_way);
+    before
 }
 
 /// What the hook has changed or freed is the step's own doing, and does not abort it.

@@ -53,10 +53,11 @@ pub(crate) fn restart_step(session: &mut Session<'_>, id: AgentId) {
     let Some(running) = agent.runner.step() else { return };
     let (step, hooks) = (running.step().clone(), running.def().settings.hooks);
     let (hook, has_arrived) = (hooks.start && running.has_hooks(), !running.is_walking());
-    // A save does not say who made a requirement false, so it is taken for the step's own doing.
+    // Unless the save says who made a requirement false, it is taken for the step's own doing.
     let has_script = hooks.start || hooks.perform || agent.sensors.count() > 0;
+    let owns_all = running.guard().is_unknown() && (hooks.start || has_arrived);
     let mut before = has_script.then(|| before_hook(session, id));
-    before.iter_mut().filter(|_| hooks.start).for_each(|before| before.unmet.clear());
+    before.iter_mut().filter(|_| owns_all).for_each(|before| before.unmet.clear());
     session.outside(|game| game.start(id, &step, hook));
     before.inspect(|before| after_hook(session, id, before));
     renew_speed(session, id);
