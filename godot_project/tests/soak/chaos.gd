@@ -90,11 +90,11 @@ func _strike_between_frames():
 
 func _save_and_load():
 	_is_on = false
-	var owed := ledger.count_early()
+	ledger.is_loading = true
 	var text := JSON.stringify(GoapServer.save_state(_level.world))
 	var error = GoapServer.load_state(_level.world, JSON.parse_string(text))
 	ledger.require(error == OK, "a save did not load")
-	ledger.restart(facts, owed, _all("GoapAgent"))
+	ledger.restart(facts, text.count('"applied"'), _all("GoapAgent"))
 	_is_on = true
 
 

@@ -4,6 +4,8 @@ extends RefCounted
 var breaches := []
 var starts := 0
 var successes := 0
+## A load aborts even the steps that have had their effects. [method restart] clears it.
+var is_loading := false
 
 ## The steps that have started and not stopped, each with its action's instance id.
 var _open := {}
@@ -32,16 +34,12 @@ func stopped(step: GoapStep, outcome, facts: GoapFacts):
 	_early.erase(step)
 	successes += int(outcome == GoapAction.SUCCESS)
 	_work_seen += int(outcome == GoapAction.SUCCESS)
-	if not facts.has("work"):
+	if is_loading or not facts.has("work"):
 		return
 	var extra: int = facts.work - _work_seen
 	# A step whose action is freed has no stop, and may have succeeded unseen.
-	var most := _write_off() + count_early() + _unheard
+	var most := _write_off() + _count_early() + _unheard
 	require(extra >= -_owed and extra <= most, "effects were applied %+d times too often" % extra)
-
-
-func count_early() -> int:
-	return _early.keys().filter(func(step): return step in _open).size()
 
 
 ## The facts have been replaced, by a new scene or by a save in which [param owed] steps were early.
@@ -51,6 +49,7 @@ func restart(facts: GoapFacts, owed := 0, agents := []):
 	)
 	_work_seen = facts.work
 	_owed = owed
+	is_loading = false
 
 
 func check_claims(objects):
@@ -75,6 +74,10 @@ func check_all_stopped():
 func require(holds, breach):
 	if not holds and breach not in breaches:
 		breaches.append(breach)
+
+
+func _count_early() -> int:
+	return _early.keys().filter(func(step): return step in _open).size()
 
 
 func _write_off(for_good := false) -> int:

@@ -146,6 +146,10 @@ impl StepRunner {
         matches!(self.state, State::Decided(_, Verdict::Told(Ending::Success)))
     }
 
+    pub fn has_had_effects(&self) -> bool {
+        matches!(self.state, State::Decided(_, Verdict::Applied))
+    }
+
     /// Settles how the step ends, unless that is settled already.
     pub fn decide(&mut self, ending: Ending) {
         if !self.is_decided() {

@@ -115,7 +115,9 @@ impl State {
     /// keeps what it has noticed until [`Self::forget_all`].
     pub fn reset(&mut self, id: AgentId) {
         let Some(agent) = self.agents.get_mut(id) else { return };
-        agent.runner.overrule(Ending::Aborted(Reason::AgentReset));
+        if !agent.runner.has_had_effects() {
+            agent.runner.overrule(Ending::Aborted(Reason::AgentReset));
+        }
         self.restart(id, Reason::AgentReset);
     }
 

@@ -214,6 +214,17 @@ fn what_another_takes_while_a_steps_hook_runs_is_not_that_steps_doing() {
 }
 
 #[test]
+fn a_reset_does_not_call_a_step_aborted_that_has_had_its_effects() {
+    let (mine, (ann, dig)) = (mine(5.0), miner("Ann"));
+    dig.on_perform(|_| Performed::Awaiting);
+    run(1.0);
+    ann.running().unwrap().resume(|| Some(Performed::Ended(Ending::Success)));
+    state(|state| state.reset(ann.agent_id()));
+    frames(1);
+    assert_eq!((mine.number("ore"), ann.done()), (0.0, vec!["Dig(Mine)".to_owned()]));
+}
+
+#[test]
 fn a_save_keeps_whose_doing_a_false_requirement_is() {
     for is_its_own in [true, false] {
         let build = || {
