@@ -43,8 +43,8 @@ pub struct Expander {
     /// Whether `max_targets` may have hidden a target.
     pub has_cut_targets: bool,
     pub successors: Vec<Successor>,
-    /// How many members of groups were looked at to find them.
-    pub looks: usize,
+    /// The nanoseconds, by estimate, of looking at members of groups to find them.
+    pub looking: usize,
     /// The successors' states, end to end.
     pub states: Vec<u64>,
     /// The bytes that the next expansion may add to the search.
@@ -126,7 +126,7 @@ impl Expander {
         let task = scene.task;
         self.successors.clear();
         self.states.clear();
-        self.looks = 0;
+        self.looking = 0;
         self.memo.begin_expansion();
         self.applicable.clone_from(&self.enabled);
         task.matcher.narrow(state, &mut self.applicable);
@@ -255,7 +255,8 @@ impl Expander {
         while taken < most {
             if next == self.batch.len() && has_more {
                 let frame = Frame::new(scene, &self.store, state);
-                self.looks += self.targets.nearest(&frame, position, query, true, &mut self.batch);
+                let seen = self.targets.nearest(&frame, position, query, true, &mut self.batch);
+                self.looking += seen * (10 + 30 * op.checks.at(Stage::TargetInState).len());
                 (next, has_more) = (0, self.batch.len() == query.count);
                 // Where all that qualify are kept, no path is needed to choose among them.
                 ranks &= has_more || query.after.is_some();

@@ -127,7 +127,7 @@ impl Lane {
         // The budget is told what objects' facts really took. The clock must go by an estimate.
         context.effort.clock +=
             if task.layout.overlay.is_some() { 200 * successors as u64 } else { 0 };
-        context.effort.clock += 100 * context.expander.looks as u64;
+        context.effort.clock += context.expander.looking as u64;
         Ok(Some((60 + 2 * task.ops.len() + per_successor * successors) as u64))
     }
 
