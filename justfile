@@ -28,9 +28,9 @@ manual:
 cross filter="":
     @{{ xtask }} cross {{ filter }}
 
-# Export the Mailroom for the web and play it in headless Chromium. The first run builds Godot
-web:
-    @{{ xtask }} web
+# Export the Mailroom for the web and play it in headless Chromium, both ways or one: with-threads, without-threads. The first run builds Godot
+web filter="":
+    @{{ xtask }} web {{ filter }}
 
 # Write the addon's third-party notices afresh, after a change of dependencies
 notices:

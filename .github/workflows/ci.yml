@@ -48,7 +48,7 @@ jobs:
     name: Build on ${{ matrix.os }}
     strategy:
       matrix:
-        # The `package` job builds the libraries for Linux x86_64, Android and the web.
+        # The `package` job builds the libraries for Linux x86_64, Android and both for the web.
         os: [ubuntu-24.04-arm, windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
@@ -86,6 +86,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      # With threads and without.
       - run: just cross web
       - run: just package here
       # An artifact is itself a zip, so this one is filled with the package's contents.

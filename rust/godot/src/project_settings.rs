@@ -11,7 +11,10 @@ const WORKER_THREADS: &str = "goap/worker_threads";
 const FRAME_BUDGET: &str = "goap/frame_budget_usec";
 const DETERMINISTIC: &str = "goap/deterministic";
 
-const MOST_THREADS: i64 = 64;
+/// A web page starts its few threads beforehand, and Godot wants most of them. One beyond those starts
+/// only once the frame has ended, so joining it sooner would hang the page.
+const MOST_THREADS: usize =
+    if cfg!(target_family = "wasm") { cfg!(target_feature = "atomics") as usize } else { 64 };
 const MOST_AUTOMATIC_THREADS: usize = 4;
 const LONGEST_BUDGET_USEC: i64 = 60_000_000;
 
@@ -50,15 +53,13 @@ pub fn read() -> Settings {
     }
 }
 
-/// Below 0, one for each core that the game's own thread leaves. The web library has none.
+/// Below 0, one for each core that the game's own thread leaves.
 pub fn threads(count: i64) -> usize {
-    if cfg!(target_family = "wasm") {
-        return 0;
-    }
-    usize::try_from(count.min(MOST_THREADS)).unwrap_or_else(|_| {
+    let wanted = usize::try_from(count).unwrap_or_else(|_| {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         (cores - 1).clamp(1, MOST_AUTOMATIC_THREADS)
-    })
+    });
+    wanted.min(MOST_THREADS)
 }
 
 pub fn budget(usec: i64) -> Duration {

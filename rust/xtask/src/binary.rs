@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
-use object::macho::{FAT_MAGIC, MachHeader64};
+use object::macho::{FAT_MAGIC, LC_CODE_SIGNATURE, MachHeader64};
 use object::read::macho::{FatArch, MachHeader, MachOFatFile32};
 use object::{Architecture, BinaryFormat, File, ImportFlags, LittleEndian, Object};
 
@@ -27,6 +27,9 @@ const WINDOWS_SYSTEM: &[&str] = &[
     "ws2_32.dll",
 ];
 
+/// What Emscripten adds to a library that it links for threads.
+const THREADS_EXPORT: &str = "_emscripten_tls_init";
+
 /// What a library for one processor offers and needs.
 struct Linkage {
     kind: (BinaryFormat, Architecture),
@@ -34,6 +37,8 @@ struct Linkage {
     libraries: Vec<String>,
     /// Such as `2.17`.
     glibc_versions: Vec<String>,
+    /// Whether it has a signature of Apple's kind.
+    is_signed: bool,
 }
 
 /// Checks the addon's library for `platform`, and prints what it needs.
@@ -95,7 +100,14 @@ impl Linkage {
                 glibc_versions.extend(version.strip_prefix(b"GLIBC_").map(text));
             }
         }
-        Ok(Self { kind: (file.format(), file.architecture()), exports, libraries, glibc_versions })
+        let mut is_signed = false;
+        if let File::MachO64(file) = &file {
+            for command in file.macho_load_commands()? {
+                is_signed |= command?.cmd() == LC_CODE_SIGNATURE;
+            }
+        }
+        let kind = (file.format(), file.architecture());
+        Ok(Self { kind, exports, libraries, glibc_versions, is_signed })
     }
 
     fn glibc(&self) -> Option<&String> {
@@ -112,7 +124,7 @@ fn problems(parts: &[Linkage], platform: Platform, symbol: &str) -> Vec<String> 
         Platform::Macos => (BinaryFormat::MachO, &[Aarch64, X86_64], APPLE_SYSTEM),
         Platform::AndroidArm64 => (BinaryFormat::Elf, &[Aarch64], ANDROID_SYSTEM),
         Platform::Ios => (BinaryFormat::MachO, &[Aarch64], APPLE_SYSTEM),
-        Platform::Web => (BinaryFormat::Wasm, &[Architecture::Wasm32], &[]),
+        Platform::Web { .. } => (BinaryFormat::Wasm, &[Architecture::Wasm32], &[]),
     };
     let symbol =
         if format == BinaryFormat::MachO { format!("_{symbol}") } else { symbol.to_owned() };
@@ -125,6 +137,14 @@ fn problems(parts: &[Linkage], platform: Platform, symbol: &str) -> Vec<String> 
         };
         if !part.exports.contains(&symbol) {
             problems.push(format!("does not export {symbol}"));
+        }
+        if format == BinaryFormat::MachO && !part.is_signed {
+            problems.push(format!("is not signed for {processor:?}"));
+        }
+        if let Platform::Web { threads } = platform
+            && threads != part.exports.iter().any(|name| name == THREADS_EXPORT)
+        {
+            problems.push(format!("is built {} threads", if threads { "without" } else { "with" }));
         }
         for library in &part.libraries {
             if !system.iter().any(|start| library.to_lowercase().starts_with(start)) {
@@ -154,7 +174,35 @@ mod tests {
             exports: owned(&["init"]),
             libraries: owned(libraries),
             glibc_versions: owned(glibc_versions),
+            is_signed: false,
         }]
+    }
+
+    fn part(format: BinaryFormat, processor: Architecture, exports: &[&str]) -> Linkage {
+        let [plain] = linux(&[], &[]);
+        let exports = exports.iter().map(|name| name.to_string()).collect();
+        Linkage { kind: (format, processor), exports, ..plain }
+    }
+
+    #[test]
+    fn each_half_for_macos_must_be_signed() {
+        let half = |processor| part(BinaryFormat::MachO, processor, &["_init"]);
+        let parts = [
+            Linkage { is_signed: true, ..half(Architecture::Aarch64) },
+            half(Architecture::X86_64),
+        ];
+        assert_eq!(problems(&parts, Platform::Macos, "init"), ["is not signed for X86_64"]);
+    }
+
+    #[test]
+    fn neither_web_library_passes_for_the_other() {
+        let check = |exports, threads| {
+            let parts = [part(BinaryFormat::Wasm, Architecture::Wasm32, exports)];
+            problems(&parts, Platform::Web { threads }, "init")
+        };
+        assert_eq!(check(&["init"], true), ["is built without threads"]);
+        assert_eq!(check(&["init", THREADS_EXPORT], false), ["is built with threads"]);
+        assert_eq!(check(&["init", THREADS_EXPORT], true), [""; 0]);
     }
 
     #[test]

@@ -52,7 +52,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         "test" => recipes::test::run(word(1), word(2)),
         "test-godot" => recipes::test::run_gdscript(word(1)),
         "uids" => godot::Project::open(library::Build::Any)?.import(),
-        "web" => recipes::web::run(),
+        "web" => recipes::web::run(word(1)),
         other => bail!("no recipe \"{other}\"; `just --list` names them"),
     }
 }

@@ -15,19 +15,22 @@ pub enum Platform {
     Macos,
     AndroidArm64,
     Ios,
-    /// For a game that is exported without threads.
-    Web,
+    /// A game can load only the library that matches its export's thread support.
+    Web {
+        threads: bool,
+    },
 }
 
 impl Platform {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::LinuxX86_64,
         Self::LinuxArm64,
         Self::WindowsX86_64,
         Self::Macos,
         Self::AndroidArm64,
         Self::Ios,
-        Self::Web,
+        Self::Web { threads: false },
+        Self::Web { threads: true },
     ];
 
     pub fn host() -> Result<Self> {
@@ -49,7 +52,8 @@ impl Platform {
             Self::Macos => "macos",
             Self::AndroidArm64 => "android.arm64",
             Self::Ios => "ios.arm64",
-            Self::Web => "web.wasm32.nothreads",
+            Self::Web { threads: false } => "web.wasm32.nothreads",
+            Self::Web { threads: true } => "web.wasm32.threads",
         }
     }
 
@@ -62,7 +66,7 @@ impl Platform {
             Self::Macos => &["aarch64-apple-darwin", "x86_64-apple-darwin"],
             Self::AndroidArm64 => &["aarch64-linux-android"],
             Self::Ios => &["aarch64-apple-ios"],
-            Self::Web => &["wasm32-unknown-emscripten"],
+            Self::Web { .. } => &["wasm32-unknown-emscripten"],
         }
     }
 
@@ -72,7 +76,7 @@ impl Platform {
             Self::LinuxX86_64 | Self::LinuxArm64 | Self::AndroidArm64 => "libgoap_godot.so",
             Self::WindowsX86_64 => "goap_godot.dll",
             Self::Macos | Self::Ios => "libgoap_godot.dylib",
-            Self::Web => "goap_godot.wasm",
+            Self::Web { .. } => "goap_godot.wasm",
         }
     }
 

@@ -32,7 +32,7 @@ const WEB_FLAGS: &str = "-Zemscripten-wasm-eh=false -Cllvm-args=-enable-emscript
 pub fn prepare(platform: Platform) -> Result<()> {
     match (Platform::host()?, platform) {
         (Platform::Macos, Platform::Macos | Platform::Ios) => {}
-        (_, Platform::Web) => return emscripten::programs().map(drop),
+        (_, Platform::Web { .. }) => return emscripten::programs().map(drop),
         (_, Platform::Ios) => bail!("it is built on macOS"),
         (Platform::LinuxX86_64, Platform::WindowsX86_64) => {
             apt::ensure(&[MINGW], &["gcc-mingw-w64-x86-64-win32"])?;
@@ -77,20 +77,26 @@ pub fn cargo(platform: Platform, target: &str, arguments: &str) -> Result<Comman
         Platform::AndroidArm64 => _ = cargo.env(linker, android_linker()?),
         _ => {}
     }
-    if platform != Platform::Web && has_target(target)? {
+    if !matches!(platform, Platform::Web { .. }) && has_target(target)? {
         return Ok(cargo);
     }
 
     let mut programs = vec![conda::environment("rust", CONDA_RUST)?];
-    if platform == Platform::Web {
+    if let Platform::Web { threads } = platform {
         programs.push(emscripten::programs()?);
-        cargo.env("CARGO_TARGET_WASM32_UNKNOWN_EMSCRIPTEN_RUSTFLAGS", WEB_FLAGS);
-        cargo.arg("--features=godot/experimental-wasm,godot/experimental-wasm-nothreads");
+        let mut flags = WEB_FLAGS.to_owned();
+        cargo.arg("--features=godot/experimental-wasm");
+        if threads {
+            flags += " -Ctarget-feature=+atomics -Clink-arg=-pthread";
+        } else {
+            cargo.arg("--features=godot/experimental-wasm-nothreads");
+        }
+        cargo.env("CARGO_TARGET_WASM32_UNKNOWN_EMSCRIPTEN_RUSTFLAGS", flags);
     }
     process::prefer_programs(&mut cargo, programs)?;
     // `cargo run` points this at the other compiler's libraries.
     cargo.env_remove("LD_LIBRARY_PATH");
-    if matches!(platform, Platform::WindowsX86_64 | Platform::Web) {
+    if matches!(platform, Platform::WindowsX86_64 | Platform::Web { .. }) {
         // conda-forge has no standard library for these, only its source.
         cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std=std,panic_unwind");
     }
@@ -113,7 +119,7 @@ fn link_arguments(platform: Platform) -> Result<Vec<String>> {
             format!("-Lnative={}", apple_stubs()?.display()),
         ],
         // Above -O1, Emscripten asks for a newer Binaryen than conda-forge gives it.
-        Platform::Web => vec!["-Clink-args=-sSIDE_MODULE=2 -O1".into()],
+        Platform::Web { .. } => vec!["-Clink-args=-sSIDE_MODULE=2 -O1".into()],
         _ => Vec::new(),
     })
 }

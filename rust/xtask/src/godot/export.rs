@@ -40,11 +40,17 @@ impl Export {
         Ok(Self { program: output.join(program) })
     }
 
-    /// The same for the web, without threads. The page is `index.html`.
-    pub fn for_web(project: &Project, template: &Path, output: &Path, options: &str) -> Result<()> {
+    /// The same for the web. The page is `index.html`.
+    pub fn for_web(
+        project: &Project,
+        template: &Path,
+        threads: bool,
+        output: &Path,
+        options: &str,
+    ) -> Result<()> {
         let platform_options = format!(
             "custom_template/release=\"{}\"\n\
-             variant/extensions_support=true\nvariant/thread_support=false\n",
+             variant/extensions_support=true\nvariant/thread_support={threads}\n",
             template.display()
         );
         export(project, "Web", options, &platform_options, &output.join("index.html"))

@@ -1,6 +1,6 @@
 //! An export template for the web, built from the source of Debian's Godot.
 //!
-//! It is for tests only: unoptimised, without threads, and with little more than a 2D game needs.
+//! It is for tests only: unoptimised, and with little more than a 2D game needs.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,8 +11,7 @@ use anyhow::{Context, Result};
 use super::debian;
 use crate::{cache, emscripten, layout, process};
 
-const TEMPLATE: &str = "bin/godot.web.template_debug.wasm32.nothreads.dlink.zip";
-const OPTIONS: &str = "platform=web target=template_debug dlink_enabled=yes threads=no \
+const OPTIONS: &str = "platform=web target=template_debug dlink_enabled=yes \
                        optimize=none debug_symbols=no lto=none scu_build=yes warnings=no \
                        builtin_certs=no modules_enabled_by_default=no disable_3d=yes \
                        disable_advanced_gui=yes";
@@ -50,18 +49,20 @@ const STAND_INS: [(&str, &str); 3] = [
 ];
 
 /// The template for Debian's `editor`. A build that was interrupted goes on where it stopped.
-pub fn web_template(editor: &Path) -> Result<PathBuf> {
+pub fn web_template(editor: &Path, threads: bool) -> Result<PathBuf> {
     let version = process::output(Command::new(editor).args(["--headless", "--version"]))?;
     let folder = cache::ensure(&cache::keyed("godot-web", version.trim()), fetch_source)?;
     let source = folder.join("godot");
-    if !source.join(TEMPLATE).exists() {
+    let suffix = if threads { "" } else { ".nothreads" };
+    let template = source.join(format!("bin/godot.web.template_debug.wasm32{suffix}.dlink.zip"));
+    if !template.exists() {
         let mut scons = Command::new("scons");
         process::prefer_programs(&mut scons, vec![emscripten::programs()?])?;
         scons.current_dir(&source).arg(format!("-j{}", thread::available_parallelism()?));
-        scons.args(OPTIONS.split_whitespace());
+        scons.args(OPTIONS.split_whitespace()).arg(format!("threads={threads}"));
         process::run(scons.args(MODULES.map(|name| format!("module_{name}_enabled=yes"))))?;
     }
-    Ok(source.join(TEMPLATE))
+    Ok(template)
 }
 
 fn fetch_source(folder: &Path) -> Result<()> {

@@ -1,7 +1,8 @@
 """Plays an exported game in headless Chromium, and prints its console.
 
 The arguments are Chromium, the game's folder, where to save a screenshot, and how the last line to
-wait for begins. Godot's exit is not awaited: in this template it never ends, even without the addon.
+wait for begins. A further "isolated" serves the headers that a game with threads needs.
+Godot's exit is not awaited: in this template it never ends, even without the addon.
 """
 
 import os
@@ -14,8 +15,18 @@ from playwright.sync_api import sync_playwright
 
 SCREENSHOT_AFTER_MS = 10_000
 
-chromium, folder, screenshot, last_words = sys.argv[1:]
-server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+chromium, folder, screenshot, last_words, *options = sys.argv[1:]
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        if "isolated" in options:
+            self.send_header("Cross-Origin-Opener-Policy", "same-origin")
+            self.send_header("Cross-Origin-Embedder-Policy", "require-corp")
+        super().end_headers()
+
+
+server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
 Thread(target=server.serve_forever, daemon=True).start()
 lines, crashes = [], []
 
