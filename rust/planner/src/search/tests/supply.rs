@@ -100,8 +100,9 @@ fn what_only_uses_an_item_up_is_not_blamed_for_its_lack() {
     let effects = format!("bag.plank -= {n}; target.lacks -= {n}; delivered += {n}");
     setup.actions.push(at("sites", action("Deliver", &format!("{n} > 0"), &effects)).into());
     setup.add("sites", "House", (9.0, 9.0), &[("lacks", 20.0.into())]);
+    // One log can lie in so few places that every state is tried.
     let expected = format!(
-        "Deliver needs {n} > 0, Craft needs bag >= target.needs (bag.log >= 2), and bag.log cannot get above 1"
+        "Deliver needs {n} > 0, Craft needs bag >= target.needs (bag.log >= 2), and no order of actions raises bag.log far enough"
     );
     assert_eq!(setup.solve().reason, expected);
 }
